@@ -1,0 +1,131 @@
+#include "calendar/calendar_file.hpp"
+
+#include <algorithm>
+
+#include "calendar/festival.hpp"
+#include "calendar/period.hpp"
+#include "time/text.hpp"
+
+namespace nowline::calendar {
+namespace {
+
+constexpr int format_version = 1;
+
+int read_year(const TomlFile& file, const toml::node& node) {
+  const std::int64_t year = file.as<std::int64_t>(node, "a year such as 2027").get();
+  if (year < Date::first_year || year > Date::last_year) {
+    file.fail(node.source(), "Expected a year from 1 to 9999.");
+  }
+  return static_cast<int>(year);
+}
+
+// Each element is a year, or a [first, last] pair.
+std::set<int> read_years(const TomlFile& file, const toml::table& table, std::string_view key) {
+  std::set<int> years;
+  for (const toml::node* node : file.list(table, key)) {
+    const toml::array* pair = node->as_array();
+    const bool is_pair = pair != nullptr && pair->size() == 2;
+    const int last = read_year(file, is_pair ? pair->back() : *node);
+    for (int year = read_year(file, is_pair ? pair->front() : *node); year <= last; ++year) {
+      years.insert(year);
+    }
+  }
+  return years;
+}
+
+std::set<Weekday> read_weekend(const TomlFile& file) {
+  std::set<Weekday> weekend;
+  for (const toml::node* node : file.list(file.root(), "weekend")) {
+    const auto weekday = weekday_named(node->value_or(""));
+    if (!weekday) {
+      file.fail(node->source(), "Expected a weekday such as \"saturday\".");
+    }
+    weekend.insert(*weekday);
+  }
+  return weekend;
+}
+
+Date substitute_for(Date holiday, std::string_view rule, const BusinessCalendar& calendar) {
+  if (rule == "nearest") {
+    const Weekday weekday = holiday.weekday();
+    return holiday + (weekday == Weekday::saturday ? -1 : 0) + (weekday == Weekday::sunday ? 1 : 0);
+  }
+  // A week bounds the search even if every day is a weekend.
+  for (Date day = holiday; rule == "next" && day < holiday + 7; day = day + 1) {
+    if (!calendar.weekend.contains(day.weekday()) && !calendar.exceptions.contains(day)) {
+      return day;
+    }
+  }
+  return holiday;
+}
+
+void add_yearly(BusinessCalendar& calendar, const TomlFile& file, const toml::table& entry) {
+  file.allow_only(entry, {"festival", "years", "except", "substitute"});
+  const toml::node& name = file.required(entry, "festival");
+  const auto festival = festival_named(name.value_or(""));
+  if (!festival) {
+    file.fail(name.source(), "Expected a name from data/calendars/festivals.txt.");
+  }
+  const std::string_view substitute = entry["substitute"].value_or(std::string_view("none"));
+  if (substitute != "none" && substitute != "nearest" && substitute != "next") {
+    file.fail(entry.source(), R"(Expected substitute to be "none", "nearest" or "next".)");
+  }
+
+  const std::string region = region_of(file);
+  const std::set<int> excepted = read_years(file, entry, "except");
+  for (const int year : entry.contains("years") ? read_years(file, entry, "years") : calendar.years) {
+    if (const auto date = date_of(*festival, year, region); date && !excepted.contains(year)) {
+      calendar.exceptions[substitute_for(*date, substitute, calendar)] = false;
+    }
+  }
+}
+
+void add_holiday(BusinessCalendar& calendar, const TomlFile& file, const toml::table& entry) {
+  file.allow_only(entry, {"name", "from", "to", "work"});
+  const Date from = file.date(file.required(entry, "from"));
+  const Date to = entry.contains("to") ? file.date(*entry.get("to")) : from;
+  if (to < from || to - from > 366) {
+    file.fail(entry.source(), R"(Expected "to" to be on or after "from", and within a year of it.)");
+  }
+  if (!calendar.years.contains(to.year()) && !calendar.years.contains(from.year())) {
+    file.fail(entry.source(), "The calendar does not cover " + std::to_string(to.year()) +
+                                  ". Add it to \"years\" once all of its holidays are listed.");
+  }
+
+  for (Date day = from; day <= to; day = day + 1) {
+    calendar.exceptions[day] = false;
+  }
+  for (const toml::node* day : file.list(entry, "work")) {
+    calendar.exceptions[file.date(*day)] = true;
+  }
+}
+
+}  // namespace
+
+std::string region_of(const TomlFile& file) {
+  return text::upper(
+      file.as<std::string>(file.required(file.root(), "region"), "a region such as \"CN\"").get());
+}
+
+BusinessCalendar extend(BusinessCalendar calendar, const TomlFile& file) {
+  const toml::table& root = file.root();
+  const toml::node& version = file.required(root, "version");
+  if (version.value_or(0) != format_version) {
+    file.fail(version.source(), "This release reads calendars of version 1.");
+  }
+  file.allow_only(root, {"version", "region", "years", "weekend", "yearly", "holidays"});
+
+  calendar.years.merge(read_years(file, root, "years"));
+  if (root.contains("weekend")) {
+    calendar.weekend = read_weekend(file);
+  }
+  for (const toml::node* entry : file.list(root, "yearly")) {
+    add_yearly(calendar, file, file.as<toml::table>(*entry, "{ festival = … }"));
+  }
+  for (const toml::node* entry : file.list(root, "holidays")) {
+    add_holiday(calendar, file, file.as<toml::table>(*entry, "{ from = …, to = … }"));
+  }
+  return calendar;
+}
+
+}  // namespace nowline::calendar

@@ -1,0 +1,62 @@
+#include "nowline/instant.hpp"
+
+#include <algorithm>
+
+#include <cctz/time_zone.h>
+#include <fmt/compile.h>
+
+#include "nowline/date.hpp"
+#include "nowline/error.hpp"
+#include "time/text.hpp"
+
+namespace nowline {
+namespace {
+
+std::optional<Instant> read(const std::string& timestamp) {
+  // Seconds first: they cannot overflow, whatever the year. A day's margin keeps the local date
+  // within the supported years in every zone.
+  cctz::time_point<cctz::seconds> seconds;
+  Instant instant;
+  for (const char* format : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M%Ez"}) {
+    if (cctz::parse(format, timestamp, cctz::utc_time_zone(), &seconds) &&
+        seconds >= (Date::first_of(Date::first_year, 1) + 1).days() &&
+        seconds < (Date::first_of(Date::last_year, 13) - 1).days() &&
+        cctz::parse(format, timestamp, cctz::utc_time_zone(), &instant)) {
+      return instant;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Instant parse_instant(std::string_view text) {
+  std::string timestamp = text::upper(text::trim(text));
+  if (timestamp.size() > 10 && timestamp[10] == ' ') {
+    timestamp[10] = 'T';
+  }
+  if (const auto instant = read(timestamp)) {
+    return *instant;
+  }
+
+  std::string_view cause = "is not a real RFC 3339 timestamp in the years 1 to 9999";
+  if (read(timestamp + "Z")) {
+    cause = "has no UTC offset, so it names no instant";
+  } else if (read(timestamp + "T00:00Z")) {
+    cause = "has no time of day and UTC offset, so it names no instant";
+  }
+  throw Error(ErrorCode::invalid_as_of,
+              fmt::format("The as-of {} {}. Write it like 2026-03-22T16:30:00Z or "
+                          "2026-03-23T00:30:00+08:00.",
+                          text::quoted(text), cause));
+}
+
+std::string format_instant(Instant instant) {
+  const auto day = std::chrono::floor<std::chrono::days>(instant);
+  const std::chrono::hh_mm_ss time(instant - day);
+  return fmt::format(FMT_COMPILE("{}T{:02}:{:02}:{:02}.{:03}Z"), Date(day).iso(),
+                     time.hours().count(), time.minutes().count(), time.seconds().count(),
+                     time.subseconds().count());
+}
+
+}  // namespace nowline

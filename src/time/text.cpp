@@ -1,0 +1,112 @@
+#include "time/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+namespace nowline::text {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char character : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const std::size_t replaced = diagonal + (character == to[column - 1] ? 0 : 1);
+      diagonal = row[column];
+      row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& character : result) {
+    if (character >= 'A' && character <= 'Z') {
+      character += 'a' - 'A';
+    }
+  }
+  return result;
+}
+
+std::string upper(std::string_view text) {
+  std::string result(text);
+  for (char& character : result) {
+    if (character >= 'a' && character <= 'z') {
+      character -= 'a' - 'A';
+    }
+  }
+  return result;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) {
+    return {};
+  }
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    if (const std::string_view piece = trim(text.substr(0, end)); !piece.empty()) {
+      pieces.push_back(piece);
+    }
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::vector<std::string_view> data_lines(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
+  return lines;
+}
+
+std::optional<std::int64_t> integer(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end()) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+std::string quoted(std::string_view value) {
+  std::size_t shown = std::min<std::size_t>(value.size(), 80);
+  while (shown > 0 && shown < value.size() && !starts_character(value[shown])) {
+    --shown;
+  }
+
+  std::string result = "\"";
+  for (const char character : value.substr(0, shown)) {
+    result += static_cast<unsigned char>(character) < ' ' ? ' ' : character;
+  }
+  return result + (shown < value.size() ? "…\"" : "\"");
+}
+
+std::optional<std::string_view> nearest(std::string_view name,
+                                        const std::vector<std::string_view>& known) {
+  const std::string wanted = lower(name);
+  std::size_t too_far = wanted.size() < 5 ? 2 : 3;
+  std::optional<std::string_view> best;
+  for (const std::string_view candidate : known) {
+    if (wanted.size() >= candidate.size() + too_far) {
+      continue;
+    }
+    if (const std::size_t distance = edit_distance(wanted, lower(candidate)); distance < too_far) {
+      too_far = distance;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+}  // namespace nowline::text

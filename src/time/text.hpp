@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The few ASCII string operations that names, data files and error messages need.
+namespace nowline::text {
+
+constexpr bool is_digit(char32_t character) {
+  return character >= '0' && character <= '9';
+}
+
+constexpr bool is_letter(char32_t character) {
+  return (character | 0x20U) >= 'a' && (character | 0x20U) <= 'z';
+}
+
+/// Whether a byte of UTF-8 begins a character.
+constexpr bool starts_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+std::string lower(std::string_view text);
+std::string upper(std::string_view text);
+std::string_view trim(std::string_view text);
+
+/// The trimmed pieces that are not empty.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The lines of a data file, without blank ones and # comments.
+std::vector<std::string_view> data_lines(std::string_view text);
+
+/// Nothing unless the whole text is a decimal integer.
+std::optional<std::int64_t> integer(std::string_view text);
+
+/// A user's value as it may appear in a message: quoted, on one line, and cut short if long.
+std::string quoted(std::string_view value);
+
+/// The known name that is a typing slip away from `name`, if any. Ignores letter case.
+std::optional<std::string_view> nearest(std::string_view name,
+                                        const std::vector<std::string_view>& known);
+
+}  // namespace nowline::text

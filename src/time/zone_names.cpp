@@ -1,0 +1,94 @@
+#include "time/zone_names.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+
+#include "data/zones_abbreviations.hpp"
+#include "nowline/error.hpp"
+#include "time/text.hpp"
+
+namespace nowline::zone_names {
+namespace {
+
+using Index = std::map<std::string, std::string>;
+
+// tzdata.zi has a line "Z NAME …" for each zone and "L TARGET NAME" for each other name.
+Index read_database() {
+  const char* folder = std::getenv("TZDIR");
+  const std::string path =
+      std::string(folder != nullptr && *folder != '\0' ? folder : "/usr/share/zoneinfo") +
+      "/tzdata.zi";
+  std::ifstream file(path);
+  if (!file) {
+    throw Error(ErrorCode::invalid_time_zone,
+                "The zone database is missing: cannot read " + path + ". Install tzdata.");
+  }
+
+  Index index;
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("Z ") || line.starts_with("L ")) {
+      const std::string_view name = text::split(line, ' ').at(line[0] == 'Z' ? 1 : 2);
+      index.emplace(text::lower(name), name);
+    }
+  }
+  index.erase("factory");  // A placeholder for machines whose zone was never set.
+  return index;
+}
+
+const Index& database() {
+  static const Index index = read_database();
+  return index;
+}
+
+using Meanings = std::map<std::string, std::vector<std::string_view>>;
+
+Meanings read_abbreviations() {
+  Meanings meanings;
+  for (const std::string_view line : text::data_lines(data::zones_abbreviations)) {
+    const std::vector<std::string_view> sides = text::split(line, ':');
+    for (const std::string_view word : text::split(sides.at(0), ' ')) {
+      meanings[text::lower(word)] = text::split(sides.at(1), ' ');
+    }
+  }
+  return meanings;
+}
+
+}  // namespace
+
+std::optional<std::string> listed(std::string_view name) {
+  const auto found = database().find(text::lower(name));
+  return found == database().end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::string_view> meanings_of(std::string_view abbreviation) {
+  static const Meanings meanings = read_abbreviations();
+  const auto found = meanings.find(text::lower(abbreviation));
+  return found == meanings.end() ? std::vector<std::string_view>() : found->second;
+}
+
+std::optional<std::string> suggestion(std::string_view name) {
+  std::string spelling(name);
+  std::ranges::replace(spelling, ' ', '_');
+  const auto city_of = [](std::string_view zone) { return zone.substr(zone.rfind('/') + 1); };
+  if (const auto meanings = meanings_of(city_of(spelling)); meanings.size() == 1) {
+    return std::string(meanings.front());
+  }
+
+  std::vector<std::string_view> zones;
+  std::vector<std::string_view> cities;
+  for (const auto& [key, zone] : database()) {
+    zones.emplace_back(zone);
+    cities.push_back(city_of(zone));
+  }
+  if (const auto zone = text::nearest(spelling, zones)) {
+    return std::string(*zone);
+  }
+  if (const auto city = text::nearest(city_of(spelling), cities)) {
+    return std::string(zones[std::ranges::find(cities, *city) - cities.begin()]);
+  }
+  return std::nullopt;
+}
+
+}  // namespace nowline::zone_names

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The names that the zone database lists, and what people write in their place.
+namespace nowline::zone_names {
+
+/// The database's own spelling of a name given in any letter case.
+std::optional<std::string> listed(std::string_view name);
+
+/// The zones that an abbreviation such as CST could mean, most used first. Empty for other words.
+std::vector<std::string_view> meanings_of(std::string_view abbreviation);
+
+/// The zone probably meant by a misspelt name or a bare city.
+std::optional<std::string> suggestion(std::string_view name);
+
+}  // namespace nowline::zone_names
