@@ -1,7 +1,9 @@
 function(nowline_warnings target)
   # Designated initialisers that leave fields at their defaults are the house style.
+  # GCC 12 reports sound uses of std::optional as uninitialised.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
     $<$<BOOL:${NOWLINE_WERROR}>:-Werror>)
 endfunction()
 

@@ -73,7 +73,8 @@ void add_yearly(BusinessCalendar& calendar, const TomlFile& file, const toml::ta
 
   const std::string region = region_of(file);
   const std::set<int> excepted = read_years(file, entry, "except");
-  for (const int year : entry.contains("years") ? read_years(file, entry, "years") : calendar.years) {
+  for (const int year :
+       entry.contains("years") ? read_years(file, entry, "years") : calendar.years) {
     if (const auto date = date_of(*festival, year, region); date && !excepted.contains(year)) {
       calendar.exceptions[substitute_for(*date, substitute, calendar)] = false;
     }
@@ -85,7 +86,8 @@ void add_holiday(BusinessCalendar& calendar, const TomlFile& file, const toml::t
   const Date from = file.date(file.required(entry, "from"));
   const Date to = entry.contains("to") ? file.date(*entry.get("to")) : from;
   if (to < from || to - from > 366) {
-    file.fail(entry.source(), R"(Expected "to" to be on or after "from", and within a year of it.)");
+    file.fail(entry.source(),
+              R"(Expected "to" to be on or after "from", and within a year of it.)");
   }
   if (!calendar.years.contains(to.year()) && !calendar.years.contains(from.year())) {
     file.fail(entry.source(), "The calendar does not cover " + std::to_string(to.year()) +

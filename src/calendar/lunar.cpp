@@ -19,9 +19,9 @@ std::vector<LunarYear> read_table() {
   std::vector<LunarYear> years;
   for (const std::string_view line : text::data_lines(data::calendars_lunar)) {
     const std::vector<std::string_view> fields = text::split(line, ' ');
-    LunarYear& year = years.emplace_back(LunarYear{
-        Date::parse(fields.at(0)), static_cast<int>(text::integer(fields.at(1)).value()),
-        fields.at(2)});
+    LunarYear& year = years.emplace_back(
+        LunarYear{Date::parse(fields.at(0)), static_cast<int>(text::integer(fields.at(1)).value()),
+                  fields.at(2)});
     for (std::size_t field = 3; field < fields.size(); ++field) {
       year.term_days.push_back(static_cast<int>(text::integer(fields[field]).value()));
     }

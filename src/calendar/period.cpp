@@ -9,9 +9,10 @@ namespace nowline::calendar {
 namespace {
 
 constexpr std::array<std::string_view, 19> unit_names = {
-    "second", "minute", "hour", "day", "business_day", "weekend", "workweek", "week", "iso_week",
-    "ten_days", "month", "quarter", "fiscal_quarter", "half", "fiscal_half", "year", "fiscal_year",
-    "decade", "century"};
+    "second",  "minute",      "hour",           "day",      "business_day",
+    "weekend", "workweek",    "week",           "iso_week", "ten_days",
+    "month",   "quarter",     "fiscal_quarter", "half",     "fiscal_half",
+    "year",    "fiscal_year", "decade",         "century"};
 
 int floor_div(int value, int divisor) {
   return value / divisor - (value % divisor < 0 ? 1 : 0);
@@ -59,13 +60,23 @@ std::optional<Weekday> weekday_named(std::string_view name) {
 
 int months_in(Unit unit) {
   switch (unit) {
-    case Unit::month: return 1;
-    case Unit::quarter: case Unit::fiscal_quarter: return 3;
-    case Unit::half: case Unit::fiscal_half: return 6;
-    case Unit::year: case Unit::fiscal_year: return 12;
-    case Unit::decade: return 120;
-    case Unit::century: return 1200;
-    default: return 0;
+    case Unit::month:
+      return 1;
+    case Unit::quarter:
+    case Unit::fiscal_quarter:
+      return 3;
+    case Unit::half:
+    case Unit::fiscal_half:
+      return 6;
+    case Unit::year:
+    case Unit::fiscal_year:
+      return 12;
+    case Unit::decade:
+      return 120;
+    case Unit::century:
+      return 1200;
+    default:
+      return 0;
   }
 }
 
@@ -76,12 +87,19 @@ Period period_of(Unit unit, Date date, int offset, const PeriodRules& rules) {
   };
 
   switch (unit) {
-    case Unit::weekend: return days_of_week(Weekday::monday, 5, 6);
-    case Unit::workweek: return days_of_week(Weekday::monday, 0, 4);
-    case Unit::iso_week: return days_of_week(Weekday::monday, 0, 6);
-    case Unit::week: return days_of_week(rules.week_start, 0, 6);
-    case Unit::ten_days: return ten_days_period(date, offset);
-    case Unit::fiscal_quarter: case Unit::fiscal_half: case Unit::fiscal_year:
+    case Unit::weekend:
+      return days_of_week(Weekday::monday, 5, 6);
+    case Unit::workweek:
+      return days_of_week(Weekday::monday, 0, 4);
+    case Unit::iso_week:
+      return days_of_week(Weekday::monday, 0, 6);
+    case Unit::week:
+      return days_of_week(rules.week_start, 0, 6);
+    case Unit::ten_days:
+      return ten_days_period(date, offset);
+    case Unit::fiscal_quarter:
+    case Unit::fiscal_half:
+    case Unit::fiscal_year:
       return months_period(months_in(unit), rules.fiscal_year_start, date, offset);
     default:
       return unit >= Unit::month ? months_period(months_in(unit), 1, date, offset)

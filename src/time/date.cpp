@@ -20,8 +20,8 @@ std::optional<Date> Date::find(std::int64_t year, std::int64_t month, std::int64
   if (year < first_year || year > last_year || month < 1 || month > 12 || day < 1 || day > 31) {
     return std::nullopt;
   }
-  const auto civil = std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) /
-                     static_cast<int>(day);
+  const auto civil =
+      std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) / static_cast<int>(day);
   return civil.ok() ? std::optional(Date(civil)) : std::nullopt;
 }
 

@@ -26,6 +26,9 @@ std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 std::string_view trim(std::string_view text);
 
+/// Without the mark that Windows editors put at the start of a file.
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// The trimmed pieces that are not empty.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

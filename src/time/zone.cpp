@@ -106,8 +106,8 @@ Zone Zone::fixed(minutes utc_offset) {
 Zone Zone::load(const std::string& listed_name) {
   Rules rules{.name = listed_name};
   if (!cctz::load_time_zone(listed_name, &rules.zone)) {
-    throw Error(ErrorCode::invalid_time_zone,
-                "The zone database lists " + listed_name + " but lacks its file. Reinstall tzdata.");
+    throw Error(ErrorCode::invalid_time_zone, "The zone database lists " + listed_name +
+                                                  " but lacks its file. Reinstall tzdata.");
   }
   return Zone(std::make_shared<Rules>(std::move(rules)));
 }

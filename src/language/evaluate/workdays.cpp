@@ -1,0 +1,30 @@
+#include "language/evaluate/workdays.hpp"
+
+#include <fmt/format.h>
+
+namespace nowline::language {
+
+std::string_view region_of(const Policy& policy) {
+  if (!policy.region.empty()) {
+    return policy.region;
+  }
+  if (policy.locale.region.empty() && policy.locale.language == "zh") {
+    return "CN";
+  }
+  return policy.locale.region;
+}
+
+std::string Workdays::why_not_covered(Date date) const {
+  if (calendar_ == nullptr) {
+    return fmt::format(
+        "There is no business-day calendar for the region {}. Set the region to CN, "
+        "US or GB, or add a calendar file with --calendar.",
+        region_);
+  }
+  return fmt::format(
+      "The {} calendar has no published arrangement for {}. Add that year's holidays "
+      "in a calendar file, with --calendar.",
+      region_, date.year());
+}
+
+}  // namespace nowline::language

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "language/grammar/cursor.hpp"
+
+// The rules of English, by topic. A read_ function moves its cursor only if it succeeds.
+namespace nowline::language::en {
+
+extern const Grammar grammar;
+
+// numbers.cpp
+std::optional<std::int64_t> read_spelled_below_100(Cursor& at);
+std::optional<double> read_cardinal(Cursor& at);
+std::optional<int> read_ordinal(Cursor& at);
+std::optional<int> read_day_number(Cursor& at);
+std::optional<Amount> read_amount(Cursor& at);
+
+// days.cpp
+Match named_day(Cursor at);
+Match with_weekday(Cursor at, Match day);
+
+// dates.cpp
+Match written_date(Cursor at);
+
+// periods.cpp
+Match period(Cursor at);
+
+// offsets.cpp
+Match offset(Cursor at);
+Match duration(Cursor at);
+
+// clock.cpp
+bool time_piece(Cursor& at, TimeOfDay& time);
+
+// ranges.cpp
+Match range(Cursor at);
+
+// repeats.cpp
+Match every_period(Cursor at);
+Match recurrence(Cursor at);
+Match comparison(Cursor at);
+
+}  // namespace nowline::language::en

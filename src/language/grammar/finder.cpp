@@ -1,0 +1,229 @@
+#include "language/grammar/finder.hpp"
+
+#include <algorithm>
+
+#include "language/grammar/en/english.hpp"
+#include "language/grammar/phrases.hpp"
+#include "language/grammar/zh/chinese.hpp"
+
+namespace nowline::language {
+namespace {
+
+bool is_inner_mark(const Token& token) {
+  return token.is(Tag::dot) || token.is(Tag::dash) || token.is(Tag::slash) ||
+         token.is(Tag::colon) || token.is(Tag::comma);
+}
+
+// Whether two neighbouring tokens are parts of one word, number or name: "v3", "3G", "snake_case".
+bool are_fused(const Token& left, const Token& right) {
+  if (!right.joined) {
+    return false;
+  }
+  return (left.is_alphanumeric() && right.is_alphanumeric()) ||
+         (left.is(Tag::underscore) && right.is_letters()) ||
+         (left.is_letters() && right.is(Tag::underscore)) ||
+         (left.is_han() && right.is_han() && zh::is_number(left) && zh::is_number(right));
+}
+
+// Whether a mark between two numbers makes them parts of a longer one: 192.168.1.1, 1,000.
+bool numbers_run_on(const Token* mark) {
+  const bool grouping = !mark->is(Tag::comma) || mark[1].digits == 3;
+  return is_inner_mark(*mark) && grouping && mark->joined && mark[1].joined &&
+         mark[-1].digits > 0 && mark[1].digits > 0;
+}
+
+// "Version 2019", "order no. is 20260323", "3/15 people".
+bool is_labelled(const Found& found) {
+  const Token* before = found.first - 1;
+  for (int skipped = 0; skipped < 3 && before->is(Tag::copula) && !before->is(Tag::label);
+       ++skipped) {
+    --before;
+  }
+  const bool in_code = before->joined && found.first->joined && is_inner_mark(*before) &&
+                       before[-1].is_letters() && found.end - found.first < 3 &&
+                       found.first->digits != 8;
+  const bool numeric_end = found.end[-1].digits > 0 || found.end[-1].is(Tag::date_suffix) ||
+                           found.end[-1].is(Tag::hour_mark);
+  return (before->is(Tag::label) && found.first->digits > 0) || before->is(Tag::ordinal_prefix) ||
+         in_code || (numeric_end && found.end->is(Tag::measure));
+}
+
+bool may_begin(const Token* token) {
+  if (token->is(Tag::noise) || (token->inside_compound && !token[1].is(Tag::classifier))) {
+    return false;
+  }
+  return token->is_word() || token->is(Tag::apostrophe) || token->is(Tag::term);
+}
+
+}  // namespace
+
+bool Found::is_chinese() const {
+  return std::any_of(first, end, [](const Token& token) { return token.is_han(); });
+}
+
+Finder::Finder(std::string_view text, const Lexicon* terms) : lexer_(text, terms) {
+  static const std::array grammars = {en::grammar, zh::grammar};
+  parse_.text = text;
+  parse_.grammars = grammars;
+}
+
+bool Finder::next_island() {
+  parse_.island = lexer_.next_island();
+  parse_.tree.clear();
+  parse_.known.assign(parse_.island.size(), {});
+  found_.clear();
+  return !parse_.island.empty();
+}
+
+std::optional<Found> Finder::found_at(const Token* token) {
+  const bool after_another = !found_.empty() && found_.back().end == token;
+  if (!may_begin(token) ||
+      (!after_another && (are_fused(token[-1], *token) || numbers_run_on(token - 1)))) {
+    return std::nullopt;
+  }
+  const Match match = expression(Cursor(parse_, token));
+  if (!match) {
+    return std::nullopt;
+  }
+
+  const Found found{match.node, token, match.end, match.evidence};
+  const bool cut_short =
+      (!match.end->is_han() && are_fused(match.end[-1], *match.end)) || numbers_run_on(match.end);
+  const bool believed =
+      found.evidence == Evidence::certain ||
+      ((found.evidence == Evidence::likely || continues_list(found)) && !is_labelled(found));
+  return believed && !cut_short ? std::optional(found) : std::nullopt;
+}
+
+bool Finder::continues_list(const Found& next) const {
+  if (found_.empty() || next.first - found_.back().end > 2 || next.first == found_.back().end) {
+    return false;
+  }
+  const Found& previous = found_.back();
+  const bool linked = std::all_of(previous.end, next.first, [](const Token& token) {
+    return token.is(Tag::conjunction) || token.is(Tag::comma);
+  });
+  return linked && parse_.tree.shape(previous.node).unit == parse_.tree.shape(next.node).unit;
+}
+
+// In "March and May 2024" and 2024年3月和5月, the year that is said once holds for both.
+void Finder::share_period(Found& previous, Found& next) {
+  Tree& tree = parse_.tree;
+  const auto takes_from = [&tree](const Found& one, const Found& other) {
+    const Shape own = tree.shape(one.node);
+    const Shape lender = tree.shape(other.node);
+    return lender.picked && own.cycle >= Unit::month && !own.current &&
+           (!lender.cycle || *lender.cycle > own.cycle);
+  };
+  const auto place = [&tree](Found& one, NodeId beside, int direction) {
+    const Unit cycle = tree.shape(one.node).cycle.value_or(Unit::year);
+    const NodeId same =
+        tree.add(node::Within{one.node, tree.add(node::Relative{cycle, 0, beside})});
+    one.borrowed = true;
+    one.node = tree.add(
+        node::Either{same, tree.add(node::Occurrence{one.node, direction, beside}),
+                     "It is in the same period as the date beside it, or the next in order."});
+  };
+
+  if (takes_from(next, previous)) {
+    const auto* shared = tree.get<node::Either>(previous.node);
+    const auto* occurrence =
+        shared != nullptr ? tree.get<node::Occurrence>(shared->other) : nullptr;
+    place(next, occurrence != nullptr ? occurrence->from : previous.node, 1);
+    return;
+  }
+  // Chinese states the year first, so there it reaches only forwards.
+  for (auto earlier = found_.rbegin();
+       earlier != found_.rend() && !next.is_chinese() && takes_from(*earlier, next); ++earlier) {
+    place(*earlier, next.node, -1);
+    if (!earlier->listed) {
+      break;
+    }
+  }
+}
+
+void Finder::add(Found next) {
+  Tree& tree = parse_.tree;
+  const Shape shape = tree.shape(next.node);
+  if (!found_.empty()) {
+    Found& previous = found_.back();
+    const Shape before = tree.shape(previous.node);
+    const auto* refusal = tree.get<node::Refusal>(previous.node);
+    const bool adjacent = previous.end == next.first;
+    const bool after_of =
+        previous.end + 1 == next.first && previous.end->is(Tag::of) && previous.end->is_han();
+    // What follows a phrase that we could not finish, or narrows one in a way that we cannot
+    // read, is part of it.
+    const bool finishes = adjacent && refusal != nullptr &&
+                          (next.first[-1].is(Tag::relation) || next.first[-1].is(Tag::of));
+    const bool narrows =
+        (after_of || (adjacent && next.first->joined && previous.end[-1].is_han())) &&
+        shape.cycle && !before.cycle && before.unit > Unit::day && before.unit > shape.unit &&
+        tree.get<node::Vague>(previous.node) == nullptr &&
+        tree.get<node::Duration>(previous.node) == nullptr;
+    if (finishes || narrows) {
+      previous = {tree.add(node::Refusal{refusals::not_whole}), previous.first, next.end};
+      return;
+    }
+    next.listed = continues_list(next);
+    if (next.listed) {
+      share_period(previous, next);
+    }
+  }
+
+  // "March 5 of the Year of the Dragon" is not the nearest March 5.
+  if (tree.shape(next.node).cycle && next.end->is(Tag::of) && !next.end->is_han()) {
+    next = {tree.add(node::Refusal{refusals::unknown_event}), next.first, next.end + 1};
+  }
+  found_.push_back(next);
+}
+
+std::span<const Found> Finder::next() {
+  while (next_island()) {
+    // An expression holds a key word, and only a few words come before the first.
+    constexpr int longest_lead = 6;
+    const Token* end = parse_.island.data() + parse_.island.size();
+    const Token* key = parse_.island.data();
+    for (const Token* token = key; token < end;) {
+      key = std::find_if(std::max(key, token), end,
+                         [](const Token& word) { return word.is(Tag::key); });
+      if (key == end) {
+        break;
+      }
+      token = std::max(token, key - longest_lead);
+      if (const auto found = found_at(token)) {
+        add(*found);
+        token = found_.back().end;
+      } else {
+        ++token;
+      }
+    }
+    if (!found_.empty()) {
+      break;
+    }
+  }
+  return found_;
+}
+
+std::optional<Found> Finder::whole_text() {
+  if (!next_island() || !lexer_.passed_over_nothing()) {
+    return std::nullopt;
+  }
+  const auto is_trim = [](const Token& token) {
+    return token.is(Tag::filler) || token.is(Tag::stop) || token.is(Tag::quote);
+  };
+  const Token* end = parse_.island.data() + parse_.island.size();
+  for (const Token* token = parse_.island.data(); token < end && token < parse_.island.data() + 4;
+       ++token) {
+    const Match match = expression(Cursor(parse_, token));
+    if (match && std::all_of(match.end, end, is_trim)) {
+      return Found{match.node, token, match.end};
+    }
+    if (!is_trim(*token)) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace nowline::language

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "language/grammar/cursor.hpp"
+#include "language/lexer/lexer.hpp"
+
+namespace nowline::language {
+
+/// An expression and where it stands.
+struct Found {
+  NodeId node = NodeId::none;
+  const Token* first = nullptr;
+  const Token* end = nullptr;
+  Evidence evidence = Evidence::certain;
+  /// It goes on a list that the one before it is in.
+  bool listed = false;
+  /// It has taken something from the words around it.
+  bool borrowed = false;
+
+  Span bytes() const { return {first->begin, end[-1].end}; }
+  bool is_chinese() const;
+};
+
+/// Decides where the expressions of a text begin and end, and which of them to believe.
+class Finder {
+ public:
+  Finder(std::string_view text, const Lexicon* terms);
+
+  /// The expressions of the next island that has any. Empty at the end of the text. They and the
+  /// tree last until the next call.
+  std::span<const Found> next();
+
+  /// The one expression that is the whole text, but for a preposition or a full stop.
+  std::optional<Found> whole_text();
+
+  Tree& tree() { return parse_.tree; }
+
+ private:
+  bool next_island();
+  std::optional<Found> found_at(const Token* token);
+  bool continues_list(const Found& next) const;
+  void add(Found next);
+  void share_period(Found& previous, Found& next);
+
+  Lexer lexer_;
+  Parse parse_;
+  std::vector<Found> found_;
+};
+
+}  // namespace nowline::language

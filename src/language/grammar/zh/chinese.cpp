@@ -1,0 +1,80 @@
+#include "language/grammar/zh/chinese.hpp"
+
+#include "language/grammar/numeric.hpp"
+#include "language/grammar/phrases.hpp"
+
+namespace nowline::language::zh {
+namespace {
+
+// What can stand first, or pick something out of the period before it.
+Match head(Cursor at) {
+  return longest(at, written_date, shared_unit_range, numeric_point, named_day, festival,
+                 lunar_date, period);
+}
+
+// 2026年|3月, 下个月的|8号, 明年|春节.
+Match with_inner(Cursor at, Match outer) {
+  at.skip(Tag::of);
+  const bool in_digits = at.peek().digits > 0;
+  Match inner = head(at);
+  if (const Match month = inner; inner && at.shape(inner).unit == Unit::month && !in_digits) {
+    inner = longer(month, with_bare_day(at.after(month), month));
+  }
+  if (!inner || !at.tree().fits(inner.node, outer.node)) {
+    return {};
+  }
+  // 今年3.5万 and 本周1/3 hold no date.
+  const bool only_digits = in_digits && at.after(inner).previous().digits > 0;
+  if (only_digits && inner.evidence == Evidence::doubtful && !at.sees(Tag::digits, -2)) {
+    return {};
+  }
+  return at.after(inner).match(node::Within{inner.node, outer.node});
+}
+
+// 国庆假期, 春节期间.
+Match with_days_off(Cursor at, Match day) {
+  const bool after_festival =
+      at.sees(Tag::festival, -1) || (at.sees(Tag::numeral, -1) && !at.sees(Tag::unit, -2));
+  return after_festival && at.shape(day).is_day() && at.skip(Tag::days_off)
+             ? at.match(node::Break{day.node})
+             : Match();
+}
+
+// Chinese goes from the whole to the part, so a point is a head and then each thing that narrows
+// it.
+Match chinese_point(Cursor at) {
+  Match found = longest(at, head, offset, every_period);
+  for (int steps = 0; found && steps < 8; ++steps) {
+    const Cursor next = at.after(found);
+    Match narrowed = found;
+    for (const auto narrow : {with_inner, part_of, weekday_of, with_bare_day, with_days_off,
+                              offset_from, with_weekday}) {
+      narrowed = longer(narrowed, narrow(next, found));
+    }
+    if (narrowed.end == found.end) {
+      break;
+    }
+    found = narrowed;
+  }
+  return found;
+}
+
+Match chinese_expression(Cursor at) {
+  return longest(at, range, duration, recurrence, comparison);
+}
+
+// Digits, letters and terms begin Chinese only when Chinese follows: Q3的最后一天, 2026-03-23起.
+bool begins(const Token& token) {
+  for (const Token* next = &token; next < &token + 12; ++next) {
+    if (next->is_unknown() || next->is_han()) {
+      return !next->is_unknown();
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+const Grammar grammar{begins, chinese_point, chinese_expression, time_piece};
+
+}  // namespace nowline::language::zh

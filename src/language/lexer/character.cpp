@@ -1,0 +1,120 @@
+#include "language/lexer/character.hpp"
+
+#include <vector>
+
+#include <fmt/format.h>
+#include <simdjson.h>
+#include <utf8proc.h>
+
+#include "data/language_traditional.hpp"
+#include "nowline/error.hpp"
+#include "nowline/language.hpp"
+#include "time/text.hpp"
+
+namespace nowline::language {
+namespace {
+
+constexpr char32_t first_han = 0x4E00;
+constexpr char32_t last_han = 0x9FFF;
+
+struct Decoded {
+  char32_t code;
+  utf8proc_ssize_t size;  // Negative if the bytes are not UTF-8.
+};
+
+Decoded decode(std::string_view text, std::size_t position) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t size =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + position),
+                       static_cast<utf8proc_ssize_t>(text.size() - position), &code);
+  return {static_cast<char32_t>(code), size};
+}
+
+std::vector<char16_t> read_simplified_forms() {
+  std::vector<char16_t> forms(last_han - first_han + 1);
+  for (const std::string_view line : text::data_lines(data::language_traditional)) {
+    for (const std::string_view pair : text::split(line, ' ')) {
+      const Decoded traditional = decode(pair, 0);
+      forms.at(traditional.code - first_han) = decode(pair, traditional.size).code;
+    }
+  }
+  return forms;
+}
+
+Character classify(char32_t code) {
+  using enum Character::Class;
+  if (code >= first_han && code <= last_han) {
+    static const std::vector<char16_t> simplified = read_simplified_forms();
+    const char32_t form = simplified[code - first_han];
+    return {form != 0 ? form : code, 0, han};
+  }
+  if (code >= U'！' && code <= U'～') {
+    return ascii_characters.at(code - U'！' + '!');
+  }
+  switch (code) {
+    case U'〇':
+    case U'○':
+      return {U'零', 0, han};
+    case U'‐':
+    case U'‑':
+    case U'−':
+      return ascii_characters['-'];
+    case U'’':
+    case U'‘':
+      return ascii_characters['\''];
+    case U'∶':
+      return ascii_characters[':'];
+    case U'\uFE0F':
+      return {code, 0, invisible};
+    default:
+      break;
+  }
+
+  const auto point = static_cast<utf8proc_int32_t>(code);
+  const auto lower = static_cast<char32_t>(utf8proc_tolower(point));
+  switch (utf8proc_category(point)) {
+    case UTF8PROC_CATEGORY_ZS:
+      return ascii_characters[' '];
+    case UTF8PROC_CATEGORY_ZL:
+    case UTF8PROC_CATEGORY_ZP:
+      return ascii_characters['\n'];
+    case UTF8PROC_CATEGORY_CF:
+      return {code, 0, invisible};
+    case UTF8PROC_CATEGORY_LU:
+    case UTF8PROC_CATEGORY_LL:
+    case UTF8PROC_CATEGORY_MN:
+      return {lower, 0, letter, lower != code};
+    default:
+      return {code, 0, other};
+  }
+}
+
+}  // namespace
+
+Character wide_character_at(std::string_view text, std::size_t position) {
+  const Decoded decoded = decode(text, position);
+  Character character = classify(decoded.code);
+  character.size = static_cast<std::uint8_t>(decoded.size);
+  return character;
+}
+
+void require_readable(std::string_view text) {
+  if (text.size() > max_text_bytes) {
+    throw Error(ErrorCode::limit_exceeded,
+                fmt::format("The text has {} bytes, and the limit is {}. Send it in parts.",
+                            text.size(), max_text_bytes));
+  }
+  if (simdjson::validate_utf8(text)) {
+    return;
+  }
+
+  std::size_t position = 0;
+  while (decode(text, position).size > 0) {
+    position += decode(text, position).size;
+  }
+  throw Error(
+      ErrorCode::invalid_text,
+      fmt::format("The text is not valid UTF-8 at byte {}. Convert it to UTF-8 first.", position));
+}
+
+}  // namespace nowline::language

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace nowline::language {
+
+/// One character, with the differences that do not matter folded away: letter case, full-width
+/// forms, traditional characters, and the many kinds of space, hyphen and apostrophe.
+struct Character {
+  enum class Class : std::uint8_t { other, letter, digit, han, space, newline, invisible, end };
+
+  char32_t folded = 0;
+  std::uint8_t size = 1;
+  Class type = Class::other;
+  bool capital = false;
+
+  bool is_blank() const { return type == Class::space || type == Class::newline; }
+  bool is_alphanumeric() const { return type == Class::letter || type == Class::digit; }
+};
+
+constexpr Character ascii_character(char32_t code) {
+  using enum Character::Class;
+  if (code >= 'A' && code <= 'Z') {
+    return {code - 'A' + 'a', 1, letter, true};
+  }
+  if (code >= 'a' && code <= 'z') {
+    return {code, 1, letter};
+  }
+  if (code >= '0' && code <= '9') {
+    return {code, 1, digit};
+  }
+  if (code == ' ' || code == '\t' || code == '\r') {
+    return {' ', 1, space};
+  }
+  return {code, 1, code == '\n' ? newline : other};
+}
+
+inline constexpr auto ascii_characters = [] {
+  std::array<Character, 128> table;
+  for (char32_t code = 0; code < table.size(); ++code) {
+    table.at(code) = ascii_character(code);
+  }
+  return table;
+}();
+
+Character wide_character_at(std::string_view text, std::size_t position);
+
+/// The character that begins at a byte of valid UTF-8. Past the text it has the class `end`.
+inline Character character_at(std::string_view text, std::size_t position) {
+  if (position >= text.size()) {
+    return {0, 0, Character::Class::end};
+  }
+  const auto byte = static_cast<unsigned char>(text[position]);
+  return byte < ascii_characters.size() ? ascii_characters[byte]
+                                        : wide_character_at(text, position);
+}
+
+/// Throws Error, naming the byte, unless the text is UTF-8 and within the length limit.
+void require_readable(std::string_view text);
+
+}  // namespace nowline::language

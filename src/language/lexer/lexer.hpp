@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "language/lexer/token.hpp"
+
+namespace nowline::language {
+
+/// Cuts a text into islands: runs of known words that could hold an expression. Everything between
+/// them is passed over without being kept.
+class Lexer {
+ public:
+  /// How many tokens may be looked at beyond either end of an island. The nearest is the real
+  /// neighbour, an unknown word; the others are blank.
+  static constexpr int margin = 6;
+
+  /// `terms` is the user's lexicon, or null.
+  Lexer(std::string_view text, const Lexicon* terms);
+
+  /// Empty at the end of the text. The tokens last until the next call.
+  std::span<const Token> next_island();
+
+  /// Whether the first island was the whole text.
+  bool passed_over_nothing() const {
+    return !passed_over_ && carried_.type == Character::Class::end;
+  }
+
+ private:
+  struct Phrase {
+    const Word* word = nullptr;
+    std::size_t end = 0;
+  };
+
+  struct Gap {
+    bool space = false;
+    int newlines = 0;
+  };
+
+  Gap skip_gap();
+  bool is_emphasis(std::size_t position) const;
+  Token read_token(Character first);
+  void read_digits(Token& token);
+  void skip_zone_name();
+  Phrase longest_phrase(const Lexicon& lexicon, Character first);
+  bool line_break_divides(const Token& next, int newlines) const;
+  void append(const Token& token);
+
+  std::string_view text_;
+  const Lexicon& lexicon_ = Lexicon::built_in();
+  const Lexicon* terms_;
+  std::size_t position_ = 0;
+  std::size_t compound_end_ = 0;
+  std::vector<Token> tokens_;
+  /// What ended the last island: its neighbour, or the first token of the next line.
+  Token carried_;
+  bool passed_over_ = false;
+};
+
+}  // namespace nowline::language

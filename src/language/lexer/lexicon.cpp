@@ -1,0 +1,68 @@
+#include "language/lexer/lexicon.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "language/lexer/character.hpp"
+
+namespace nowline::language {
+
+int Word::value(Tag tag) const {
+  const auto found = std::ranges::find(values, tag, &Value::tag);
+  return found == values.end() ? -1 : found->number;
+}
+
+void Lexicon::insert(std::uint64_t edge) {
+  std::size_t slot = slot_of(edge >> state_bits);
+  while (edges_[slot] != 0) {
+    slot = (slot + 1) & (edges_.size() - 1);
+  }
+  edges_[slot] = edge;
+}
+
+Lexicon::State Lexicon::add_step(State state, char32_t character) {
+  if (const State known = step(state, character); known != root) {
+    return known;
+  }
+
+  // A sparse table keeps the usual case, a character that leads nowhere, to one probe.
+  if (word_of_state_.size() * 4 > edges_.size()) {
+    for (const std::uint64_t edge :
+         std::exchange(edges_, std::vector<std::uint64_t>(edges_.size() * 2))) {
+      if (edge != 0) {
+        insert(edge);
+      }
+    }
+  }
+
+  const auto added = static_cast<State>(word_of_state_.size());
+  word_of_state_.push_back(-1);
+  if (state == root && character < ascii_roots_.size()) {
+    ascii_roots_.at(character) = added;
+  } else {
+    insert(key_of(state, character) << state_bits | added);
+  }
+  return added;
+}
+
+Word& Lexicon::entry(std::string_view phrase) {
+  State state = root;
+  bool in_gap = false;
+  for (std::size_t position = 0; position < phrase.size();) {
+    const Character character = character_at(phrase, position);
+    const bool is_gap = character.is_blank() || (character.folded == '-' && state != root);
+    if (!is_gap || !in_gap) {
+      state = add_step(state, is_gap ? ' ' : character.folded);
+    }
+    in_gap = is_gap;
+    position += character.size;
+  }
+
+  if (word_of_state_[state] < 0) {
+    word_of_state_[state] = static_cast<int>(words_.size());
+    words_.emplace_back();
+  }
+  return words_[word_of_state_[state]];
+}
+
+}  // namespace nowline::language

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "language/lexer/tag.hpp"
+
+namespace nowline::language {
+
+/// Every meaning of one spelling.
+struct Word {
+  struct Value {
+    Tag tag;
+    int number;
+  };
+
+  std::bitset<static_cast<std::size_t>(Tag::count)> tags;
+  std::vector<Value> values;
+  std::string_view zones;
+
+  bool has(Tag tag) const { return tags[static_cast<std::size_t>(tag)]; }
+  void add(Tag tag) { tags.set(static_cast<std::size_t>(tag)); }
+
+  /// -1 if the tag was given no value.
+  int value(Tag tag) const;
+};
+
+/// A trie of phrases over folded characters. A space in a phrase stands for any gap.
+class Lexicon {
+ public:
+  using State = std::uint32_t;
+  static constexpr State root = 0;
+
+  /// The lexicons of data/language, all in one trie, since languages mix within a sentence.
+  static const Lexicon& built_in();
+
+  /// The entry for a phrase, added if it is new. The reference lasts until the next call.
+  Word& entry(std::string_view phrase);
+
+  /// The root if no phrase goes on that way.
+  State step(State state, char32_t character) const {
+    if (state == root && character < ascii_roots_.size()) {
+      return ascii_roots_[character];
+    }
+    const std::uint64_t key = key_of(state, character);
+    for (std::size_t slot = slot_of(key);; slot = (slot + 1) & (edges_.size() - 1)) {
+      if (edges_[slot] >> state_bits == key || edges_[slot] == 0) {
+        return static_cast<State>(edges_[slot] & ((1U << state_bits) - 1));
+      }
+    }
+  }
+
+  /// Null unless a phrase ends here.
+  const Word* word_at(State state) const {
+    return word_of_state_[state] < 0 ? nullptr : &words_[word_of_state_[state]];
+  }
+
+ private:
+  static constexpr unsigned state_bits = 21;
+
+  static std::uint64_t key_of(State state, char32_t character) {
+    return (std::uint64_t{state} << 21U) | character;
+  }
+  std::size_t slot_of(std::uint64_t key) const {
+    return (key * 0x9E3779B97F4A7C15ULL >> 40U) & (edges_.size() - 1);
+  }
+  void insert(std::uint64_t edge);
+  State add_step(State state, char32_t character);
+
+  // An open-addressed table of edges, each packed as source state, character and target state.
+  std::vector<std::uint64_t> edges_ = std::vector<std::uint64_t>(64);
+  std::array<State, 128> ascii_roots_{};
+  std::vector<int> word_of_state_ = {-1};
+  std::vector<Word> words_;
+};
+
+}  // namespace nowline::language

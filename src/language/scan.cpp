@@ -1,0 +1,211 @@
+#include <algorithm>
+
+#include "language/evaluate/evaluate.hpp"
+#include "language/grammar/finder.hpp"
+#include "language/vocabulary.hpp"
+#include "nowline/language.hpp"
+#include "time/text.hpp"
+
+namespace nowline {
+namespace {
+
+using namespace language;
+
+// How far, in bytes, one expression can bear on the meaning of another.
+constexpr std::size_t reach = 200;
+
+struct Located {
+  Evaluation evaluation;
+  Span bytes;
+  bool needs_neighbours = false;
+};
+
+const Lexicon* lexicon_of(const Policy& policy) {
+  const Vocabulary* vocabulary = policy.terms.vocabulary();
+  return vocabulary != nullptr ? &vocabulary->lexicon : nullptr;
+}
+
+Located locate(Finder& finder, const Found& found, std::string_view text,
+               const TimeContext& context, const Policy& policy) {
+  const bool among_chinese =
+      !found.is_chinese() && (found.first[-1].is_han() || found.end->is_han());
+  finder.tree().home_region = among_chinese || found.is_chinese() ? "CN" : "";
+  Located located{evaluate(finder.tree(), found.node, context, policy), found.bytes()};
+  located.evaluation.resolution.text =
+      text.substr(located.bytes.begin, located.bytes.end - located.bytes.begin);
+  located.needs_neighbours =
+      found.borrowed || located.evaluation.compared ||
+      (among_chinese && located.evaluation.resolution.used("business_calendar"));
+  return located;
+}
+
+// The nearest expression before this one that `accept`s, or failing that the nearest after it.
+template <class Accept>
+Located* neighbour(std::vector<Located>& all, std::size_t index, const Accept& accept) {
+  const Span own = all[index].bytes;
+  for (std::size_t other = index; other-- > 0 && own.begin - all[other].bytes.end <= reach;) {
+    if (accept(all[other])) {
+      return &all[other];
+    }
+  }
+  for (std::size_t other = index + 1;
+       other < all.size() && all[other].bytes.begin - own.end <= reach; ++other) {
+    if (accept(all[other])) {
+      return &all[other];
+    }
+  }
+  return nullptr;
+}
+
+bool same_sentence(std::string_view text, Span one, Span other) {
+  const std::size_t from = std::min(one.end, other.end);
+  const std::string_view gap = text.substr(from, std::max(one.begin, other.begin) - from);
+  return std::ranges::none_of(
+      std::array{". ", "? ", "! ", "\n", "。", "？", "！"},
+      [gap](std::string_view stop) { return gap.find(stop) != std::string_view::npos; });
+}
+
+// "Friday is good. Say 3pm?" is not about today, and in "On March 3 … two days later" the count
+// does not start now.
+void doubt_implied_now(std::vector<Located>& all, std::size_t index, const TimeContext& context) {
+  Resolution& own = all[index].evaluation.resolution;
+  const bool no_day = own.used("implied_day");
+  if (!no_day && !own.used("implied_anchor")) {
+    return;
+  }
+  const Located* other = neighbour(all, index, [&](const Located& candidate) {
+    const Resolution& resolution = candidate.evaluation.resolution;
+    const bool is_today = resolution.reading &&
+                          resolution.reading->range == DateRange{context.today(), context.today()};
+    const bool counts_from_now =
+        !no_day && resolution.relative && !resolution.used("nearest_date") && resolution.reading &&
+        resolution.reading->range.contains({context.today(), context.today()});
+    return (resolution.reading || !resolution.candidates.empty()) && !is_today &&
+           !counts_from_now && !resolution.used("implied_day") &&
+           !resolution.used("implied_anchor") && !resolution.used("vague_window") &&
+           (no_day || candidate.bytes.end <= all[index].bytes.begin);
+  });
+  if (other != nullptr) {
+    own = {.text = own.text,
+           .reason = "It may belong with " + text::quoted(other->evaluation.resolution.text) +
+                     " and not with today. Name its day.",
+           .relative = true};
+    all[index].evaluation.extent.reset();
+    all[index].needs_neighbours = true;
+  }
+}
+
+std::vector<Located> locate_all(std::string_view text, const TimeContext& context,
+                                const Policy& policy) {
+  std::vector<Located> all;
+  Finder finder(text, lexicon_of(policy));
+  for (auto island = finder.next(); !island.empty(); island = finder.next()) {
+    for (const Found& found : island) {
+      Located located = locate(finder, found, text, context, policy);
+      if (found.evidence == Evidence::certain ||
+          located.evaluation.resolution.status != Status::invalid) {
+        all.push_back(std::move(located));
+      }
+    }
+  }
+
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    doubt_implied_now(all, index, context);
+  }
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    Located* base = !all[index].evaluation.compared
+                        ? nullptr
+                        : neighbour(all, index, [&](const Located& other) {
+                            const Resolution& resolution = other.evaluation.resolution;
+                            return !other.evaluation.compared &&
+                                   resolution.kind != Kind::duration &&
+                                   resolution.kind != Kind::recurrence &&
+                                   same_sentence(text, all[index].bytes, other.bytes);
+                          });
+    if (base != nullptr) {
+      compare(all[index].evaluation, base->evaluation, context, policy);
+    }
+  }
+  return all;
+}
+
+// "上月销售额同比" is one window with its comparison, whatever stands between them.
+std::optional<Resolution> window_with_comparisons(const std::vector<Located>& all) {
+  const auto is_window = [](const Located& located) { return !located.evaluation.compared; };
+  if (std::ranges::count_if(all, is_window) != 1) {
+    return std::nullopt;
+  }
+  const Resolution& window = std::ranges::find_if(all, is_window)->evaluation.resolution;
+  return all.size() > 1 && (!window.comparisons.empty() || window.status == Status::ambiguous)
+             ? std::optional(window)
+             : std::nullopt;
+}
+
+Resolution refuse_whole(const std::vector<Located>& parts) {
+  if (parts.empty()) {
+    return {.reason =
+                "It is not a time expression that nowline reads. Write a date such as 2026-03-23, "
+                "or words such as \"next week\" or 近7天."};
+  }
+  const Resolution& part = parts.front().evaluation.resolution;
+  if (parts.size() == 1 && part.status == Status::unsupported) {
+    return part;
+  }
+  return {.reason = "Only " + text::quoted(part.text) +
+                    " is understood, and a part could give the wrong date. Use scan to find the "
+                    "expressions in a sentence."};
+}
+
+}  // namespace
+
+Resolution resolve(std::string_view text, const TimeContext& context, const Policy& policy) {
+  require_readable(text);
+  Resolution resolution;
+  Finder finder(text, lexicon_of(policy));
+  if (const auto whole = finder.whole_text()) {
+    resolution = locate(finder, *whole, text, context, policy).evaluation.resolution;
+  } else {
+    const std::vector<Located> parts = locate_all(text, context, policy);
+    resolution = window_with_comparisons(parts).value_or(refuse_whole(parts));
+  }
+  resolution.text = text::trim(text);
+  return resolution;
+}
+
+std::vector<Mention> scan(std::string_view text, const TimeContext& context, const Policy& policy) {
+  require_readable(text);
+  std::size_t byte = 0;
+  std::size_t code_point = 0;
+  const auto code_point_at = [&](std::size_t target) {
+    code_point += std::count_if(text.begin() + byte, text.begin() + target, text::starts_character);
+    byte = target;
+    return code_point;
+  };
+
+  std::vector<Located> all = locate_all(text, context, policy);
+  std::vector<Mention> mentions;
+  mentions.reserve(all.size());
+  for (Located& located : all) {
+    mentions.push_back({std::move(located.evaluation.resolution),
+                        {code_point_at(located.bytes.begin), code_point_at(located.bytes.end)},
+                        located.bytes,
+                        located.needs_neighbours});
+  }
+  return mentions;
+}
+
+bool is_chinese(std::string_view text) {
+  require_readable(text);
+  std::size_t han = 0;
+  std::size_t words = 0;
+  Character previous;
+  for (std::size_t position = 0; position < text.size(); position += previous.size) {
+    const Character character = character_at(text, position);
+    han += character.type == Character::Class::han ? 1 : 0;
+    words += character.type == Character::Class::letter && previous.type != character.type ? 1 : 0;
+    previous = character;
+  }
+  return han > 0 && han >= words;
+}
+
+}  // namespace nowline
