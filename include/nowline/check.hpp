@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nowline/language.hpp"
+
+// Checks the dates in what a model said. Nothing here changes a text.
+namespace nowline {
+
+enum class FindingCode {
+  outside_window,   ///< A date outside the window that was asked about.
+  wrong_weekday,    ///< "Friday, August 8, 2026".
+  wrong_today,      ///< A wrong claim of what today, tomorrow or this year is.
+  impossible_date,  ///< "February 30".
+  wrong_year,       ///< A tool called with the right day of the wrong year.
+};
+
+std::string_view name_of(FindingCode code);
+
+struct Finding {
+  FindingCode code = FindingCode::outside_window;
+  std::string text;
+  Span span;
+  /// What the words mean, if anything, and what would have been right.
+  std::optional<DateRange> found;
+  std::optional<DateRange> expected;
+  /// The tool in whose arguments it is. Empty for the answer's text.
+  std::string tool;
+};
+
+/// What the dates of an answer are held against.
+struct Expectation {
+  /// The windows that were asked about. With none, any date may appear.
+  std::vector<DateRange> windows;
+  /// Every reading of every expression in the question, asked about or not.
+  std::vector<DateRange> mentioned;
+  /// Dates that the user, the application or a tool gave, and that are no inventions.
+  std::vector<DateRange> supplied;
+  /// Whether a date outside the windows is a finding even as background or as a baseline.
+  bool strict = false;
+
+  /// What a question asks about, as of when it was asked. "I have an exam today. When was the
+  /// treaty signed?" has no window.
+  static Expectation of_question(std::string_view question, const TimeContext& context,
+                                 const Policy& policy = {});
+  static Expectation of_question(std::string_view question, const std::vector<Mention>& mentions);
+
+  /// Adds the dates that are stated in a text that the model was shown.
+  void supply(std::string_view text, const TimeContext& context, const Policy& policy = {});
+};
+
+struct CheckResult {
+  /// The dates that the text states, which leaves out words such as "yesterday".
+  std::vector<Mention> dates;
+  std::vector<Finding> findings;
+
+  bool ok() const { return findings.empty(); }
+};
+
+///   auto expectation = Expectation::of_question("What shipped this week?", context);
+///   check_answer("v2 shipped on 2024-03-05.", expectation, context).ok();  // false
+CheckResult check_answer(std::string_view answer, const Expectation& expectation,
+                         const TimeContext& context, const Policy& policy = {});
+
+/// `arguments` is the JSON text of a tool call.
+CheckResult check_tool_call(std::string_view tool, std::string_view arguments,
+                            const Expectation& expectation, const TimeContext& context,
+                            const Policy& policy = {});
+
+}  // namespace nowline

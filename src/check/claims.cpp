@@ -1,0 +1,125 @@
+#include "check/claims.hpp"
+
+#include <algorithm>
+
+#include "check/cues.hpp"
+#include "check/stated.hpp"
+#include "time/text.hpp"
+
+namespace nowline::check {
+namespace {
+
+// The words between two mentions, without the punctuation and emphasis around them.
+std::string bare_words(std::string_view gap) {
+  std::string words = text::lower(gap);
+  for (const auto& [mark, plain] : {std::pair{"’", "'"}, {"：", " "}, {"（", " "}, {"，", " "}}) {
+    for (auto at = words.find(mark); at != std::string::npos; at = words.find(mark, at)) {
+      words.replace(at, std::string_view(mark).size(), plain);
+    }
+  }
+  std::erase_if(words, [](char character) {
+    return std::string_view("*`\":=(,").find(character) != std::string_view::npos;
+  });
+  return std::string(text::trim(words));
+}
+
+// Words such as "today" or "this year", which mean one thing under any convention.
+bool is_plainly_relative(const Mention& mention, const TimeContext& context) {
+  if (!mention.reading || !mention.relative) {
+    return false;
+  }
+  const bool is_now = mention.reading->range == DateRange{context.today(), context.today()};
+  return mention.policies.empty() ||
+         (mention.policies.size() == 1 &&
+          (mention.used("week_start") || (is_now && mention.used("vague_window"))));
+}
+
+std::optional<DateRange> subject_before(std::string_view text, const Mention* previous,
+                                        const Mention& stated, const TimeContext& context) {
+  constexpr std::size_t longest_link = 40;
+  const std::size_t begin =
+      std::max(previous != nullptr ? previous->bytes.end : 0,
+               stated.bytes.begin - std::min(stated.bytes.begin, longest_link));
+  const std::string_view gap = text.substr(begin, stated.bytes.begin - begin);
+  const std::string words = bare_words(gap);
+
+  if (previous != nullptr && previous->bytes.end == begin && previous->reading &&
+      is_plainly_relative(*previous, context) && gap.find('\n') == std::string_view::npos) {
+    const Reading& subject = *previous->reading;
+    const std::vector<DateRange> ranges = ranges_of(stated);
+    // "Today (March 5)" equates them, but "this week: March 3" lists what it holds.
+    const bool bracketed =
+        gap.find('(') != std::string_view::npos || gap.find("（") != std::string_view::npos;
+    const bool days = subject.range.is_one_day() && !ranges.empty() && ranges.front().is_one_day();
+    const bool in_apposition = words.empty() && (bracketed ? days == subject.range.is_one_day()
+                                                           : days && subject.grain == Grain::day);
+    if (in_apposition || std::ranges::find(cues("equates"), words) != cues("equates").end()) {
+      return subject.range;
+    }
+  }
+
+  std::string_view lead = words;
+  lead.remove_suffix(lead.ends_with(" is") ? 3 : 0);
+  const bool names_now = std::ranges::any_of(
+      cues("names_now"), [lead](std::string_view cue) { return lead.ends_with(cue); });
+  return names_now ? std::optional(DateRange{context.today(), context.today()}) : std::nullopt;
+}
+
+}  // namespace
+
+bool Claim::holds_for(const DateRange& range) const {
+  return std::ranges::any_of(ranges_of(*stated),
+                             [&range](const DateRange& said) { return said.overlaps(range); });
+}
+
+std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& mentions,
+                             const TimeContext& context) {
+  std::vector<Claim> claims;
+  const Mention* previous = nullptr;
+  for (const Mention& mention : mentions) {
+    const bool is_statement = !ranges_of(mention).empty() &&
+                              !is_plainly_relative(mention, context) &&
+                              !mention.used("vague_window");
+    const auto subject =
+        is_statement ? subject_before(text, previous, mention, context) : std::nullopt;
+    if (subject && !has_cue(sentence_around(text, mention.bytes), "supposes")) {
+      claims.push_back({&mention, *subject});
+    }
+    previous = &mention;
+  }
+  return claims;
+}
+
+PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& mentions,
+                          const TimeContext& context) {
+  const DateRange today{context.today(), context.today()};
+  const Date utc_date = Zone::utc().at(context.as_of()).date;
+  const std::vector<Claim> claims = claims_in(text, mentions, context);
+
+  PromptTime found;
+  auto claim = claims.begin();
+  for (const Mention& mention : mentions) {
+    const bool claimed = claim != claims.end() && claim->stated == &mention;
+    const bool is_now = claimed && claim->truth == today;
+    found.stale_today = found.stale_today ||
+                        (is_now && !claim->is_true() && !claim->holds_for({utc_date, utc_date}));
+    claim += claimed ? 1 : 0;
+
+    // A timestamp is a reading of the clock if it says so, or if it has this very minute in some
+    // zone.
+    const bool timed = mention.kind == Kind::instant || !mention.possible_times.empty();
+    const auto from = mention.reading ? mention.reading->instants.from : std::nullopt;
+    const auto away = from && !mention.relative ? std::chrono::abs(*from - context.as_of())
+                                                : std::chrono::hours(99);
+    const bool ticks =
+        mention.reading && mention.reading->grain == Grain::second &&
+        away < std::chrono::hours(27) &&
+        (away + std::chrono::minutes(1)) % std::chrono::minutes(15) <= std::chrono::minutes(2);
+    if (timed && (is_now || ticks)) {
+      found.clock_bytes.push_back(mention.bytes);
+    }
+  }
+  return found;
+}
+
+}  // namespace nowline::check

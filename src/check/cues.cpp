@@ -1,0 +1,107 @@
+#include "check/cues.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "data/check_cues.hpp"
+#include "time/text.hpp"
+
+namespace nowline::check {
+namespace {
+
+using Cues = std::map<std::string_view, std::vector<std::string_view>>;
+
+Cues read_cues() {
+  Cues table;
+  for (const std::string_view line : text::data_lines(data::check_cues)) {
+    const std::size_t colon = line.find(": ");
+    std::ranges::copy(text::split(line.substr(colon + 1), '|'),
+                      std::back_inserter(table[line.substr(0, colon)]));
+  }
+  return table;
+}
+
+bool is_word_at(std::string_view text, std::size_t position, std::string_view cue) {
+  const std::size_t end = position + cue.size();
+  const bool runs_back =
+      position > 0 && text::is_letter(cue.front()) && text::is_letter(text[position - 1]);
+  const bool runs_on =
+      end < text.size() && text::is_letter(cue.back()) && text::is_letter(text[end]);
+  return !runs_back && !runs_on;
+}
+
+bool holds(std::string_view text, std::string_view cue) {
+  const bool at_start = cue.starts_with('^');
+  cue.remove_prefix(at_start ? 1 : 0);
+  for (auto position = text.find(cue); position != std::string_view::npos;
+       position = text.find(cue, position + 1)) {
+    const std::size_t before =
+        position == 0 ? std::string_view::npos : text.find_last_not_of(' ', position - 1);
+    const bool begins_clause = before == std::string_view::npos || !text::is_letter(text[before]);
+    if (is_word_at(text, position, cue) && (!at_start || begins_clause)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// The length of the mark that ends a sentence, or a clause, at this byte. 0 if there is none.
+std::size_t stop_at(std::string_view text, std::size_t position, bool clause) {
+  const char mark = text[position];
+  if (text::starts_character(mark) && static_cast<unsigned char>(mark) >= 0x80) {
+    const std::string_view wide = text.substr(position, 3);
+    return wide == "。" || wide == "？" || wide == "！" ||
+                   (clause && (wide == "，" || wide == "；"))
+               ? 3
+               : 0;
+  }
+  const bool spaced = position + 1 == text.size() || text[position + 1] == ' ';
+  const bool abbreviation =
+      position >= 2 && (text.substr(position - 2, 2) == "vs" || text[position - 2] == '.');
+  const bool stops = mark == '\n' || mark == '?' || mark == '!' ||
+                     (mark == '.' && spaced && !abbreviation) ||
+                     (clause && (mark == ';' || mark == ','));
+  return stops ? 1 : 0;
+}
+
+std::string_view around(std::string_view text, Span bytes, bool clause) {
+  constexpr std::size_t reach = 300;
+  std::size_t begin = bytes.begin - std::min(bytes.begin, reach);
+  for (std::size_t position = bytes.begin; position-- > begin;) {
+    if (const std::size_t size = stop_at(text, position, clause); size > 0) {
+      begin = position + size;
+    }
+  }
+  std::size_t end = std::min(text.size(), bytes.end + reach);
+  for (std::size_t position = bytes.end; position < end; ++position) {
+    if (const std::size_t size = stop_at(text, position, clause); size > 0) {
+      end = position + size;
+      break;
+    }
+  }
+  return text.substr(begin, end - begin);
+}
+
+}  // namespace
+
+const std::vector<std::string_view>& cues(std::string_view kind) {
+  static const Cues table = read_cues();
+  return table.at(kind);
+}
+
+bool has_cue(std::string_view text, std::string_view kind) {
+  const std::string lower = text::lower(text);
+  return std::ranges::any_of(cues(kind),
+                             [&lower](std::string_view cue) { return holds(lower, cue); });
+}
+
+std::string_view sentence_around(std::string_view text, Span bytes) {
+  return around(text, bytes, false);
+}
+
+std::string_view clause_around(std::string_view text, Span bytes) {
+  return around(text, bytes, true);
+}
+
+}  // namespace nowline::check

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "nowline/resolution.hpp"
+
+// Sentences, clauses, and the cue words of data/check/cues.txt.
+namespace nowline::check {
+
+const std::vector<std::string_view>& cues(std::string_view kind);
+bool has_cue(std::string_view text, std::string_view kind);
+
+/// The sentence or the clause that holds some bytes, cut off where it is longer than any real one.
+std::string_view sentence_around(std::string_view text, Span bytes);
+std::string_view clause_around(std::string_view text, Span bytes);
+
+}  // namespace nowline::check

@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "check/claims.hpp"
+#include "check/cues.hpp"
+#include "check/stated.hpp"
+#include "nowline/check.hpp"
+
+namespace nowline {
+namespace {
+
+using namespace check;
+
+// With more than this, a question is a pasted document, and its dates are supplied.
+constexpr std::size_t most_windows = 16;
+
+bool is_window(const Mention& mention) {
+  // "The latest version" and "right now" ask for a state, which may date from any time.
+  const bool state = mention.used("vague_window") || mention.used("implied_day") ||
+                     (mention.reading && mention.reading->grain == Grain::second);
+  return !state && !ranges_of(mention).empty();
+}
+
+bool is_asked_about(std::string_view question, const Mention& mention) {
+  const std::string_view sentence = sentence_around(question, mention.bytes);
+  const std::string_view clause = clause_around(question, mention.bytes);
+  if (has_cue(sentence, "reaches_out")) {
+    return false;
+  }
+  if (has_cue(clause, "asks")) {
+    return true;
+  }
+  // A bare "上周销售额" asks too, if it is all that is said.
+  const bool whole_question = sentence.size() + 2 >= question.size();
+  return !has_cue(clause, "background") && (whole_question || has_cue(sentence, "asks"));
+}
+
+}  // namespace
+
+Expectation Expectation::of_question(std::string_view question,
+                                     const std::vector<Mention>& mentions) {
+  Expectation expectation;
+  for (const Mention& mention : mentions) {
+    const std::vector<DateRange> ranges = ranges_of(mention);
+    std::ranges::copy(ranges, std::back_inserter(expectation.mentioned));
+    if (mentions.size() <= most_windows && is_window(mention) &&
+        is_asked_about(question, mention)) {
+      std::ranges::copy(ranges, std::back_inserter(expectation.windows));
+    }
+  }
+  return expectation;
+}
+
+Expectation Expectation::of_question(std::string_view question, const TimeContext& context,
+                                     const Policy& policy) {
+  return of_question(question, scan(question, context, policy));
+}
+
+void Expectation::supply(std::string_view text, const TimeContext& context, const Policy& policy) {
+  const std::vector<Mention> mentions = scan(text, context, policy);
+  const std::vector<Claim> claims = claims_in(text, mentions, context);
+  auto claim = claims.begin();
+  for (const Mention& mention : mentions) {
+    // Yesterday's "today" excuses nothing: repeating it is the very fault to catch.
+    const bool claimed = claim != claims.end() && claim->stated == &mention;
+    const bool stale = claimed && !(claim++)->is_true();
+    if (!stale && states_a_date(mention)) {
+      std::ranges::copy(ranges_of(mention), std::back_inserter(supplied));
+    }
+  }
+}
+
+}  // namespace nowline
