@@ -1,0 +1,3 @@
+nowline_layer(audit
+  SOURCES record.cpp replay.cpp
+  USES prompt check)

@@ -1,0 +1,27 @@
+#include "conversation/digest.hpp"
+
+#include <algorithm>
+
+// The EVP interface allocates and locks for each digest, which costs more than hashing a turn.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
+
+namespace nowline::conversation {
+
+Digest Digest::of(std::initializer_list<std::string_view> pieces) {
+  SHA256_CTX state;
+  SHA256_Init(&state);
+  for (const std::string_view piece : pieces) {
+    const std::string size = std::to_string(piece.size()) + ':';
+    SHA256_Update(&state, size.data(), size.size());
+    SHA256_Update(&state, piece.data(), piece.size());
+  }
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> full{};
+  SHA256_Final(full.data(), &state);
+
+  Digest digest;
+  std::copy_n(full.begin(), digest.bytes.size(), digest.bytes.begin());
+  return digest;
+}
+
+}  // namespace nowline::conversation

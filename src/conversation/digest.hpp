@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace nowline::conversation {
+
+/// The first half of a SHA-256.
+struct Digest {
+  std::array<char, 16> bytes{};
+
+  /// Of several pieces, such that no other way to cut the same bytes has the same digest.
+  static Digest of(std::initializer_list<std::string_view> pieces);
+
+  std::string_view view() const { return {bytes.data(), bytes.size()}; }
+
+  friend auto operator<=>(const Digest&, const Digest&) = default;
+};
+
+}  // namespace nowline::conversation

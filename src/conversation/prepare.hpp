@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/claims.hpp"
+#include "conversation/ledger.hpp"
+#include "conversation/protocols/protocol.hpp"
+#include "nowline/context.hpp"
+#include "nowline/policy.hpp"
+
+namespace nowline::conversation {
+
+enum class Placement { note, system };
+
+/// What a new conversation is set up with.
+struct PrepareOptions {
+  Placement placement = Placement::note;
+  bool move_clock_time = false;
+  std::optional<Date> knowledge_cutoff;
+};
+
+/// A request with the guard and the notes put in.
+struct Prepared {
+  Splices splices;
+  /// A beta feature that the upstream request must ask for.
+  std::string_view beta;
+  /// For the newest turn, but for its key, which needs the answer.
+  Entry entry;
+  /// The newest note that the model sees, which in a tool loop may be an earlier turn's.
+  std::string note;
+
+  /// What the person last said, and its expressions as of when they said it.
+  std::string question;
+  Instant asked_at;
+  std::vector<Mention> mentions;
+
+  bool clock_in_prompt = false;
+  bool stale_today_in_prompt = false;
+};
+
+/// Reads nothing but its arguments. The conversation has at least one turn. `source` is the text
+/// that `body` was parsed from.
+Prepared prepare(const Protocol& protocol, std::string_view source, JsonValue body,
+                 const Conversation& conversation, const Recalled& recalled,
+                 const TimeContext& context, const Policy& policy, const PrepareOptions& options);
+
+/// Adds a user message after a turn, as a retry does.
+void add_follow_up(const Turn& turn, std::string_view text, Splices& splices);
+
+}  // namespace nowline::conversation

@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+
+#include "conversation/event_stream.hpp"
+#include "conversation/protocols/content.hpp"
+#include "conversation/protocols/protocol.hpp"
+
+namespace nowline::conversation {
+namespace {
+
+void add_block(Answer& answer, JsonValue block) {
+  const std::string_view type = block["type"].text();
+  if (type == "text") {
+    answer.text += block["text"].text();
+  } else if (type == "thinking" || type == "redacted_thinking") {
+    answer.has_signed_reasoning = true;
+  } else if (type == "tool_use") {
+    const JsonValue input = block["input"];
+    answer.calls.push_back({std::string(block["id"].text()), std::string(block["name"].text()),
+                            std::string(input.empty() ? "" : input.raw())});
+  }
+}
+
+void add_content(Answer& answer, JsonValue content) {
+  answer.text += content.text();
+  for (const JsonValue block : content) {
+    add_block(answer, block);
+  }
+}
+
+// Tool results travel in user messages, so only one with something else in it is a person's.
+void add_user_message(Conversation& conversation, JsonValue message) {
+  const JsonValue content = message["content"];
+  bool from_person = content.is_string() || content.empty();
+  for (const JsonValue block : content) {
+    if (block["type"].text() == "tool_result") {
+      add_tool_result(conversation, message, content, block["tool_use_id"].text(),
+                      block["content"]);
+    } else {
+      from_person = true;
+    }
+  }
+  if (from_person) {
+    add_person(conversation, message, content);
+  }
+}
+
+// Anthropic counts cached tokens apart from the other input tokens.
+void read_usage(JsonValue usage, Reply& reply) {
+  if (const auto input = usage["input_tokens"].integer(); input && !reply.usage.input_tokens) {
+    reply.usage.cached_tokens = usage["cache_read_input_tokens"].integer();
+    reply.usage.input_tokens = *input + reply.usage.cached_tokens.value_or(0) +
+                               usage["cache_creation_input_tokens"].integer().value_or(0);
+  }
+  reply.usage.output_tokens = usage["output_tokens"].integer();
+}
+
+bool is_thinking(JsonValue body) {
+  return body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled";
+}
+
+class Anthropic final : public Protocol {
+ public:
+  std::string_view name() const override { return "anthropic"; }
+
+  Conversation read_request(JsonValue body) const override {
+    Conversation conversation{
+        .model = body["model"].text(),
+        .end_user = body["metadata"]["user_id"].text(),
+        .streamed = body["stream"].raw() == "true",
+        .structured_output = body["output_config"]["format"] || body["output_format"],
+        .asks_for_signed_reasoning = is_thinking(body),
+        .held_as = body["thread"]["previous_message_id"].text(),
+        .may_be_held = body["thread"].is_object(),
+        .system_is_held = body["thread"].is_object()};
+    conversation::add_system(conversation, body["system"]);
+    for (const JsonValue message : body["messages"].is_array() ? body["messages"] : JsonValue()) {
+      const std::string_view role = message["role"].text();
+      if (role == "user") {
+        add_user_message(conversation, message);
+      } else if (Answer* answer = role == "assistant" ? conversation.open_answer() : nullptr) {
+        add_content(*answer, message["content"]);
+      }
+    }
+    return conversation;
+  }
+
+  JsonValue system_start(JsonValue body) const override { return leading_string(body["system"]); }
+
+  void add_system(JsonValue body, std::string_view text, Splices& splices) const override {
+    if (body["system"].is_array()) {
+      splices.prepend_element(body["system"], text_part("text", text));
+    } else {
+      splices.set(body, "system", json_string(text));
+    }
+  }
+
+  // Always, since clients turn a string into a block when they move a cache breakpoint onto it.
+  bool note_is_part(const Turn& turn) const override {
+    return !turn.content.is_string() || !turn.content.text().empty();
+  }
+
+  std::string_view tolerate_changed_prefix(JsonValue body, Splices& splices) const override {
+    if (!is_thinking(body) || body["thinking"]["block_binding"]["prefix_mismatch_behavior"]) {
+      return {};
+    }
+    splices.set(body["thinking"], "block_binding", R"({"prefix_mismatch_behavior":"drop_block"})");
+    return "thinking-binding-controls-2026-08-01";
+  }
+
+  Reply read_reply(JsonValue body) const override {
+    Reply reply{.id = std::string(body["id"].text())};
+    if (body["content"].is_array()) {
+      add_content(reply.choice(0), body["content"]);
+      reply.choice(0).finished = true;
+    }
+    read_usage(body["usage"], reply);
+    return reply;
+  }
+
+  EventRole read_event(JsonValue data, Reply& reply) const override {
+    const std::string_view type = data["type"].text();
+    Answer& answer = reply.choice(0);
+    if (type == "message_start") {
+      reply.id = data["message"]["id"].text();
+      read_usage(data["message"]["usage"], reply);
+    } else if (type == "content_block_start") {
+      ++reply.blocks;
+      reply.in_tool_call = data["content_block"]["type"].text() == "tool_use";
+      add_block(answer, data["content_block"]);
+    } else if (type == "content_block_delta") {
+      answer.text += data["delta"]["text"].text();
+      if (reply.in_tool_call) {
+        answer.calls.back().arguments += data["delta"]["partial_json"].text();
+      }
+    } else if (type == "message_delta") {
+      answer.finished = answer.finished || static_cast<bool>(data["delta"]["stop_reason"]);
+      read_usage(data["usage"], reply);
+    }
+    return type == "message_stop" ? EventRole::ends : EventRole::passes;
+  }
+
+  JsonValue answer_end(JsonValue body, std::size_t /*choice*/) const override {
+    return last_string(body["content"]);
+  }
+
+  void annotate_events(std::vector<std::string>& events, const Reply& reply, std::size_t /*choice*/,
+                       std::string_view notice) const override {
+    const std::string index = fmt::format(R"("index":{})", reply.blocks);
+    events.insert(events.end() - 1,
+                  typed_event("content_block_start",
+                              index + R"(,"content_block":{"type":"text","text":""})") +
+                      typed_event("content_block_delta",
+                                  index + R"(,"delta":)" + text_part("text_delta", notice)) +
+                      typed_event("content_block_stop", index));
+  }
+
+  std::string error_body(int status, std::string_view code,
+                         std::string_view message) const override {
+    const std::string_view type = status == 413 ? "request_too_large" : "invalid_request_error";
+    return fmt::format(R"({{"type":"error","error":{{"type":"{}","message":{},"code":{}}}}})",
+                       status >= 500 ? "api_error" : type, json_string(message), json_string(code));
+  }
+};
+
+}  // namespace
+
+const Protocol& Protocol::anthropic() {
+  static const Anthropic protocol;
+  return protocol;
+}
+
+}  // namespace nowline::conversation

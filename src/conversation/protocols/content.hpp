@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "conversation/conversation.hpp"
+#include "conversation/splices.hpp"
+
+// A message's content, which in every protocol is a string or a list of parts.
+namespace nowline::conversation {
+
+/// The string itself, or that of each part that is text.
+std::vector<JsonValue> strings_of(JsonValue content);
+
+/// The string that the content begins with. Missing if it begins with anything else.
+JsonValue leading_string(JsonValue content);
+
+/// The last of strings_of, or a missing value.
+JsonValue last_string(JsonValue content);
+
+std::string text_part(std::string_view type, std::string_view text);
+
+void add_system(Conversation& conversation, JsonValue content);
+void add_person(Conversation& conversation, JsonValue message, JsonValue content);
+/// `content` is where a note would go, and `result` the tool's own output within it.
+void add_tool_result(Conversation& conversation, JsonValue message, JsonValue content,
+                     std::string_view call_id, JsonValue result);
+void add_text(Answer& answer, JsonValue content);
+
+/// Appends a notice to the string that `find` picks from an event's data, if it picks one.
+void append_to_event(std::string& event, std::string_view notice, JsonValue (*find)(JsonValue));
+
+}  // namespace nowline::conversation

@@ -1,0 +1,153 @@
+#include <algorithm>
+
+#include "conversation/event_stream.hpp"
+#include "conversation/protocols/content.hpp"
+#include "conversation/protocols/protocol.hpp"
+
+namespace nowline::conversation {
+namespace {
+
+bool is_system(JsonValue message) {
+  return message["role"].text() == "system" || message["role"].text() == "developer";
+}
+
+// Routers carry other providers' signed reasoning in these fields.
+bool has_signed_reasoning(JsonValue message) {
+  for (const JsonValue blocks : {message["thinking_blocks"], message["reasoning_details"]}) {
+    for (const JsonValue block : blocks) {
+      if (block["signature"] || block["data"]) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// A whole message, or one delta of a stream, in which a call's pieces share its index.
+void add_message(Answer& answer, JsonValue message, bool is_delta) {
+  constexpr std::int64_t most_calls = 1024;
+  add_text(answer, message["content"]);
+  answer.has_signed_reasoning = answer.has_signed_reasoning || has_signed_reasoning(message);
+  for (const JsonValue piece : message["tool_calls"]) {
+    const auto next = static_cast<std::int64_t>(answer.calls.size());
+    const std::int64_t index = is_delta ? piece["index"].integer().value_or(next) : next;
+    const auto position =
+        static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, std::min(next, most_calls)));
+    ToolCall& call =
+        position < answer.calls.size() ? answer.calls[position] : answer.calls.emplace_back();
+    const JsonValue function = piece["function"] ? piece["function"] : piece["custom"];
+    call.id = call.id.empty() ? piece["id"].text() : call.id;
+    call.name = call.name.empty() ? function["name"].text() : call.name;
+    call.arguments += (function["input"] ? function["input"] : function["arguments"]).text();
+  }
+}
+
+void read_usage(JsonValue body, Reply& reply) {
+  if (const JsonValue usage = body["usage"]) {
+    const JsonValue cached = usage["prompt_tokens_details"]["cached_tokens"];
+    reply.usage = {usage["prompt_tokens"].integer(),
+                   (cached ? cached : usage["prompt_cache_hit_tokens"]).integer(),
+                   usage["completion_tokens"].integer()};
+  }
+}
+
+JsonValue find_choice(JsonValue body, std::size_t index) {
+  std::int64_t position = 0;
+  for (const JsonValue choice : body["choices"]) {
+    if (choice["index"].integer().value_or(position++) == static_cast<std::int64_t>(index)) {
+      return choice;
+    }
+  }
+  return {};
+}
+
+class OpenAiChat final : public Protocol {
+ public:
+  std::string_view name() const override { return "openai-chat"; }
+
+  Conversation read_request(JsonValue body) const override {
+    const std::string_view format = body["response_format"]["type"].text();
+    Conversation conversation{
+        .model = body["model"].text(),
+        .end_user = (body["safety_identifier"] ? body["safety_identifier"] : body["user"]).text(),
+        .streamed = body["stream"].raw() == "true",
+        .structured_output = !format.empty() && format != "text",
+        .asks_for_signed_reasoning =
+            body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled"};
+    for (const JsonValue message : body["messages"].is_array() ? body["messages"] : JsonValue()) {
+      const std::string_view role = message["role"].text();
+      const JsonValue content = message["content"];
+      if (is_system(message)) {
+        conversation::add_system(conversation, content);
+      } else if (role == "user") {
+        add_person(conversation, message, content);
+      } else if (role == "tool" || role == "function") {
+        add_tool_result(conversation, message, content, message["tool_call_id"].text(), content);
+      } else if (Answer* answer = role == "assistant" ? conversation.open_answer() : nullptr) {
+        add_message(*answer, message, false);
+      }
+    }
+    return conversation;
+  }
+
+  JsonValue system_start(JsonValue body) const override {
+    const JsonValue first = body["messages"].front();
+    return is_system(first) ? leading_string(first["content"]) : JsonValue();
+  }
+
+  void add_system(JsonValue body, std::string_view text, Splices& splices) const override {
+    splices.prepend_element(body["messages"],
+                            R"({"role":"system","content":)" + json_string(text) + '}');
+  }
+
+  Reply read_reply(JsonValue body) const override {
+    Reply reply{.id = std::string(body["id"].text())};
+    std::int64_t position = 0;
+    for (const JsonValue choice : body["choices"]) {
+      Answer& answer = reply.choice(choice["index"].integer().value_or(position++));
+      add_message(answer, choice["message"], false);
+      answer.finished = true;
+    }
+    read_usage(body, reply);
+    return reply;
+  }
+
+  EventRole read_event(JsonValue data, Reply& reply) const override {
+    for (const JsonValue choice : data["choices"]) {
+      Answer& answer = reply.choice(choice["index"].integer().value_or(0));
+      add_message(answer, choice["delta"], true);
+      answer.finished = answer.finished || !choice["finish_reason"].text().empty();
+    }
+    read_usage(data, reply);
+    return EventRole::passes;
+  }
+
+  JsonValue answer_end(JsonValue body, std::size_t choice) const override {
+    return last_string(find_choice(body, choice)["message"]["content"]);
+  }
+
+  void annotate_events(std::vector<std::string>& events, const Reply& /*reply*/, std::size_t index,
+                       std::string_view notice) const override {
+    std::string& event = events.back();
+    const JsonDocument data(data_of(event));
+    const JsonValue choice = find_choice(data.root(), index);
+    Splices splices(event);
+    if (choice["delta"]["content"].is_string()) {
+      splices.append_text(choice["delta"]["content"], notice);
+    } else if (choice["delta"].is_object()) {
+      splices.set(choice["delta"], "content", json_string(notice));
+    } else if (choice.is_object()) {
+      splices.set(choice, "delta", R"({"content":)" + json_string(notice) + '}');
+    }
+    event = splices.apply();
+  }
+};
+
+}  // namespace
+
+const Protocol& Protocol::openai_chat() {
+  static const OpenAiChat protocol;
+  return protocol;
+}
+
+}  // namespace nowline::conversation

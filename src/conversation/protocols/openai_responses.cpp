@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+
+#include "conversation/event_stream.hpp"
+#include "conversation/protocols/content.hpp"
+#include "conversation/protocols/protocol.hpp"
+
+namespace nowline::conversation {
+namespace {
+
+void add_output_item(Answer& answer, JsonValue item) {
+  const std::string_view type = item["type"].text();
+  if (type == "function_call" || type == "custom_tool_call") {
+    answer.calls.push_back(
+        {std::string(item["call_id"].text()), std::string(item["name"].text()),
+         std::string((item["input"] ? item["input"] : item["arguments"]).text())});
+  } else if (type == "reasoning") {
+    answer.has_signed_reasoning =
+        answer.has_signed_reasoning || static_cast<bool>(item["encrypted_content"]);
+  } else if (type == "message" || type.empty()) {
+    add_text(answer, item["content"]);
+  }
+}
+
+void add_input_item(Conversation& conversation, JsonValue item) {
+  const std::string_view role = item["role"].text();
+  const std::string_view type = item["type"].text();
+  if (role == "system" || role == "developer") {
+    add_system(conversation, item["content"]);
+  } else if (role == "user") {
+    add_person(conversation, item, item["content"]);
+  } else if (type.ends_with("_output") || type.ends_with("_response")) {
+    // Only these two take free text, so only they can take a note.
+    const bool takes_text = type == "function_call_output" || type == "custom_tool_call_output";
+    add_tool_result(conversation, item, takes_text ? item["output"] : JsonValue(),
+                    item["call_id"].text(), item["output"]);
+  } else if (Answer* answer = conversation.open_answer()) {
+    add_output_item(*answer, item);
+  }
+}
+
+JsonValue last_output_text(JsonValue response) {
+  JsonValue last;
+  for (const JsonValue item : response["output"]) {
+    const JsonValue text =
+        item["type"].text() == "message" ? last_string(item["content"]) : JsonValue();
+    last = text ? text : last;
+  }
+  return last;
+}
+
+// Where each of the events that close a text repeats it.
+JsonValue repeated_text(JsonValue data) {
+  const std::string_view type = data["type"].text();
+  if (type == "response.output_text.done") {
+    return data["text"];
+  }
+  if (type == "response.content_part.done") {
+    return data["part"]["type"].text() == "output_text" ? data["part"]["text"] : JsonValue();
+  }
+  return type == "response.output_item.done" ? last_string(data["item"]["content"])
+                                             : last_output_text(data["response"]);
+}
+
+class OpenAiResponses final : public Protocol {
+ public:
+  std::string_view name() const override { return "openai-responses"; }
+
+  Conversation read_request(JsonValue body) const override {
+    const std::string_view format = body["text"]["format"]["type"].text();
+    const JsonValue held =
+        body["conversation"].is_object() ? body["conversation"]["id"] : body["conversation"];
+    Conversation conversation{
+        .model = body["model"].text(),
+        .end_user = (body["safety_identifier"] ? body["safety_identifier"] : body["user"]).text(),
+        .streamed = body["stream"].raw() == "true",
+        .structured_output = !format.empty() && format != "text",
+        .held_as = (held ? held : body["previous_response_id"]).text(),
+        .held_in_place = held.is_string(),
+        .may_be_held = held || body["store"].raw() != "false",
+        .system_is_held = body["prompt"] && !body["instructions"]};
+    conversation::add_system(conversation, body["instructions"]);
+    const JsonValue input = body["input"];
+    if (input.is_string()) {
+      add_person(conversation, input, input);
+    }
+    for (const JsonValue item : input.is_array() ? input : JsonValue()) {
+      add_input_item(conversation, item);
+    }
+    return conversation;
+  }
+
+  // Instructions come before any system message, and are sent afresh even if the turns are held.
+  JsonValue system_start(JsonValue body) const override {
+    return leading_string(body["instructions"]);
+  }
+
+  void add_system(JsonValue body, std::string_view text, Splices& splices) const override {
+    splices.set(body, "instructions", json_string(text));
+  }
+
+  std::string_view text_part_type() const override { return "input_text"; }
+
+  Reply read_reply(JsonValue body) const override {
+    const JsonValue usage = body["usage"];
+    Reply reply{.id = std::string(body["id"].text()),
+                .usage = {usage["input_tokens"].integer(),
+                          usage["input_tokens_details"]["cached_tokens"].integer(),
+                          usage["output_tokens"].integer()}};
+    if (body["output"].is_array()) {
+      for (const JsonValue item : body["output"]) {
+        add_output_item(reply.choice(0), item);
+      }
+      reply.choice(0).finished = true;
+    }
+    return reply;
+  }
+
+  EventRole read_event(JsonValue data, Reply& reply) const override {
+    const std::string_view type = data["type"].text();
+    if (type == "response.output_text.delta") {
+      reply.choice(0).text += data["delta"].text();
+      return EventRole::adds_text;
+    }
+    if (type == "response.completed" || type == "response.incomplete") {
+      Answer streamed = std::move(reply.choice(0));
+      reply = read_reply(data["response"]);
+      if (data["response"]["output"].empty()) {
+        reply.choice(0) = {.text = std::move(streamed.text), .finished = true};
+      }
+      return EventRole::ends;
+    }
+    return type == "response.output_text.done" ? EventRole::repeats_text : EventRole::passes;
+  }
+
+  JsonValue answer_end(JsonValue body, std::size_t /*choice*/) const override {
+    return last_output_text(body);
+  }
+
+  void annotate_events(std::vector<std::string>& events, const Reply& /*reply*/,
+                       std::size_t /*choice*/, std::string_view notice) const override {
+    std::string fields;
+    const JsonDocument first(data_of(events.front()));
+    for (const std::string_view key :
+         {"item_id", "output_index", "content_index", "sequence_number"}) {
+      if (const JsonValue value = first.root()[key]) {
+        fields += fmt::format(R"("{}":{},)", key, value.raw());
+      }
+    }
+    const bool text_is_open = first.root()["type"].text() == "response.output_text.done";
+    for (std::string& event : events) {
+      append_to_event(event, notice, repeated_text);
+    }
+    if (text_is_open) {
+      events.insert(events.begin(),
+                    typed_event("response.output_text.delta",
+                                fields + R"("logprobs":[],"delta":)" + json_string(notice)));
+    }
+  }
+};
+
+}  // namespace
+
+const Protocol& Protocol::openai_responses() {
+  static const OpenAiResponses protocol;
+  return protocol;
+}
+
+}  // namespace nowline::conversation

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+// The little that the store needs of a database, so that its SQL is written once.
+namespace nowline::store {
+
+struct Blob {
+  std::string_view bytes;
+};
+
+using Value = std::variant<std::int64_t, std::string_view, Blob>;
+
+class Row {
+ public:
+  virtual ~Row() = default;
+
+  virtual std::int64_t integer(int column) const = 0;
+  /// Of a text or a blob. They last as long as the row.
+  virtual std::string_view bytes(int column) const = 0;
+};
+
+struct Dialect {
+  std::string_view id_column;
+  std::string_view blob;
+  std::string_view begin_write;
+  /// Keeps a second process from creating the tables at the same time.
+  std::string_view lock_schema;
+  /// Gives a row if the version table exists.
+  std::string_view find_version_table;
+};
+
+/// For one thread at a time. Every failure is an Error with the code store_failed.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+
+  virtual const Dialect& dialect() const = 0;
+
+  /// Runs one statement, whose parameters are $1, $2 and so on, first used in that order.
+  virtual void run(std::string_view sql, const std::vector<Value>& values,
+                   const std::function<void(const Row&)>& on_row) = 0;
+  void run(std::string_view sql, const std::vector<Value>& values = {}) { run(sql, values, {}); }
+
+  /// Whether it has not been seen to break since it was last used.
+  virtual bool is_usable() { return true; }
+};
+
+std::unique_ptr<Connection> open_sqlite(const std::filesystem::path& file);
+std::unique_ptr<Connection> open_postgresql(const std::string& url);
+
+/// Creates the tables if they are new. Refuses, untouched, a store from a later release.
+void prepare_schema(Connection& connection);
+
+}  // namespace nowline::store

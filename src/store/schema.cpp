@@ -1,0 +1,71 @@
+#include <array>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "nowline/error.hpp"
+#include "store/connection.hpp"
+#include "time/text.hpp"
+
+namespace nowline::store {
+namespace {
+
+// Step N takes a store from version N to N + 1. A step that has been released never changes.
+// Times are milliseconds since 1970.
+constexpr std::array<std::string_view, 1> migrations = {R"(
+  CREATE TABLE nowline_version (version BIGINT NOT NULL);
+  INSERT INTO nowline_version VALUES (0);
+
+  CREATE TABLE nowline_setups (digest {blob} PRIMARY KEY, setup TEXT NOT NULL);
+  CREATE TABLE nowline_ledger (
+    id {id}, key {blob} NOT NULL, parent BIGINT NOT NULL, setup {blob} NOT NULL,
+    note TEXT NOT NULL, note_is_part BIGINT NOT NULL, follow_up TEXT NOT NULL,
+    as_of BIGINT NOT NULL, noted_at BIGINT NOT NULL, zone TEXT NOT NULL, used_at BIGINT NOT NULL);
+  CREATE INDEX nowline_ledger_by_key ON nowline_ledger (key, id);
+  CREATE INDEX nowline_ledger_by_use ON nowline_ledger (used_at);
+
+  CREATE TABLE nowline_audit (
+    sequence {id}, id TEXT NOT NULL UNIQUE, received_at BIGINT NOT NULL, as_of BIGINT NOT NULL,
+    verdict TEXT NOT NULL, model TEXT NOT NULL, conversation TEXT NOT NULL, record TEXT NOT NULL);
+)"};
+
+std::size_t version_of(Connection& connection) {
+  bool exists = false;
+  connection.run(connection.dialect().find_version_table, {},
+                 [&](const Row& /*row*/) { exists = true; });
+  std::size_t version = 0;
+  if (exists) {
+    connection.run("SELECT version FROM nowline_version", {},
+                   [&](const Row& row) { version = row.integer(0); });
+  }
+  if (version > migrations.size()) {
+    throw Error(ErrorCode::store_failed,
+                fmt::format("The store has format {}, and this release reads up to {}. Upgrade "
+                            "nowline, or use another store.",
+                            version, migrations.size()));
+  }
+  return version;
+}
+
+}  // namespace
+
+void prepare_schema(Connection& connection) {
+  if (version_of(connection) == migrations.size()) {
+    return;
+  }
+
+  const Dialect& dialect = connection.dialect();
+  connection.run(dialect.begin_write);
+  connection.run(dialect.lock_schema);
+  for (const std::string_view step : std::span(migrations).subspan(version_of(connection))) {
+    for (const std::string_view statement : text::split(step, ';')) {
+      connection.run(fmt::format(fmt::runtime(statement), fmt::arg("id", dialect.id_column),
+                                 fmt::arg("blob", dialect.blob)));
+    }
+  }
+  connection.run("UPDATE nowline_version SET version = $1",
+                 {static_cast<std::int64_t>(migrations.size())});
+  connection.run("COMMIT");
+}
+
+}  // namespace nowline::store

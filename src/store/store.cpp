@@ -1,0 +1,274 @@
+#include "store/store.hpp"
+
+#include <algorithm>
+#include <exception>
+
+#include <fmt/format.h>
+
+#include "audit/record.hpp"
+#include "nowline/error.hpp"
+#include "store/connection.hpp"
+
+namespace nowline::store {
+namespace {
+
+using conversation::Digest;
+using conversation::Entry;
+using conversation::key_bytes;
+using std::chrono::steady_clock;
+
+constexpr std::chrono::seconds slow_failure{1};
+constexpr std::chrono::seconds rest_after_slow_failure{5};
+
+#define ENTRY_COLUMNS \
+  "id, key, parent, note, note_is_part, follow_up, as_of, noted_at, zone, used_at"
+
+std::int64_t milliseconds(Instant instant) {
+  return instant.time_since_epoch().count();
+}
+
+Instant instant_in(const Row& row, int column) {
+  return Instant(Instant::duration(row.integer(column)));
+}
+
+Entry entry_in(const Row& row) {
+  return {.id = row.integer(0),
+          .key = std::string(row.bytes(1)),
+          .parent = row.integer(2),
+          .note = std::string(row.bytes(3)),
+          .note_is_part = row.integer(4) != 0,
+          .follow_up = std::string(row.bytes(5)),
+          .as_of = instant_in(row, 6),
+          .noted_at = instant_in(row, 7),
+          .zone = std::string(row.bytes(8)),
+          .used_at = instant_in(row, 9)};
+}
+
+std::string last_key_with(std::string_view prefix) {
+  return std::string(prefix).append(key_bytes - prefix.size(), '\xFF');
+}
+
+void insert_entries(Connection& connection, const Batch& batch, std::string_view& known_setup,
+                    Digest& digest) {
+  for (const Entry& entry : batch.entries) {
+    // The guard is long and seldom differs, so it is kept once.
+    if (known_setup.empty() || entry.setup != known_setup) {
+      known_setup = entry.setup;
+      digest = Digest::of({entry.setup});
+      connection.run("INSERT INTO nowline_setups VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                     {Blob{digest.view()}, entry.setup});
+    }
+    connection.run(
+        "INSERT INTO nowline_ledger (key, parent, setup, note, note_is_part, follow_up, as_of, "
+        "noted_at, zone, used_at) "
+        "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+        {Blob{entry.key}, entry.parent, Blob{digest.view()}, entry.note,
+         std::int64_t{entry.note_is_part ? 1 : 0}, entry.follow_up, milliseconds(entry.as_of),
+         milliseconds(entry.noted_at), entry.zone, milliseconds(batch.used_at)});
+  }
+}
+
+void insert_record(Connection& connection, const audit::StoredRecord& record) {
+  connection.run(
+      "INSERT INTO nowline_audit (id, received_at, as_of, verdict, model, conversation, record) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7) "
+      "ON CONFLICT (id) DO UPDATE SET verdict = excluded.verdict, record = excluded.record",
+      {record.id, milliseconds(record.received_at), milliseconds(record.as_of), record.verdict,
+       record.model, record.conversation, record.json});
+}
+
+}  // namespace
+
+/// A connection on loan. One that was in use when something failed is closed, which also rolls its
+/// transaction back.
+class Store::Lease {
+ public:
+  explicit Lease(Store& store) : store_(store) {
+    {
+      const std::lock_guard lock(store.mutex_);
+      if (began_ < store.resting_until_) {
+        throw Error(ErrorCode::store_failed,
+                    "The store is not answering, and will be tried again in a few seconds.");
+      }
+      if (!store.idle_.empty()) {
+        connection_ = std::move(store.idle_.back());
+        store.idle_.pop_back();
+      }
+    }
+  }
+
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+
+  ~Lease() {
+    const std::lock_guard lock(store_.mutex_);
+    if (std::uncaught_exceptions() == exceptions_) {
+      store_.idle_.push_back(std::move(connection_));
+    } else if (!store_.is_local() && steady_clock::now() - began_ > slow_failure) {
+      store_.resting_until_ = steady_clock::now() + rest_after_slow_failure;
+    }
+  }
+
+  Connection& connection() {
+    if (!connection_ || !connection_->is_usable()) {
+      connection_ = store_.connect();
+    }
+    return *connection_;
+  }
+
+ private:
+  Store& store_;
+  std::unique_ptr<Connection> connection_;
+  steady_clock::time_point began_ = steady_clock::now();
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+Store::Store(std::string url, std::filesystem::path data_dir)
+    : url_(std::move(url)), data_dir_(std::move(data_dir)) {}
+
+Store::~Store() = default;
+
+std::unique_ptr<Connection> Store::connect() {
+  if (is_local()) {
+    std::error_code error;
+    if (std::filesystem::create_directories(data_dir_, error)) {
+      std::filesystem::permissions(data_dir_, std::filesystem::perms::owner_all, error);
+    }
+    if (error) {
+      throw Error(ErrorCode::store_failed,
+                  fmt::format("Cannot create the data folder {}: {}. Give another with --data-dir.",
+                              data_dir_.string(), error.message()));
+    }
+  }
+  auto connection = is_local() ? open_sqlite(data_dir_ / "nowline.db") : open_postgresql(url_);
+  prepare_schema(*connection);
+  return connection;
+}
+
+void Store::open() {
+  Lease(*this).connection();
+}
+
+std::vector<Entry> Store::newest(std::string_view prefix, int limit) {
+  std::vector<Entry> entries;
+  const auto add = [&entries](const Row& row) {
+    entries.emplace_back(entry_in(row)).setup = row.bytes(10);
+  };
+#define WITH_SETUP        \
+  "SELECT " ENTRY_COLUMNS \
+  ", (SELECT s.setup FROM nowline_setups s WHERE s.digest = l.setup) FROM nowline_ledger l "
+  Lease lease(*this);
+  if (prefix.size() == key_bytes) {
+    lease.connection().run(WITH_SETUP "WHERE key = $1 ORDER BY id DESC LIMIT $2",
+                           {Blob{prefix}, std::int64_t{limit}}, add);
+  } else {
+    // "id + 0" keeps the planner on the key's index, and off a walk down the whole table.
+    lease.connection().run(WITH_SETUP
+                           "WHERE id IN (SELECT id FROM nowline_ledger WHERE key BETWEEN $1 AND $2 "
+                           "ORDER BY id + 0 DESC LIMIT $3) ORDER BY id + 0 DESC",
+                           {Blob{prefix}, Blob{last_key_with(prefix)}, std::int64_t{limit}}, add);
+  }
+#undef WITH_SETUP
+  return entries;
+}
+
+std::optional<std::size_t> Store::first_known(std::span<const std::string_view> prefixes) {
+  std::optional<std::size_t> found;
+  Lease lease(*this);
+  Connection& connection = lease.connection();
+  connection.run("BEGIN");
+  for (std::size_t index = 0; index < prefixes.size() && !found; ++index) {
+    connection.run("SELECT id FROM nowline_ledger WHERE key BETWEEN $1 AND $2 ORDER BY key LIMIT 1",
+                   {Blob{prefixes[index]}, Blob{last_key_with(prefixes[index])}},
+                   [&](const Row& /*row*/) { found = index; });
+  }
+  connection.run("COMMIT");
+  return found;
+}
+
+std::vector<Entry> Store::ancestors(conversation::EntryId id, int limit) {
+  std::vector<Entry> entries;
+  Lease(*this).connection().run(
+      "WITH RECURSIVE line (next, depth) AS (SELECT CAST($1 AS BIGINT), 1 UNION ALL "
+      "SELECT parent, depth + 1 FROM line JOIN nowline_ledger ON id = next WHERE depth < $2) "
+      "SELECT " ENTRY_COLUMNS " FROM line JOIN nowline_ledger ON id = next",
+      {id, std::int64_t{limit}}, [&entries](const Row& row) { entries.push_back(entry_in(row)); });
+  std::ranges::sort(entries, std::greater(), &Entry::id);
+  return entries;
+}
+
+std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
+  std::string sql =
+      "SELECT id, received_at, as_of, verdict, model, conversation, record, sequence FROM "
+      "nowline_audit WHERE 1 = 1";
+  std::vector<Value> values;
+  const auto require = [&](bool wanted, std::string_view condition, Value value) {
+    if (wanted) {
+      values.push_back(value);
+      sql += fmt::format(" AND {} ${}", condition, values.size());
+    }
+  };
+  require(!filter.id.empty(), "id =", filter.id);
+  require(!filter.verdict.empty(), "verdict =", filter.verdict);
+  require(!filter.model.empty(), "model =", filter.model);
+  require(!filter.conversation.empty(), "conversation =", filter.conversation);
+  require(filter.time.from.has_value(),
+          "as_of >=", milliseconds(filter.time.from.value_or(Instant())));
+  require(filter.time.until.has_value(), "as_of <",
+          milliseconds(filter.time.until.value_or(Instant())));
+  require(filter.before.has_value(), "sequence <", filter.before.value_or(0));
+  values.emplace_back(std::int64_t{filter.limit});
+  sql += fmt::format(" ORDER BY sequence DESC LIMIT ${}", values.size());
+
+  std::vector<audit::StoredRecord> records;
+  Lease(*this).connection().run(sql, values, [&records](const Row& row) {
+    records.push_back({std::string(row.bytes(0)), instant_in(row, 1), instant_in(row, 2),
+                       std::string(row.bytes(3)), std::string(row.bytes(4)),
+                       std::string(row.bytes(5)), std::string(row.bytes(6)), row.integer(7)});
+  });
+  return records;
+}
+
+void Store::write(std::span<const Batch> batches) {
+  Lease lease(*this);
+  Connection& connection = lease.connection();
+  std::string_view known_setup;
+  Digest digest;
+  connection.run(connection.dialect().begin_write);
+  for (const Batch& batch : batches) {
+    insert_entries(connection, batch, known_setup, digest);
+    for (const conversation::EntryId id : batch.used) {
+      connection.run("UPDATE nowline_ledger SET used_at = $1 WHERE id = $2",
+                     {milliseconds(batch.used_at), id});
+    }
+    for (const audit::StoredRecord& record : batch.records) {
+      insert_record(connection, record);
+    }
+  }
+  connection.run("COMMIT");
+}
+
+bool Store::prune(std::optional<Instant> entries_used_before,
+                  std::optional<Instant> records_before) {
+  // Few enough that the writes which wait behind them are not held up.
+  constexpr std::int64_t rows = 500;
+  std::int64_t entries = 0;
+  std::int64_t records = 0;
+  Lease lease(*this);
+  if (entries_used_before) {
+    lease.connection().run(
+        "DELETE FROM nowline_ledger WHERE id IN (SELECT id FROM nowline_ledger WHERE used_at < $1 "
+        "ORDER BY used_at LIMIT $2) RETURNING id",
+        {milliseconds(*entries_used_before), rows}, [&entries](const Row& /*row*/) { ++entries; });
+  }
+  if (records_before) {
+    // An id begins with the time of its record, so its index serves here too.
+    lease.connection().run(
+        "DELETE FROM nowline_audit WHERE id IN (SELECT id FROM nowline_audit WHERE id < $1 ORDER "
+        "BY id LIMIT $2) RETURNING sequence",
+        {audit::id_prefix(*records_before), rows}, [&records](const Row& /*row*/) { ++records; });
+  }
+  return entries == rows || records == rows;
+}
+
+}  // namespace nowline::store
