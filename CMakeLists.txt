@@ -15,9 +15,14 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
-foreach(layer time calendar language)
+foreach(layer time calendar language prompt check conversation audit store ops)
   add_subdirectory(src/${layer})
 endforeach()
+
+if(NOWLINE_PROGRAM)
+  add_subdirectory(src/server)
+  add_subdirectory(src/cli)
+endif()
 
 if(NOWLINE_TESTS)
   enable_testing()

@@ -1,0 +1,10 @@
+nowline_layer(cli
+  SOURCES batch.cpp commands.cpp print.cpp
+  USES server
+  PRIVATE CLI11::CLI11)
+target_compile_definitions(nowline_cli PRIVATE NOWLINE_VERSION="${PROJECT_VERSION}")
+
+add_executable(nowline main.cpp)
+target_link_libraries(nowline PRIVATE nowline_cli)
+set_target_properties(nowline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+nowline_warnings(nowline)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ops/service.hpp"
+
+namespace nowline::cli {
+
+/// Answers each line of stdin with one line on stdout, until stdin ends. Blank lines get no answer.
+void run_batch(ops::Service& service);
+
+}  // namespace nowline::cli

@@ -1,0 +1,180 @@
+#include "cli/print.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "prompt/wording.hpp"
+
+namespace nowline::cli {
+namespace {
+
+std::string text_of(const Json& json, const char* key) {
+  const Json value = json.value(key, Json());
+  if (value.is_null()) {
+    return {};
+  }
+  return value.is_string() ? value.get<std::string>() : to_text(value);
+}
+
+std::string dates_of(const Json& reading) {
+  const std::string grain = text_of(reading, "grain");
+  if (grain == "second" || grain == "minute" || grain == "hour") {
+    const std::string from = text_of(reading["instants"], "from");
+    const std::string until = text_of(reading["instants"], "until");
+    if (reading["kind"] == "instant") {
+      return fmt::format(
+          "{} {}", from,
+          prompt::Wording::english().weekday(Date::parse(from.substr(0, 10)).weekday()));
+    }
+    return (from.empty() ? "" : "from " + from + (until.empty() ? "" : " ")) +
+           (until.empty() ? "" : "until " + until);
+  }
+  const auto end = [&reading](const char* key) {
+    const std::string date = text_of(reading["range"], key);
+    return date.empty() ? std::nullopt : std::optional(Date::parse(date));
+  };
+  return prompt::Wording::english().range({end("start"), end("end")});
+}
+
+std::string resolution_lines(const Json& resolution) {
+  std::string lines = text_of(resolution, "text") + ": ";
+  if (resolution["status"] != "resolved") {
+    lines += fmt::format("{}. {}", text_of(resolution, "status"), text_of(resolution, "reason"));
+  } else if (resolution.contains("range")) {
+    lines += dates_of(resolution);
+  } else {
+    lines += fmt::format("a {}, not a date", text_of(resolution, "kind"));
+  }
+  if (resolution["status"] == "resolved" && !resolution["policies"].empty()) {
+    lines += fmt::format("  [{}]",
+                         fmt::join(resolution["policies"].get<std::vector<std::string>>(), ", "));
+  }
+
+  for (const Json& candidate : resolution.value("candidates", Json::array())) {
+    lines += "\n  " + dates_of(candidate);
+  }
+  for (const Json& time : resolution.value("possible_times", Json::array())) {
+    lines += "\n  perhaps at " + time.get<std::string>();
+  }
+  for (const Json& comparison : resolution.value("comparisons", Json::array())) {
+    lines += fmt::format("\n  {}: {}", text_of(comparison, "basis"), dates_of(comparison));
+  }
+  return lines + '\n';
+}
+
+std::string each(const Json& list, std::string (*line)(const Json&), std::string_view if_none) {
+  std::string lines;
+  for (const Json& element : list) {
+    lines += line(element);
+  }
+  return list.empty() ? std::string(if_none) : lines;
+}
+
+std::string finding_line(const Json& finding) {
+  return fmt::format("{}: {}\n", text_of(finding, "code"), text_of(finding, "message"));
+}
+
+std::string print_now(const Json& result) {
+  return fmt::format("{} {} {} {} (UTC{})\nas-of {}\n", text_of(result, "local_date"),
+                     text_of(result, "weekday"), text_of(result, "local_time"),
+                     text_of(result, "time_zone"), text_of(result, "utc_offset"),
+                     text_of(result, "as_of"));
+}
+
+std::string print_scan(const Json& result) {
+  return each(result["mentions"], resolution_lines, "No time expressions.\n");
+}
+
+std::string print_anchor(const Json& result) {
+  const std::string text = text_of(result, "text");
+  return text.ends_with('\n') ? text : text + '\n';
+}
+
+std::string print_convert(const Json& result) {
+  if (!result.contains("target")) {
+    return resolution_lines(result);
+  }
+  const auto line = [](const Json& side) {
+    return fmt::format("{} {} {}\n", text_of(side, "datetime"), text_of(side, "weekday"),
+                       text_of(side, "time_zone"));
+  };
+  return line(result["source"]) + line(result["target"]);
+}
+
+std::string print_between(const Json& result) {
+  const std::string ends = resolution_lines(result["from"]) + resolution_lines(result["to"]);
+  if (!result.contains("days")) {
+    return result["from"]["status"] == "resolved" && result["to"]["status"] == "resolved"
+               ? ends + text_of(result, "reason") + '\n'
+               : ends;
+  }
+  const std::string business = result["business_days"].is_null()
+                                   ? "unknown. " + text_of(result, "business_days_reason")
+                                   : text_of(result, "business_days");
+  return ends + fmt::format("days: {}\nbusiness days: {}\nexactly: {}\n", text_of(result, "days"),
+                            business, text_of(result, "duration"));
+}
+
+std::string print_check(const Json& result) {
+  const std::string against = result["windows"].empty()
+                                  ? "no window was asked about"
+                                  : "window " + dates_of({{"range", result["windows"].front()}});
+  return each(result["findings"], finding_line, fmt::format("ok ({})\n", against));
+}
+
+std::string record_lines(const Json& record) {
+  const std::string cached = record["cached_tokens"].is_null()
+                                 ? ""
+                                 : fmt::format("  cached {}/{}", text_of(record, "cached_tokens"),
+                                               text_of(record, "input_tokens"));
+  // The model's name came from a client, so it is printed as JSON, which escapes control codes.
+  std::string lines = fmt::format("{}  {} {}  {}  {}{}\n", text_of(record, "id"),
+                                  text_of(record, "as_of"), text_of(record, "time_zone"),
+                                  to_text(record["model"]), text_of(record, "verdict"), cached);
+  for (const Json& finding : record["findings"]) {
+    lines += "  " + finding_line(finding);
+  }
+  for (const Json& failure : record.value("failures", Json::array())) {
+    lines += "  " + failure.get<std::string>() + '\n';
+  }
+  return lines;
+}
+
+std::string print_audit(const Json& result) {
+  const Json& records = result["records"];
+  const bool one_record = result.contains("id") && records.size() == 1;
+  return each(records, record_lines, "No records.\n") +
+         (one_record ? text_of(records.front(), "note") + '\n' : "");
+}
+
+std::string print_replay(const Json& result) {
+  std::string lines =
+      fmt::format("as-of {} {}\n", text_of(result, "as_of"), text_of(result, "time_zone")) +
+      each(result["expressions"], resolution_lines, "");
+  for (const Json& text : result["skipped"]) {
+    lines +=
+        text.get<std::string>() + ": skipped. It needs the words around it, which were not kept.\n";
+  }
+  return lines + each(
+                     result["differences"],
+                     [](const Json& difference) {
+                       return "DIFFERS from the record, which has " +
+                              resolution_lines(difference["recorded"]);
+                     },
+                     "Same as recorded.\n");
+}
+
+}  // namespace
+
+std::string for_a_person(std::string_view operation, const ops::Result& result) {
+  static const std::map<std::string_view, std::string (*)(const Json&)> printers = {
+      {"now", print_now},       {"resolve", resolution_lines}, {"scan", print_scan},
+      {"anchor", print_anchor}, {"convert", print_convert},    {"between", print_between},
+      {"check", print_check},   {"audit", print_audit},        {"replay", print_replay}};
+  // A document alone goes to stdout, so that it can be piped on.
+  return result.document_name.empty() ? printers.at(operation)(result.fields)
+                                      : result.document + '\n';
+}
+
+}  // namespace nowline::cli

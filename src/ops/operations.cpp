@@ -1,0 +1,81 @@
+#include "ops/handlers.hpp"
+
+namespace nowline::ops {
+
+const std::vector<Operation>& operations() {
+  using enum Parameter::Type;
+  static const std::vector<Operation> list = {
+      {"now", "Show the time context", "nowline now --tz Asia/Shanghai", {}, handlers::now},
+      {"resolve",
+       "Turn one expression into dates",
+       "nowline resolve \"last quarter\"\nnowline resolve 本周 --now 2026-03-22T16:30:00Z --tz "
+       "Asia/Shanghai",
+       {{"text", string, true, "An expression in English or Chinese"}},
+       handlers::resolve},
+      {"scan",
+       "Find the time expressions in a text",
+       "nowline scan \"Ship it next Friday, 下周一复盘\"",
+       {{"text", string, true, "Any text"}},
+       handlers::scan},
+      {"anchor",
+       "Write dates beside relative words, before a text is stored",
+       "nowline anchor \"I moved yesterday\" --now 2023-05-08T12:00:00Z",
+       {{"text", string, true, "Any text, said at the as-of"}},
+       handlers::anchor},
+      {"convert",
+       "Move a time to another zone",
+       "nowline convert \"tomorrow at 9am\" --from Europe/Paris --to Asia/Tokyo",
+       {{"text", string, true, "An expression with a time of day"},
+        {"to", string, true, "The zone to convert to"},
+        {"from", string, false, "The zone that the time is in, if not the context's"}},
+       handlers::convert},
+      {"between",
+       "Count the days, business days and time between two expressions",
+       "nowline between today \"the end of the quarter\" --locale en-US",
+       {{"from", string, true, "Where to count from"}, {"to", string, true, "Where to count to"}},
+       handlers::between},
+      {"stamp",
+       "Add the as-of and zone to a tool's arguments",
+       R"(nowline stamp '{"query": "refunds"}')",
+       {{"arguments", document, true, "A JSON object"}},
+       handlers::stamp},
+      {"prepare",
+       "Add the guard and the notes to a request for a model",
+       R"(nowline prepare '{"messages": [{"role": "user", "content": "What is due this week?"}]}')",
+       {{"body", document, true, "The request's JSON"},
+        {"protocol", string, false, "openai-chat, openai-responses or anthropic [openai-chat]"},
+        {"conversation", string, false, "A name that keeps this conversation apart from others"}},
+       handlers::prepare},
+      {"check",
+       "Check the dates in a model's answer",
+       "nowline check \"It shipped on 2024-03-05.\" --question \"What shipped this week?\"\n"
+       "nowline check \"Due 2026-03-25.\" --range 2026-03-23..2026-03-29",
+       {{"text", string, true, "The answer"},
+        {"question", string, false, "What was asked"},
+        {"range", range, false, "The window that was asked about: START..END or an expression"},
+        {"id", string, false, "The id that prepare gave, which also tells the ledger the answer"}},
+       handlers::check},
+      {"audit",
+       "List audit records, newest first",
+       "nowline audit --verdict model_error --period \"past 7 days\"\nnowline audit --json --limit "
+       "0 > audit.jsonl",
+       {{"id", string, false, "Only this record"},
+        {"verdict", string, false,
+         "ok, time_missing, stale_prompt, stale_memory, model_error or passed_through"},
+        {"model", string, false, "Only this model"},
+        {"conversation", string, false, "Only this x-nowline-conversation"},
+        {"period", string, false,
+         "Only as-ofs within this expression, such as \"since yesterday\""},
+        {"limit", integer, false, "The most records [50]"},
+        {"before", integer, false, "Go on from where a reply's `next` says"}},
+       handlers::audit},
+      {"replay",
+       "Resolve an audit record again under its own as-of",
+       "nowline replay ID",
+       {{"id", string, true, "From x-nowline-id or nowline audit"}},
+       handlers::replay},
+  };
+  return list;
+}
+
+}  // namespace nowline::ops

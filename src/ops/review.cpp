@@ -1,0 +1,99 @@
+#include "ops/review.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "check/claims.hpp"
+
+namespace nowline::ops {
+namespace {
+
+constexpr std::size_t most_reported = 5;
+
+}  // namespace
+
+void append(CheckResult& all, const CheckResult& more) {
+  std::ranges::copy(more.dates, std::back_inserter(all.dates));
+  std::ranges::copy(more.findings, std::back_inserter(all.findings));
+}
+
+CheckResult Review::check_once(const conversation::Answer& answer) const {
+  CheckResult result = check_answer(answer.spoken(), record_.expectation, record_.context, policy_);
+  for (const conversation::ToolCall& call : answer.calls) {
+    append(result, check_tool_call(call.name, call.arguments, record_.expectation, record_.context,
+                                   policy_));
+  }
+  return result;
+}
+
+CheckResult Review::check(const conversation::Answer& answer) {
+  CheckResult result = check_once(answer);
+  if (result.ok() || history_read_) {
+    return result;
+  }
+  read_history();
+  return check_once(answer);
+}
+
+void Review::look_for_stale_today(std::string_view text) {
+  const std::vector<Mention> mentions = scan(text, record_.context, policy_);
+  const auto is_stale = [](const check::Claim& claim) { return !claim.is_true(); };
+  record_.stale_today_in_memory =
+      record_.stale_today_in_memory ||
+      std::ranges::any_of(check::claims_in(text, mentions, record_.context), is_stale);
+}
+
+void Review::read_history() {
+  history_read_ = true;
+  Expectation& expectation = record_.expectation;
+  for (const conversation::JsonValue string : conversation_.system) {
+    expectation.supply(string.text(), record_.context, policy_);
+  }
+
+  for (std::size_t index = 0; index < conversation_.turns.size(); ++index) {
+    const conversation::Turn& turn = conversation_.turns[index];
+    const auto& entry = recalled_.entries[index];
+    const TimeContext then(entry ? entry->as_of : record_.context.as_of(), record_.context.zone());
+    for (const auto* texts : {&turn.said, &turn.tool_results}) {
+      for (const std::string_view text : *texts) {
+        expectation.supply(text, then, policy_);
+      }
+    }
+
+    // A turn with a note stands beside its own date, so its "today" misleads nobody.
+    if (!entry) {
+      std::ranges::for_each(turn.said,
+                            [this](std::string_view text) { look_for_stale_today(text); });
+      look_for_stale_today(turn.answer ? turn.answer->text : "");
+    }
+  }
+}
+
+std::string notice_for(const std::vector<Finding>& findings, const TimeContext& context,
+                       const prompt::Wording& wording) {
+  std::set<std::string> seen;
+  std::string sentences;
+  for (const Finding& finding : findings) {
+    const std::string sentence = audit::message_of(finding, wording);
+    if (finding.tool.empty() && seen.size() < most_reported && seen.insert(sentence).second) {
+      sentences += (sentences.ends_with('.') ? " " : "") + sentence;
+    }
+  }
+  return sentences.empty()
+             ? ""
+             : "\n\n" + wording.say("notice", fmt::arg("today", wording.day(context.today())),
+                                    fmt::arg("findings", sentences));
+}
+
+std::string follow_up_for(const std::vector<Finding>& findings, const prompt::Wording& wording) {
+  Json list = audit::to_json(
+      {findings.begin(),
+       findings.begin() + static_cast<std::ptrdiff_t>(std::min(findings.size(), most_reported))});
+  for (Json& finding : list) {
+    finding.erase("span");
+  }
+  return "<time_note>" + wording.say("retry") + '\n' + to_text({{"findings", list}}) +
+         "</time_note>";
+}
+
+}  // namespace nowline::ops

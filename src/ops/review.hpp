@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "audit/record.hpp"
+#include "conversation/conversation.hpp"
+#include "conversation/ledger.hpp"
+
+namespace nowline::ops {
+
+/// Holds a model's answers against the conversation that they answer.
+class Review {
+ public:
+  /// Each argument must outlive the review. It adds what it learns of the history to `record`.
+  Review(const conversation::Conversation& conversation, const conversation::Recalled& recalled,
+         const Policy& policy, audit::Record& record)
+      : conversation_(conversation), recalled_(recalled), policy_(policy), record_(record) {}
+
+  CheckResult check(const conversation::Answer& answer);
+
+  /// Finds the dates that the conversation supplied, and any stale "today" in it. That means
+  /// scanning all of it, so `check` does it only when an answer looks wrong.
+  void read_history();
+
+ private:
+  CheckResult check_once(const conversation::Answer& answer) const;
+  void look_for_stale_today(std::string_view text);
+
+  const conversation::Conversation& conversation_;
+  const conversation::Recalled& recalled_;
+  const Policy& policy_;
+  audit::Record& record_;
+  bool history_read_ = false;
+};
+
+void append(CheckResult& all, const CheckResult& more);
+
+/// What `annotate` appends to an answer.
+std::string notice_for(const std::vector<Finding>& findings, const TimeContext& context,
+                       const prompt::Wording& wording);
+
+/// What `retry` tells the model.
+std::string follow_up_for(const std::vector<Finding>& findings, const prompt::Wording& wording);
+
+}  // namespace nowline::ops

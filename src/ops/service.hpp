@@ -1,0 +1,22 @@
+#pragma once
+
+#include <utility>
+
+#include "nowline/clock.hpp"
+#include "ops/settings.hpp"
+#include "store/store.hpp"
+
+namespace nowline::ops {
+
+/// What every operation and every gateway request runs against. Threads may share one.
+struct Service {
+  /// The clock must outlive the service.
+  Service(Settings given, const Clock& source)
+      : settings(std::move(given)), clock(source), store(settings.store, settings.data_dir) {}
+
+  const Settings settings;
+  const Clock& clock;
+  store::Store store;
+};
+
+}  // namespace nowline::ops

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conversation/prepare.hpp"
+#include "nowline/policy.hpp"
+#include "store/writer.hpp"
+
+namespace nowline::ops {
+
+enum class CheckMode { off, flag, annotate, retry };
+
+/// Throws Error, naming the choices.
+CheckMode check_mode_named(std::string_view name);
+
+struct ModelSettings {
+  std::optional<Date> knowledge_cutoff;
+  std::string upstream;
+};
+
+struct ServerSettings {
+  std::string listen = "127.0.0.1:8787";
+  std::string upstream;
+  std::string responses_upstream;
+  std::string anthropic_upstream;
+  std::string ca_file;
+  std::string token;
+  std::string log_level = "info";
+  bool allow_as_of = false;
+  /// 0 is one for each core.
+  int threads = 0;
+  int max_body_mb = 64;
+  int max_connections = 10000;
+  int idle_seconds = 75;
+  int upstream_seconds = 600;
+  int drain_seconds = 30;
+};
+
+struct Settings {
+  std::optional<Instant> now;
+  std::optional<Zone> zone;
+  Policy policy;
+
+  std::filesystem::path data_dir;
+  std::string store;
+  store::Retention retention;
+  bool keep_text = false;
+
+  conversation::PrepareOptions prepare;
+  CheckMode check = CheckMode::flag;
+  bool scope_by_credential = true;
+  /// By name, or by a beginning followed by a star.
+  std::map<std::string, ModelSettings, std::less<>> models;
+  ServerSettings server;
+
+  /// Each field from the closest name that has it.
+  ModelSettings model(std::string_view name) const;
+};
+
+/// The key `week_start` of the settings file is also the flag --week-start and NOWLINE_WEEK_START.
+struct Setting {
+  enum class Group { general, policy, gateway, server };
+  enum class Form { value, on_off, path, paths };
+
+  std::string_view key;
+  Group group;
+  Form form;
+  std::string_view help;
+  /// Throws Error, saying what would work.
+  std::function<void(Settings&, std::string_view)> apply;
+
+  std::string flag() const;
+  std::string variable() const;
+};
+
+const std::vector<Setting>& all_settings();
+
+/// Applies the file, then NOWLINE_*, then `flags`, which are by key. With no `file`, it is the one
+/// that NOWLINE_CONFIG names, else nowline/config.toml in the XDG config folder if that exists.
+Settings load_settings(const std::optional<std::filesystem::path>& file,
+                       const std::multimap<std::string, std::string>& flags);
+
+void apply_settings_file(Settings& settings, const std::filesystem::path& path);
+
+}  // namespace nowline::ops

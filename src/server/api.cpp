@@ -1,0 +1,90 @@
+#include <openssl/crypto.h>
+
+#include "conversation/digest.hpp"
+#include "ops/operations.hpp"
+#include "server/session.hpp"
+#include "time/text.hpp"
+
+namespace nowline::server {
+namespace {
+
+bool has_token(const Headers& headers, const std::string& token) {
+  using conversation::Digest;
+  const Digest given = Digest::of({headers["authorization"]});
+  const Digest expected = Digest::of({"Bearer " + token});
+  return CRYPTO_memcmp(given.bytes.data(), expected.bytes.data(), given.bytes.size()) == 0;
+}
+
+bool is_local_name(std::string_view host_header) {
+  const std::string host = text::lower(host_header.substr(
+      0, host_header.starts_with('[') ? host_header.find(']') + 1 : host_header.find(':')));
+  boost::system::error_code error;
+  const auto address =
+      asio::ip::make_address(host.starts_with('[') ? host.substr(1, host.size() - 2) : host, error);
+  return host == "localhost" || (!error && address.is_loopback());
+}
+
+// With no token, only a program on this machine gets in. A web page that the operator has open is
+// kept out by its origin or, if it has made its own name point here, by that name.
+void require_access(const Shared& shared, const Headers& headers) {
+  if (!shared.settings.token.empty()) {
+    if (!has_token(headers, shared.settings.token)) {
+      throw Refusal(401, "unauthorized",
+                    "This route needs the server's token. Send it as Authorization: Bearer TOKEN.");
+    }
+    return;
+  }
+  if (!shared.listens_on_loopback) {
+    throw Refusal(403, "forbidden",
+                  "The server listens beyond loopback, so this route needs a token. Start it with "
+                  "NOWLINE_TOKEN set.");
+  }
+  if (!is_local_name(headers["host"])) {
+    throw Refusal(403, "forbidden",
+                  "With no token, this route answers only at localhost or a loopback address.");
+  }
+  const std::string_view site = headers["sec-fetch-site"];
+  const bool foreign_origin =
+      headers.has("origin") && headers["origin"] != "http://" + std::string(headers["host"]);
+  if (foreign_origin || site == "cross-site" || site == "same-site") {
+    throw Refusal(403, "forbidden",
+                  "With no token, this route refuses requests from other web sites.");
+  }
+}
+
+int status_of(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::unknown_operation:
+    case ErrorCode::not_found:
+      return 404;
+    case ErrorCode::limit_exceeded:
+      return 413;
+    case ErrorCode::store_failed:
+      return 503;
+    default:
+      return 400;
+  }
+}
+
+}  // namespace
+
+Task<> run_operation(Session& session, std::string name) {
+  require_access(session.shared, session.request().headers);
+  if (session.request().method != "POST") {
+    throw Refusal(405, "method_not_allowed", "An operation takes a POST with a JSON object.");
+  }
+
+  const std::string body = co_await session.read_body();
+  std::string reply;
+  const std::function<void()> step = [&] {
+    reply = ops::run(session.shared.service, body.empty() ? "{}" : body, name).text();
+  };
+  try {
+    co_await session.off_thread(step);
+  } catch (const Error& error) {
+    throw Refusal(status_of(error.code()), name_of(error.code()), error.what());
+  }
+  co_await session.respond(200, std::string(json_type), std::move(reply));
+}
+
+}  // namespace nowline::server

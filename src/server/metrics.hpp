@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "audit/record.hpp"
+
+namespace nowline::server {
+
+/// Counts for Prometheus. Every label has a few fixed values, and none comes from a client.
+class Metrics {
+ public:
+  void count_call(const audit::Record& record, std::chrono::steady_clock::duration preparing);
+  /// `step` is "prepare", "store" or "upstream".
+  void count_failure(std::string_view step);
+  void count_refusal(int status);
+
+  std::string text() const;
+
+  std::atomic<std::int64_t> connections = 0;
+
+ private:
+  using Series = std::map<std::string, std::int64_t, std::less<>>;
+  static constexpr std::array prepare_bounds = {0.0001, 0.00025, 0.0005, 0.001,
+                                                0.005,  0.025,   0.1,    1.0};
+
+  mutable std::mutex mutex_;
+  Series requests_;
+  Series verdicts_;
+  Series checks_;
+  Series findings_;
+  Series prompt_faults_ = {{"clock_time", 0}, {"stale_today", 0}};
+  Series tokens_ = {{"input", 0}, {"cached", 0}, {"output", 0}};
+  Series failures_ = {{"prepare", 0}, {"store", 0}, {"upstream", 0}};
+  Series refusals_;
+  std::array<std::int64_t, prepare_bounds.size() + 1> prepare_counts_{};
+  double prepare_seconds_ = 0;
+};
+
+}  // namespace nowline::server

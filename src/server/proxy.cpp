@@ -1,0 +1,156 @@
+#include "server/proxy.hpp"
+
+#include <fmt/format.h>
+
+namespace nowline::server {
+
+Refusal no_upstream() {
+  return {404, "no_upstream",
+          "nowline has no upstream for this protocol or model. Give one with --upstream."};
+}
+
+Proxy::Proxy(Session& session, const Upstream& upstream, std::string_view path,
+             std::string_view query)
+    : session_(session),
+      upstream_(upstream),
+      request_line_(upstream.request_line(session.request().method, path, query)) {}
+
+void Proxy::fail(const TransportError& error) const {
+  if (session_.client_left) {
+    throw Refusal(client_closed_request, "client_left",
+                  "The client left, so the upstream request was cancelled.");
+  }
+  const bool timed_out = session_.upstream && session_.upstream->timed_out();
+  const std::string message =
+      timed_out ? fmt::format("The upstream {} did not answer in time.", upstream_.url.authority)
+                : fmt::format(
+                      "The upstream {} could not be reached, or broke off: {}. Check the upstream "
+                      "setting.",
+                      upstream_.url.authority, error.what());
+  session_.shared.metrics.count_failure("upstream");
+  session_.shared.log.write(Log::Level::error, "upstream_failed", {{"message", message}});
+  throw Refusal(timed_out && connected_ ? 504 : 502,
+                timed_out && connected_ ? "upstream_timeout" : "upstream_unreachable", message);
+}
+
+Task<> Proxy::connect() {
+  session_.upstream = session_.pool.take(upstream_);
+  if (!session_.upstream) {
+    const auto executor = co_await asio::this_coro::executor;
+    session_.upstream = std::make_unique<Connection>(
+        asio::ip::tcp::socket(executor),
+        std::chrono::seconds(session_.shared.settings.upstream_seconds));
+    co_await session_.shared.upstreams.connect(*session_.upstream, upstream_);
+  }
+  connected_ = true;
+}
+
+Task<> Proxy::read_reply_head() {
+  const auto kind = session_.request().method == "HEAD" ? MessageParser::Kind::response_without_body
+                                                        : MessageParser::Kind::response;
+  do {
+    co_await session_.upstream->read_head(kind);
+  } while (reply().status < 200);
+}
+
+Task<> Proxy::send(std::string headers, std::string body) {
+  const std::string head =
+      fmt::format("{}{}Content-Length: {}\r\n\r\n", request_line_, headers, body.size());
+  try {
+    co_await connect();
+    try {
+      co_await session_.upstream->write(head, body);
+    } catch (const TransportError&) {
+      // An upstream may refuse a request, and close, before it has read all of it.
+      sent_whole_ = false;
+    }
+    std::string().swap(body);
+    co_await read_reply_head();
+  } catch (const TransportError& error) {
+    fail(error);
+  }
+}
+
+Task<> Proxy::send_as_it_comes() {
+  Message& request = session_.request();
+  const bool chunked = !request.content_length && !request.is_complete;
+  std::string head = request_line_ + request.headers.forwarded();
+  head +=
+      request.content_length ? fmt::format("Content-Length: {}\r\n", *request.content_length) : "";
+  head += chunked ? "Transfer-Encoding: chunked\r\n\r\n" : "\r\n";
+
+  bool reading_client = false;
+  try {
+    co_await connect();
+    co_await session_.upstream->write(head);
+    co_await session_.invite_body();
+    while (!request.is_complete) {
+      reading_client = true;
+      co_await session_.client.read_more();
+      reading_client = false;
+      if (!request.body.empty()) {
+        auto writing = chunked ? session_.upstream->write_chunk(request.body)
+                               : session_.upstream->write(request.body);
+        co_await std::move(writing);
+        request.body.clear();
+      }
+    }
+    co_await session_.upstream->write(chunked ? "0\r\n\r\n" : "");
+    co_await read_reply_head();
+  } catch (const TransportError& error) {
+    if (reading_client) {
+      throw;
+    }
+    fail(error);
+  }
+}
+
+Task<> Proxy::read_more() {
+  try {
+    co_await session_.upstream->read_more();
+  } catch (const TransportError& error) {
+    fail(error);
+  }
+}
+
+Task<bool> Proxy::read_reply(std::size_t limit) {
+  while (!reply().is_complete && reply().body.size() <= limit) {
+    co_await read_more();
+  }
+  co_return reply().is_complete;
+}
+
+Task<> Proxy::relay_reply(std::string added_headers) {
+  Message& message = reply();
+  const std::string head =
+      session_.head(message.status, message.reason, message.headers.forwarded() + added_headers,
+                    message.content_length);
+  co_await session_.client.write(head);
+  while (!message.body.empty() || !message.is_complete) {
+    if (message.body.empty()) {
+      co_await read_more();
+    } else {
+      co_await session_.send_piece(message.body);
+      message.body.clear();
+    }
+  }
+  release();
+  co_await session_.send_piece({});
+}
+
+Message Proxy::take_reply() {
+  std::string body = std::exchange(reply().body, {});
+  Message taken = reply();
+  taken.body = std::move(body);
+  release();
+  return taken;
+}
+
+void Proxy::release() {
+  if (reply().is_complete && sent_whole_) {
+    session_.pool.keep(upstream_, std::move(session_.upstream));
+  }
+  session_.upstream.reset();
+}
+
+}  // namespace nowline::server

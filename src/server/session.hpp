@@ -1,0 +1,105 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include <boost/asio/thread_pool.hpp>
+
+#include "ops/service.hpp"
+#include "server/connection.hpp"
+#include "server/log.hpp"
+#include "server/metrics.hpp"
+#include "server/upstream.hpp"
+#include "store/writer.hpp"
+
+namespace nowline::server {
+
+/// What all connections share.
+struct Shared {
+  explicit Shared(ops::Service& running);
+
+  ops::Service& service;
+  const ops::ServerSettings& settings;
+  Log log;
+  Metrics metrics;
+  Upstreams upstreams;
+  /// For whatever would hold an I/O thread up: a remote store, or a large body.
+  asio::thread_pool workers;
+  store::Writer writer;
+
+  bool listens_on_loopback = true;
+  std::atomic<bool> draining = false;
+  std::atomic<bool> warned_of_clock = false;
+  std::atomic<bool> warned_of_stale_today = false;
+};
+
+/// A request that nowline itself answers with an error.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(int http_status, std::string_view error_code, const std::string& message)
+      : std::runtime_error(message), status(http_status), code(error_code) {}
+
+  int status;
+  std::string_view code;
+  /// Whose error format the client expects, if not our own.
+  const conversation::Protocol* protocol = nullptr;
+  std::string headers;
+};
+
+/// One client's connection, and the upstream's while a request is under way. It stays on one
+/// thread.
+class Session {
+ public:
+  Session(Shared& everyone, Pool& own_pool, asio::ip::tcp::socket socket);
+
+  /// Serves requests until the connection ends.
+  Task<> run();
+
+  Message& request() { return client.message(); }
+
+  /// Throws Refusal if it is past the limit, before reading it if its length is given.
+  Task<std::string> read_body();
+  /// Tells a client that waits to be asked for its body to send it.
+  Task<> invite_body();
+
+  /// The status line, `headers`, and the lines about length and connection. With no length the
+  /// body is sent by send_piece.
+  std::string head(int status, std::string_view reason, std::string_view headers,
+                   std::optional<std::uint64_t> length);
+  Task<> respond(int status, std::string headers, std::string body);
+  /// An empty piece ends the body.
+  Task<> send_piece(std::string_view bytes);
+
+  /// Runs a step on a worker, and rethrows what it throws.
+  Task<> off_thread(std::function<void()> step);
+  /// Gives the failure's message, or an empty one once the batch is stored.
+  Task<std::string> store(store::Batch batch);
+
+  Shared& shared;
+  Pool& pool;
+  Connection client;
+  std::unique_ptr<Connection> upstream;
+  bool client_left = false;
+  /// It came when the server already had all the connections that it allows.
+  bool over_limit = false;
+
+ private:
+  Task<> route();
+
+  bool responded_ = false;
+  bool chunked_ = false;
+  bool closing_ = false;
+};
+
+constexpr std::string_view json_type = "Content-Type: application/json\r\n";
+
+/// /v1/X, with the zone if it came as /tz/ZONE/v1/X.
+Task<> forward(Session& session, std::string zone, std::string path, std::string query);
+
+/// /nowline/v1/OP.
+Task<> run_operation(Session& session, std::string name);
+
+}  // namespace nowline::server

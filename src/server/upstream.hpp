@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ops/settings.hpp"
+#include "server/connection.hpp"
+#include "server/url.hpp"
+
+namespace nowline::server {
+
+struct Upstream {
+  Url url;
+  /// From HTTPS_PROXY, unless NO_PROXY names the host.
+  std::optional<Url> proxy;
+
+  /// The first lines of a request for `path`, which is what followed /v1.
+  std::string request_line(std::string_view method, std::string_view path,
+                           std::string_view query) const;
+};
+
+/// The upstreams of the settings. No request can name another.
+class Upstreams {
+ public:
+  /// Throws Error if there is none, or a URL is malformed.
+  explicit Upstreams(const ops::Settings& settings);
+
+  /// The model's own, else the protocol's, else the usual one. Null if none of those is set.
+  const Upstream* choose(std::string_view protocol, std::string_view model) const;
+
+  /// Connects, through the proxy and with TLS if the upstream has them.
+  Task<> connect(Connection& connection, const Upstream& upstream);
+
+ private:
+  const ops::Settings& settings_;
+  std::map<std::string, Upstream, std::less<>> by_url_;
+  Trust trust_;
+};
+
+/// One thread's idle connections.
+class Pool {
+ public:
+  /// Null if there is none that is still open.
+  std::unique_ptr<Connection> take(const Upstream& upstream);
+
+  /// For a connection whose last reply is complete.
+  void keep(const Upstream& upstream, std::unique_ptr<Connection> connection);
+  void drop_expired(steady_clock::time_point now);
+
+ private:
+  struct Idle {
+    std::unique_ptr<Connection> connection;
+    steady_clock::time_point expires;
+  };
+
+  std::map<const Upstream*, std::vector<Idle>> idle_;
+};
+
+}  // namespace nowline::server
