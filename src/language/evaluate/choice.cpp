@@ -99,7 +99,9 @@ Outcome Evaluator::read(const node::Occurrence& node, Frame /*frame*/) {
     Outcome outcome = in_cycle_of(node.pattern, today());
     for (const int offset : {1, -1}) {
       const Outcome beside = in_cycle_of(node.pattern, today(), offset);
-      if (beside.has_dates() && days_away(beside, today()) <= policy_.nearest_days) {
+      // "This" looks ahead more readily than back: by February, "this Christmas" is the next.
+      const int near = offset > 0 ? policy_.nearest_days : std::min(policy_.nearest_days, 31);
+      if (beside.has_dates() && days_away(beside, today()) <= near) {
         outcome.merge(beside, "It is this year's, or the nearest one. Name the year.");
       }
     }

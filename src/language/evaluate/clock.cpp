@@ -146,6 +146,9 @@ Outcome Evaluator::time_on(Date day, const TimeOfDay& time, const Zone& zone) {
     starts = {morning + hours(12) < until || morning >= until ? morning + hours(12) : morning};
   }
 
+  if (half_unstated && time.clock_end && clock.hour >= 7 && time.clock_end->hour < clock.hour) {
+    starts.resize(1);  // "9 to 6" runs across noon.
+  }
   if (starts.size() > 1 && clock.form != Form::midnight && zone.name() == own.name()) {
     // The day is certain even if its half is not.
     Extent whole_day = Extent::of(day);

@@ -112,6 +112,11 @@ void Finder::share_period(Found& previous, Found& next) {
   const auto takes_from = [&tree](const Found& one, const Found& other) {
     const Shape own = tree.shape(one.node);
     const Shape lender = tree.shape(other.node);
+    const auto* assumed = tree.get<node::Assumed>(other.node);
+    if (own.cycle == Unit::week) {  // "Next Monday or Tuesday", 上周一和周二.
+      return other.first < one.first && assumed != nullptr &&
+             assumed->convention == Convention::weekday_of_week;
+    }
     return lender.picked && own.cycle >= Unit::month && !own.current &&
            (!lender.cycle || *lender.cycle > own.cycle);
   };

@@ -57,8 +57,10 @@ bool read_time(Cursor& at, TimeOfDay& time, bool linked) {
     Cursor next = at;
     bool found = read_time_piece(next, time);
     for (int links = 0; !found && links < 2 && (linked || at.position() != start); ++links) {
-      const bool iso_t = next.peek().is_joined(Tag::letter_t);
-      if (!next.skip(Tag::time_link) && !next.skip_if(iso_t)) {
+      const bool in_timestamp =
+          next.peek().is_joined(Tag::letter_t) ||
+          (next.peek().is_joined(Tag::colon) && next.peek(1).joined && next.previous().digits == 4);
+      if (!next.skip(Tag::time_link) && !next.skip_if(in_timestamp)) {
         break;
       }
       found = read_time_piece(next, time);
@@ -105,6 +107,9 @@ Evidence evidence_of_time_alone(Cursor start, Cursor end, const TimeOfDay& time)
     return likely_if(start.peek().digits > 0 || has(Tag::half) || has(Tag::minute_mark) ||
                      clock.hour > 3);
   }
+  if (clock.minute != 0 && (has(Tag::past_hour) || has(Tag::short_of))) {
+    return Evidence::likely;
+  }
   // 3:16 is as likely a verse or a score.
   return likely_if(has(Tag::colon) && (start.sees(Tag::clock_cue, -1) || clock.minute % 5 == 0 ||
                                        clock.form == ClockTime::Form::twenty_four_hour));
@@ -148,6 +153,11 @@ Match time_then_day(Cursor start) {
 
 Match day_then_time(Cursor at) {
   TimeOfDay time;
+  if (read_zone(at, time)) {  // 北京时间明天9点.
+    const Match day = at.read(point);
+    const bool timed = day && at.shape(day).is_day() && read_time(at, time, true) && time.clock;
+    return timed ? at.match(node::Timed{time, day.node}) : Match();
+  }
   const Match with_part = day_with_part(at, time);
   const Match day = with_part ? with_part : point(at);
   if (!day || !at.shape(day).is_day()) {

@@ -80,9 +80,10 @@ Match three_short_fields(Cursor at) {
     const bool in_range = first.number <= 31 && second.number <= 31 && is_modern_year(third.number);
     return at.match(date, in_range ? Evidence::certain : likely_if(cued));
   }
-  const bool padded = first.digits == 2 && second.digits == 2 && third.digits == 2;
-  return at.match(date,
-                  likely_if(cued || separator == Tag::slash || (separator == Tag::dash && padded)));
+  // 1.2.10 is a version, and 4-4-2 or 3-1-10 a formation or a record.
+  const bool long_fields = third.digits == 2 && first.digits + second.digits > 2;
+  return at.match(
+      date, likely_if(cued || separator == Tag::slash || (separator == Tag::dash && long_fields)));
 }
 
 // 3/23, and with a cue or a 号, 3.23 and 03-23.
@@ -105,7 +106,8 @@ Match two_short_fields(Cursor at) {
   const bool padded =
       (first.digits == 2 && first.number < 10) || (second.digits == 2 && second.number < 10);
   const bool cued = before.is(Tag::on) || (before.is(Tag::day_cue) && separator == Tag::slash);
-  if (!number_stands_alone(at) || (separator == Tag::dash && !padded)) {
+  if (!number_stands_alone(at) ||
+      (separator == Tag::dash && !padded && !(cued && second.number > 12))) {
     return {};
   }
   const bool fraction =
@@ -155,6 +157,7 @@ Match compact_date(Cursor at) {
 
 // FY26, FY 2026, "fiscal year 2025-26", "the year 800".
 Match prefixed_year(Cursor at) {
+  at.skip(Tag::the);
   const bool spelled_out = at.sees_unit(Unit::year);
   const auto unit = at.take<Unit>(Tag::year_prefix);
   if (!unit) {
@@ -218,9 +221,32 @@ Match numbered_period(Cursor at) {
                                     (cued && (is_week != one_letter))));
 }
 
+// 2025Q4, 25Q4, FY25Q1 and 2026W13.
+Match year_and_period(Cursor at) {
+  const auto prefix = at.take<Unit>(Tag::year_prefix);
+  const Token& digits = at.advance();
+  const bool is_year = digits.digits == 2 || (digits.digits == 4 && is_modern_year(digits.number));
+  const Match period =
+      is_year && at.peek().is_joined(Tag::numbered) ? at.read(numbered_period) : Match();
+  if (!period) {
+    return {};
+  }
+  const NodeId year =
+      at.add(node::Year{digits.number, prefix.value_or(Unit::year), digits.digits == 2});
+  // 10H2 is not a half-year, nor 10W30 a week.
+  const bool plain = prefix || digits.digits == 4 || at.shape(period).unit == Unit::quarter;
+  return at.match(node::Within{period.node, year}, likely_if(plain));
+}
+
 // T+2: the second business day after today's trade.
 Match settlement_day(Cursor at) {
-  if (!at.peek().capital || !at.skip(Tag::letter_t) || !at.skip(Tag::plus)) {
+  if (!at.peek().capital || !at.skip(Tag::letter_t)) {
+    return {};
+  }
+  // T-1 is the business day before, but T-34 is a model.
+  const bool before =
+      at.peek().is_joined(Tag::dash) && at.peek(1).digits == 1 && at.skip(Tag::dash);
+  if (!before && !at.skip(Tag::plus)) {
     return {};
   }
   const auto days = at.take_digits(1, 3);
@@ -228,7 +254,8 @@ Match settlement_day(Cursor at) {
     return {};
   }
   at.skip_if(at.peek().is_han() && (at.sees_unit(Unit::day) || at.sees_unit(Unit::business_day)));
-  return at.match(node::Shift{Amount::of(static_cast<double>(*days), Unit::business_day)});
+  return at.match(
+      node::Shift{Amount::of(static_cast<double>(*days), Unit::business_day), before ? -1 : 1});
 }
 
 Match term(Cursor at) {
@@ -271,10 +298,10 @@ Match compact_timestamp(Cursor at) {
 
 Match numeric_point(Cursor at) {
   if (at.peek().digits == 0) {
-    return longest(at, prefixed_year, numbered_period, settlement_day, term);
+    return longest(at, prefixed_year, year_and_period, numbered_period, settlement_day, term);
   }
   return longest(at, year_month_day, three_short_fields, two_short_fields, year_and_month,
-                 compact_date, four_digit_year, numbered_period);
+                 compact_date, four_digit_year, year_and_period, numbered_period);
 }
 
 }  // namespace nowline::language

@@ -38,6 +38,15 @@ NodeId weekday_in_week(Cursor at, Weekday weekday, int weeks) {
                     at.add(node::Occurrence{pattern, weeks == 0 ? 1 : weeks})});
 }
 
+NodeId on_weekday(Cursor at, Weekday weekday, NodeId day) {
+  const auto* shift = at.tree().get<node::Shift>(day);
+  if (shift == nullptr || shift->amount.smallest() != Unit::week) {
+    return at.add(node::OnWeekday{weekday, day});
+  }
+  const NodeId week = at.add(node::Relative{Unit::week, 0, day});
+  return at.add(node::Within{weekday_of_week(at, weekday), week});
+}
+
 NodeId from_implied_anchor(Cursor at, const Node& node) {
   return at.add(node::Assumed{Convention::implied_anchor, at.add(node)});
 }
@@ -71,15 +80,21 @@ std::optional<NodeId> same_period_in(Cursor at, NodeId period) {
 bool number_stands_alone(Cursor after) {
   const Token& next = after.peek();
   const Token& beyond = after.peek(1);
+  const bool may_be_year = after.previous().digits == 4;
   if (next.joined && beyond.joined && beyond.digits > 0) {
-    return !next.is(Tag::colon) && !(next.is(Tag::dot) && beyond.digits != 4) &&
+    const bool log_time = may_be_year && after.sees(Tag::colon, 2);  // 25/Mar/2026:14:00:00
+    return (!next.is(Tag::colon) || log_time) && !(next.is(Tag::dot) && beyond.digits != 4) &&
            !(next.is(Tag::comma) && beyond.digits == 3) &&
            !(next.is_letters() && !next.is(Tag::letter_t));
   }
   const bool abbreviated = next.is(Tag::abbreviation) && !next.joined;
-  const bool counts = next.is(Tag::measure) || next.is(Tag::oclock) || next.is(Tag::hour_mark) ||
-                      (next.is(Tag::unit) && !next.is(Tag::ordinal) && !abbreviated) ||
-                      (next.is(Tag::meridiem) && !abbreviated);
+  // A count of thousands would take the plural, so the unit of "2021 weekend" is not counted.
+  const bool names_unit = may_be_year && next.is_letters() && !next.joined &&
+                          next.means(Tag::unit, Unit::weekend) && !next.is(Tag::plural);
+  const bool counts =
+      next.is(Tag::measure) || next.is(Tag::oclock) || next.is(Tag::hour_mark) ||
+      (next.is(Tag::unit) && !next.is(Tag::ordinal) && !abbreviated && !names_unit) ||
+      (next.is(Tag::meridiem) && !abbreviated);
   return !counts && !(next.joined && next.is_letters() && after.previous().digits > 0);
 }
 

@@ -24,6 +24,10 @@ NodeId weekday_of_week(Cursor at, Weekday weekday);
 /// That day of this, next or last week.
 NodeId weekday_in_week(Cursor at, Weekday weekday, int weeks);
 
+/// A day with the weekday that it is said to be. After a count of weeks the weekday picks the day
+/// instead: "in two weeks on Friday", 三周后的周五.
+NodeId on_weekday(Cursor at, Weekday weekday, NodeId day);
+
 /// Words such as "later" and 当月 count from now only if the text gives nothing else to count from.
 NodeId from_implied_anchor(Cursor at, const Node& node);
 

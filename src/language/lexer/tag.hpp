@@ -14,7 +14,7 @@
   TAG(repeats)    /* A run of it is one token with a count: 上上上. */ \
   TAG(label)      /* The number after it is no date: "version". */ \
   TAG(measure)    /* The number before it is no date: "dollars". */ \
-  TAG(copula) TAG(pronoun) TAG(determiner) TAG(modal_follower) \
+  TAG(copula) TAG(pronoun) TAG(determiner) TAG(own) TAG(modal_follower) \
   TAG(filler)     /* May stand around a whole expression: "on", 在. */ \
   TAG(preposition) TAG(year_cue) TAG(day_cue) TAG(clock_cue) \
   TAG(term)       /* = its place in the user's vocabulary */ \
@@ -26,6 +26,7 @@
   TAG(cardinal) TAG(ordinal) TAG(multiplier) TAG(numeral) TAG(tens) /* = the number */ \
   TAG(ordinal_suffix) TAG(ordinal_prefix) TAG(article) TAG(classifier) TAG(half) TAG(couple) \
   TAG(several) TAG(and_more) TAG(about) TAG(whole) TAG(oh) TAG(conjunction) TAG(plus_word) \
+  TAG(limit)      /* = 2 for "more than", 1 "at least", -1 "at most", -2 "less than" */ \
   /* Calendar words. */ \
   TAG(unit)       /* = a unit */ \
   TAG(times)      /* = how many of its unit a word is: 2 for "fortnight" */ \

@@ -184,9 +184,13 @@ bool time_piece(Cursor& at, TimeOfDay& time) {
   }
 
   // "Tomorrow after 3pm". Before the day, the same words make an open range.
-  if (Cursor next = at; at.sees(Tag::key, -1) && at.sees(Tag::bound)) {
+  if (Cursor next = at;
+      (at.sees(Tag::key, -1) || at.sees(Tag::ordinal_suffix, -1)) && at.sees(Tag::bound)) {
     const auto bound = next.take<Bound>(Tag::bound);
-    if (const auto clock = read_clock(next); clock && clock->marked && !point(next)) {
+    const Cursor start = next;
+    const auto clock = read_clock(next);
+    if (clock && (clock->marked || (clock->time.hour <= 12 && is_cued(start, next, time))) &&
+        !point(next)) {
       time.bound = bound;
       time.clock = clock->time;
       at = next;

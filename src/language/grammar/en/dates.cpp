@@ -10,8 +10,11 @@ std::optional<int> read_month(Cursor& at) {
   const bool modal = at.peek().means(Tag::month, 5) && at.sees(Tag::modal_follower, 1) &&
                      !(at.peek().capital && at.previous().is_word());
   const auto month = modal ? std::nullopt : at.take(Tag::month);
-  at.skip_if(month && at.sees(Tag::abbreviation, -1) && at.peek().is_joined(Tag::dot) &&
-             (at.peek(1).digits > 0 || at.sees(Tag::comma, 1)));
+  // After a full name the dot ends a sentence, unless all that follows it is a day.
+  const bool only_day_follows =
+      at.peek(1).digits > 0 && at.peek(1).digits <= 2 && at.peek(2).type == Character::Class::end;
+  at.skip_if(month && (at.sees(Tag::abbreviation, -1) || only_day_follows) &&
+             at.peek().is_joined(Tag::dot) && (at.peek(1).digits > 0 || at.sees(Tag::comma, 1)));
   return month;
 }
 
@@ -46,8 +49,8 @@ Match spelled_year(Cursor at) {
 
 // '26, "44 BC", "AD 800".
 Match marked_year(Cursor at) {
-  if (!at.peek().joined && at.sees(Tag::apostrophe) && at.peek(1).digits == 2 &&
-      at.peek(1).joined) {
+  if (!(at.peek().joined && at.previous().is_word()) && at.sees(Tag::apostrophe) &&
+      at.peek(1).digits == 2 && at.peek(1).joined) {
     at = at.ahead(2);
     return at.sees(Tag::apostrophe) ? Match()
                                     : at.match(node::Year{at.previous().number, Unit::year, true},
@@ -84,7 +87,9 @@ Match with_short_year(Cursor at, Match date, bool separated) {
   }
   const NodeId year = at.add(node::Year{number.number, Unit::year, !beyond_range});
   return at.match(node::Within{date.node, year},
-                  beyond_range ? Evidence::likely : Evidence::certain);
+                  beyond_range || (!marked && date.evidence != Evidence::certain)
+                      ? Evidence::likely
+                      : Evidence::certain);
 }
 
 // "March", "March 5th", "Mar-23-26", "September-2020-23".
@@ -111,7 +116,8 @@ Match month_first(Cursor at) {
   if (day && (number_stands_alone(end) || (ordinal && !end.sees(Tag::unit)))) {
     const bool cued = before.is(Tag::preposition) ||
                       (!spelled_count && !before.is(Tag::pronoun) && end.previous().digits > 0) ||
-                      end.sees(Tag::ordinal_suffix, -1) || clause_ends(end);
+                      end.sees(Tag::ordinal_suffix, -1) || (ordinal && *day > 2) ||
+                      clause_ends(end);
     return with_short_year(end, end.match(day_of(at, *day, month), evidence_of_month(word, cued)),
                            separated);
   }
@@ -136,6 +142,11 @@ Match day_first(Cursor at) {
     return {};
   }
   const bool ordinal = at.sees(Tag::ordinal_suffix, -1) || at.sees(Tag::ordinal, -1);
+  // "16. Nov. 2016" is written so in much of Europe, but "1. March 2026" is an item of a list.
+  const bool year_follows =
+      at.peek(2).digits == 4 || (at.sees(Tag::dot, 2) && at.peek(3).digits == 4);
+  at.skip_if(at.peek().is_joined(Tag::dot) && !at.peek(1).joined && year_follows &&
+             (cued || *day > 10));
   const bool separated = skip_separator(at);
   if (separated && at.peek().digits == 4 && at.peek(1).is_joined(Tag::dash) &&
       at.sees(Tag::month, 2)) {
@@ -178,6 +189,24 @@ Match day_alone(Cursor at) {
                   likely_if(no_noun && (in_digits ? article || cued : article && cued)));
 }
 
+// "On 15", and the 20 of "20 of next month".
+Match unmarked_day(Cursor at) {
+  const bool after_on = at.sees(Tag::on, -1);
+  at.skip(Tag::the);
+  const auto day = at.take_digits(1, 2);
+  if (!day || *day < 1 || *day > 31 || !number_stands_alone(at)) {
+    return {};
+  }
+  const Match month = at.sees(Tag::of) && at.sees(Tag::shift, 1) ? point(at.ahead(1)) : Match();
+  const bool placed = month && at.shape(month).unit == Unit::month;
+  const bool complete = at.sees(Tag::at) || at.sees(Tag::stop) ||
+                        at.peek().type == Character::Class::end ||
+                        (at.sees(Tag::comma) && at.sees(Tag::meridiem, 2));
+  return placed || (after_on && complete)
+             ? at.match(day_of(at, *day, unstated(at, Unit::month)), Evidence::likely)
+             : Match();
+}
+
 // "The 1990s", "the '90s", "the nineties", "the 21st century".
 Match decade_or_century(Cursor at) {
   const bool article = at.skip(Tag::the);
@@ -195,7 +224,7 @@ Match decade_or_century(Cursor at) {
     return at.ahead(2).match(node::Year{first_year, Unit::decade});
   }
   if (const auto decade = at.peek().is_letters() ? at.take(Tag::decade) : std::nullopt) {
-    return at.match(node::Year{*decade, Unit::decade, true}, certain_if(!owned));
+    return at.match(node::Year{*decade, Unit::decade, *decade < 100}, certain_if(!owned));
   }
 
   const bool elided = at.skip(Tag::apostrophe);
@@ -220,8 +249,8 @@ Match decade_or_century(Cursor at) {
 }  // namespace
 
 Match written_date(Cursor at) {
-  return longest(at, month_first, day_first, day_alone, decade_or_century, spelled_year,
-                 marked_year);
+  return longest(at, month_first, day_first, day_alone, unmarked_day, decade_or_century,
+                 spelled_year, marked_year);
 }
 
 }  // namespace nowline::language::en

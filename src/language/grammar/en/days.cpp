@@ -27,6 +27,21 @@ Match today_or_now(Cursor at) {
   return word ? at.match(node::Vague{*word}, evidence) : Match();
 }
 
+// What follows the weekday in "Friday in two weeks", "Friday 3 weeks ago" and "Friday week".
+Match weeks_away(Cursor at, Weekday weekday) {
+  if (at.sees_unit(Unit::week) && !at.sees(Tag::plural) && clause_ends(at.ahead(1)) &&
+      !at.sees(Tag::abbreviation)) {
+    const NodeId coming = at.add(node::Occurrence{weekday_of_week(at, weekday), 1});
+    return at.ahead(1).match(node::Shift{Amount::of(1, Unit::week), 1, coming});
+  }
+  const Match moved = at.read(offset);
+  const auto* shift = moved ? at.tree().get<node::Shift>(moved.node) : nullptr;
+  if (shift == nullptr || shift->amount.smallest() != Unit::week) {
+    return {};
+  }
+  return at.match(on_weekday(at, weekday, moved.node));
+}
+
 // "Friday", "Friday after next".
 Match weekday_alone(Cursor at) {
   const Token& word = at.peek();
@@ -42,6 +57,9 @@ Match weekday_alone(Cursor at) {
       return direction > 0 ? at.ahead(2).match(weekday_in_week(at, *weekday, 2))
                            : at.ahead(2).match(node::Occurrence{weekday_of_week(at, *weekday), -2});
     }
+  }
+  if (const Match counted = weeks_away(at, *weekday)) {
+    return counted;
   }
   const bool cued = before.is(Tag::day_cue) ||
                     (word.capital && before.is_word() && !before.is(Tag::the) && !before.capital);
@@ -75,9 +93,8 @@ Match shifted_weekday(Cursor at) {
     return at.match(nearest, evidence);
   }
   const NodeId in_week = weekday_in_week(at, *weekday, direction);
-  return word.is(Tag::following)
-             ? at.match(node::Assumed{Convention::implied_anchor, in_week}, evidence)
-             : at.match(in_week, evidence);
+  return refers_back(word) ? at.match(node::Assumed{Convention::implied_anchor, in_week}, evidence)
+                           : at.match(in_week, evidence);
 }
 
 // "Friday, March 5", "Wed 13th", "next Friday (3/27)".
@@ -151,6 +168,11 @@ Match same_moment(Cursor at) {
 
 }  // namespace
 
+// "Previous Monday" is said from today, but "the previous Monday" is said from within a story.
+bool refers_back(const Token& word) {
+  return word.is(Tag::following) && (&word)[-1].is(Tag::the);
+}
+
 Match named_day(Cursor at) {
   return longest(at, today_or_now, weekday_alone, shifted_weekday, weekday_then_date, festival,
                  same_moment);
@@ -177,7 +199,7 @@ Match with_weekday(Cursor at, Match day) {
   if (begins_another || in_list || verb) {
     return day;
   }
-  return at.match(node::OnWeekday{*weekday, day.node});
+  return at.match(on_weekday(at, *weekday, day.node));
 }
 
 }  // namespace nowline::language::en

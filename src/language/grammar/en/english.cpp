@@ -62,8 +62,11 @@ Match with_inner(Cursor at, Match outer) {
   return unsure ? outer : at.match(node::Within{inner.node, outer.node});
 }
 
-// "Easter weekend".
+// "Easter weekend", "Christmas week".
 Match with_break(Cursor at, Match day) {
+  if (at.sees(Tag::festival, -1) && at.sees_unit(Unit::week) && !at.sees(Tag::plural)) {
+    return at.ahead(1).match(node::Relative{Unit::week, 0, day.node});
+  }
   const bool weekend = at.sees_unit(Unit::weekend) && !at.sees(Tag::plural);
   if (!at.shape(day).is_day() || !at.shape(day).picked || at.shape(day).cycle == Unit::week ||
       !weekend) {

@@ -15,6 +15,8 @@ std::optional<int> read_day_number(Cursor& at);
 std::optional<Amount> read_amount(Cursor& at);
 
 // days.cpp
+/// Whether a word such as "previous" or "following" may count from a time mentioned earlier.
+bool refers_back(const Token& word);
 Match named_day(Cursor at);
 Match with_weekday(Cursor at, Match day);
 

@@ -36,6 +36,15 @@ Match counted_from(Cursor at, const Amount& amount, int direction) {
   return event && !clause_ends(at) ? at.match(node::Refusal{refusals::unknown_event}) : Match();
 }
 
+// From where a shift begins to where it ends, both included.
+NodeId up_to_edge(Cursor at, const node::Shift& shift, NodeId edge) {
+  NodeId base = shift.base;
+  if (base == NodeId::none) {
+    base = shift.amount.smallest() < Unit::day ? at.add(node::Now{}) : today(at);
+  }
+  return at.add(shift.direction > 0 ? node::Between{base, edge} : node::Between{edge, base});
+}
+
 // "In 3 days", "2 weeks ago", "a week from Friday", "a year ago today".
 Match shift(Cursor at) {
   const bool in = at.skip(Tag::in);
@@ -47,6 +56,9 @@ Match shift(Cursor at) {
   }
   amount->inexact = amount->inexact || over;
 
+  if (at.sees(Tag::looks_back)) {  // "3 days since Monday" says how long, not when.
+    return in ? at.ahead(1).match(node::Refusal{refusals::not_whole}) : Match();
+  }
   Cursor next = at;
   const bool on =
       !in && amount->largest() == Unit::week && next.sees(Tag::on) && next.sees(Tag::weekday, 1);
@@ -65,7 +77,9 @@ Match shift(Cursor at) {
 
   const Token& word = at.peek();
   const auto direction = at.take(Tag::offset);
-  if (!direction || (word.is(Tag::weak) && !clause_ends(at))) {
+  // In "find 30 minutes later this week", "later" belongs to the week.
+  const bool begins_another = word.is(Tag::portion) && point(at.ahead(-1)).end > at.position();
+  if (!direction || begins_another || (word.is(Tag::weak) && !clause_ends(at))) {
     return {};
   }
   if (word.is(Tag::following)) {
@@ -73,6 +87,39 @@ Match shift(Cursor at) {
   }
   const auto day = at.sees(Tag::day_part) ? std::nullopt : at.take(Tag::day_offset);
   return at.match(node::Shift{*amount, *direction, day ? today(at, *day) : NodeId::none});
+}
+
+// "More than 2 weeks ago", "less than 3 days from now", "in under an hour".
+Match beyond_or_within(Cursor at) {
+  const bool in = at.skip(Tag::in);
+  const Token& word = at.peek();
+  if (!at.skip(Tag::limit)) {
+    return {};
+  }
+  Match edge = shift(at);
+  if (Cursor end = at; !edge && in) {
+    const auto amount = read_amount(end);
+    edge = amount ? end.match(node::Shift{*amount}) : Match();
+  }
+  const auto* stated = edge ? at.tree().get<node::Shift>(edge.node) : nullptr;
+  if (stated == nullptr) {
+    return {};
+  }
+
+  node::Shift shifted = *stated;
+  if (shifted.base != NodeId::none && at.tree().get<node::Now>(shifted.base) != nullptr) {
+    shifted.base = NodeId::none;
+  }
+  const bool ahead = shifted.direction > 0;
+  const bool exclusive = std::abs(word.value(Tag::limit)) == 2;
+  at = at.after(edge);
+  if (word.value(Tag::limit) > 0) {
+    const Bound inclusive_bound = ahead ? Bound::since : Bound::until;
+    const Bound exclusive_bound = ahead ? Bound::after : Bound::before;
+    return at.match(node::Open{exclusive ? exclusive_bound : inclusive_bound, edge.node});
+  }
+  return at.match(exclusive ? at.add(node::Window{shifted.amount, shifted.direction, shifted.base})
+                            : up_to_edge(at, shifted, edge.node));
 }
 
 // "The day after tomorrow", "the Friday before Christmas", "the week after the launch".
@@ -162,7 +209,7 @@ Match rolling_window(Cursor at) {
     return {};  // The preposition decides nothing here, so it stays outside the mention.
   }
   const node::Window window{*amount, *direction};
-  return word.is(Tag::following) ? at.match(from_implied_anchor(at, window)) : at.match(window);
+  return refers_back(word) ? at.match(from_implied_anchor(at, window)) : at.match(window);
 }
 
 // "Within 3 days", "within 30 days of March 1".
@@ -200,7 +247,7 @@ Match stretch(Cursor at) {
 }  // namespace
 
 Match offset(Cursor at) {
-  return longest(at, shift, adjacent, rolling_window, deadline, stretch);
+  return longest(at, beyond_or_within, shift, adjacent, rolling_window, deadline, stretch);
 }
 
 Match duration(Cursor at) {

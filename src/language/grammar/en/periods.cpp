@@ -23,9 +23,12 @@ std::optional<Unit> read_period_unit(Cursor& at) {
 
 // "The month" in "the end of the month".
 Match understood_period(Cursor at) {
-  at.skip(Tag::the);
+  at.skip_if(at.sees(Tag::the) ||
+             (at.sees(Tag::own) && at.peek(-2).means(Tag::portion, Portion::rest)));
   const auto unit = read_period_unit(at);
-  if (!unit || at.sees(Tag::of) || at.sees(Tag::relation) || at.sees(Tag::pronoun)) {
+  // "The week before Easter" is another week, but "since it is late" only begins a new clause.
+  const bool placed = at.sees(Tag::relation) && !at.sees(Tag::pronoun, 1);
+  if (!unit || placed || at.sees(Tag::of) || at.sees(Tag::pronoun)) {
     return {};
   }
   return at.match(*unit == Unit::day ? today(at) : current(at, *unit));
@@ -71,8 +74,12 @@ Match relative_period(Cursor at) {
     return at.match(node::Refusal{refusals::earlier_time},
                     certain_if(article && !word.is(Tag::final)));
   }
+  if (*unit == Unit::weekend && word.is(Tag::coming)) {
+    const NodeId saturday = at.add(node::Occurrence{weekday_of_week(at, Weekday::saturday), 1});
+    return at.match(node::Relative{*unit, 0, saturday});
+  }
   const node::Relative relative{*unit, *direction};
-  return word.is(Tag::following) ? at.match(from_implied_anchor(at, relative)) : at.match(relative);
+  return refers_back(word) ? at.match(from_implied_anchor(at, relative)) : at.match(relative);
 }
 
 // "Next March", "last Christmas", "this Q3".
@@ -146,7 +153,7 @@ Match portion_of(Cursor at) {
   const bool is_noun = *portion <= Portion::end || *portion == Portion::rest ||
                        *portion == Portion::first_half || *portion == Portion::second_half;
   at.skip_joined(Tag::dash);
-  const bool linked = at.skip(Tag::of) || at.skip(Tag::in);
+  const bool linked = at.skip(Tag::of) || (!is_noun && at.skip(Tag::in));
   at.skip_if(at.sees(Tag::dash) && linked);
   const Token& first = at.peek();
   const Match whole = at.read(container);
@@ -213,7 +220,7 @@ std::optional<int> read_position(Cursor& at) {
 
 // "The first Monday of May", "the last 3 days of the month", "the third quarter".
 Match nth_of(Cursor at) {
-  const bool article = at.skip(Tag::the);
+  at.skip(Tag::the);
   const auto index = read_position(at);
   if (!index) {
     return {};
@@ -244,7 +251,7 @@ Match nth_of(Cursor at) {
 
   // "The last 30 days of data" is still the last 30 days.
   const bool of_event = of && (count == 1 || *index > 0 || first.is(Tag::determiner));
-  if (of_event || (weekday && *index > 0 && article)) {
+  if (of_event || (weekday && *index > 0)) {
     return (of_event ? at.ahead(1) : at)
         .match(node::Refusal{refusals::unknown_event}, certain_if(*index < 0 || weekday));
   }
@@ -273,7 +280,18 @@ Match period_around(Cursor at) {
     return at.match(inner.node);
   }
   if (starting || ending) {
-    return at.match(node::Window{Amount::of(1, *unit), starting ? 1 : -1, inner.node});
+    const NodeId from_that_day =
+        at.add(node::Window{Amount::of(1, *unit), starting ? 1 : -1, inner.node});
+    // A week is named by its first day. A bare date that is not one may be a slip, or another
+    // year's.
+    const bool bare_date = at.shape(inner).cycle == Unit::year &&
+                           at.tree().get<node::OnWeekday>(inner.node) == nullptr;
+    if (*unit != Unit::week || ending || !bare_date) {
+      return at.match(from_that_day);
+    }
+    return at.match(
+        node::Either{from_that_day, at.add(node::Relative{*unit, 0, inner.node}),
+                     "The date is not the first day of a week. Add its weekday or its year."});
   }
   if (*unit == Unit::weekend && at.sees(Tag::festival, -1)) {
     return at.match(node::Break{inner.node, true});

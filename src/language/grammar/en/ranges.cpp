@@ -25,6 +25,16 @@ Match bare_day(Cursor at) {
   return at.match(day_of(at, *day, unstated(at, Unit::month)), Evidence::doubtful);
 }
 
+// The "22 this month" of "4 to 22 this month".
+Match bare_day_in_month(Cursor at) {
+  const Match day = at.read(bare_day);
+  at.skip_if(at.sees(Tag::in));
+  const Match month = day && at.sees(Tag::shift) ? at.read(point) : Match();
+  return month && at.shape(month).unit == Unit::month
+             ? at.match(node::Within{day.node, month.node}, Evidence::likely)
+             : Match();
+}
+
 // The 26 of "2025–26".
 Match short_end_year(Cursor at, Match first) {
   const auto* year = at.tree().get<node::Year>(first.node);
@@ -89,7 +99,7 @@ Match closed_range(Cursor at) {
   }
 
   const Shape shape = at.shape(first);
-  Match last = longer(moment(at), short_end_year(at, first));
+  Match last = longer(longest(at, moment, bare_day_in_month), short_end_year(at, first));
   const bool first_has_day =
       shape.is_day() && shape.picked && shape.cycle != Unit::week && !at.sees(Tag::weekday, -2);
   if (const Match day = first_has_day && !first_is_bare ? bare_day(at) : Match();

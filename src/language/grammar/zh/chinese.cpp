@@ -16,7 +16,7 @@ Match head(Cursor at) {
 Match with_inner(Cursor at, Match outer) {
   at.skip(Tag::of);
   const bool in_digits = at.peek().digits > 0;
-  Match inner = head(at);
+  Match inner = at.peek().is_letters() ? point(at) : head(at);
   if (const Match month = inner; inner && at.shape(inner).unit == Unit::month && !in_digits) {
     inner = longer(month, with_bare_day(at.after(month), month));
   }

@@ -4,8 +4,16 @@
 namespace nowline::language::zh {
 namespace {
 
-bool sees_month(Cursor at) {
-  return at.sees(Tag::month) || (read_small_number(at, 12) && at.sees_unit(Unit::month));
+// 3月, Q1, 三季度, 上半年, 底 or 春节: what shows the 25年 before it to be a year and no duration.
+bool sees_part_of_year(Cursor at) {
+  const bool edge = at.peek().means(Tag::portion, Portion::end) || at.sees(Tag::lunar_day) ||
+                    (at.sees_unit(Unit::year) && at.sees(Tag::portion, 1));
+  if (edge || at.sees(Tag::month) || at.sees(Tag::numbered) || at.sees(Tag::festival) ||
+      (at.sees(Tag::shift) && at.sees(Tag::half, 1))) {
+    return true;
+  }
+  at.skip(Tag::ordinal_prefix);
+  return read_small_number(at, 12) && (at.sees_unit(Unit::month) || at.sees_unit(Unit::quarter));
 }
 
 // 2026年, 二〇二六年, 零八年, 26年3月, 2026财年.
@@ -24,18 +32,17 @@ Match year(Cursor at) {
   }
 
   const node::Year named{digits->value, *unit, digits->count == 2};
-  const bool month_follows =
-      sees_month(at) || at.sees(Tag::numbered) || (at.sees(Tag::shift) && at.sees(Tag::half, 1));
+  const bool part_follows = sees_part_of_year(at);
   if (digits->count == 2) {
     // 18年 alone is as likely eighteen years, and 三五年 a few.
     const bool a_few = in_words && digits->value % 10 - digits->value / 10 > 0 &&
                        digits->value % 10 - digits->value / 10 <= 2 && digits->value >= 10;
     const bool is_year =
-        month_follows || *unit == Unit::fiscal_year || (in_words && !a_few) || digits->value < 10;
+        part_follows || *unit == Unit::fiscal_year || (in_words && !a_few) || digits->value < 10;
     return is_year ? at.match(named) : Match();
   }
   const bool plausible = digits->value > 1000 && digits->value < 2200;
-  return digits->count >= 3 && (month_follows || plausible) ? at.match(named) : Match();
+  return digits->count >= 3 && (part_follows || plausible) ? at.match(named) : Match();
 }
 
 // 公元800年, 民国三年.
@@ -102,6 +109,16 @@ Match day(Cursor at) {
                             (at.peek(-2).digits > 0 || *number > 3 || !at.sees(Tag::unit, -1))));
 }
 
+// 第12周, which in a sentence is as likely a week of a course or a pregnancy.
+Match week_of_year(Cursor at) {
+  const auto number = at.skip(Tag::ordinal_prefix) ? read_small_number(at, 53) : std::nullopt;
+  if (number < 1 || !at.peek().is_han() || !at.skip_unit(Unit::week)) {
+    return {};
+  }
+  return at.match(node::Numbered{Unit::iso_week, number.value_or(1), current(at, Unit::year)},
+                  Evidence::doubtful);
+}
+
 // 第三季度, 三季度, 前三季度, 上半年.
 Match part_of_year(Cursor at) {
   if (at.sees(Tag::repeats) && at.sees(Tag::shift) && at.peek().number == 1 &&
@@ -131,7 +148,7 @@ Match part_of_year(Cursor at) {
 
 Match written_date(Cursor at) {
   at.skip(Tag::solar);
-  return longest(at, year, year_of_era, decade_or_century, month, day, part_of_year);
+  return longest(at, year, year_of_era, decade_or_century, month, day, part_of_year, week_of_year);
 }
 
 // The 5 of 3月5, with no 日 after it.
@@ -145,8 +162,9 @@ Match with_bare_day(Cursor at, Match month) {
                        ? read_small_number(at, 31)
                        : std::nullopt;
   const bool one_numeral = first.digits == 0 && at.position() == &first + 1;
-  if (!day || *day == 0 || !number_stands_alone(at) || at.sees(Tag::after_one) ||
-      at.sees(Tag::and_more) || (one_numeral && at.peek().is_unknown() && at.peek().is_word())) {
+  if (!day || *day == 0 || !number_stands_alone(at) || at.sees(Tag::date_suffix) ||
+      at.sees(Tag::after_one) || at.sees(Tag::and_more) ||
+      (one_numeral && at.peek().is_unknown() && at.peek().is_word())) {
     return month;
   }
 

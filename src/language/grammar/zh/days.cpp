@@ -39,6 +39,22 @@ Match two_away(Cursor at) {
   return at.match(today(at, offset));
 }
 
+// 今明两天, 明后天, 昨今两日, 今明两年.
+Match two_in_a_row(Cursor at) {
+  const auto first = at.sees(Tag::whole) ? std::nullopt : at.take(Tag::day_offset);
+  const auto second = at.peek().means(Tag::relation, 1) ? 2 : at.peek().value(Tag::day_offset);
+  if (!first || second != *first + 1 || at.advance().is(Tag::whole)) {
+    return {};
+  }
+  at.skip(Tag::couple);
+  const auto unit = at.take<Unit>(Tag::unit);
+  if (!unit || (*unit != Unit::day && *unit != Unit::year)) {
+    return {};
+  }
+  return at.match(
+      node::Between{at.add(node::Relative{*unit, *first}), at.add(node::Relative{*unit, second})});
+}
+
 Match now_or_vague(Cursor at) {
   if (at.skip(Tag::now)) {
     return at.match(node::Now{});
@@ -80,7 +96,7 @@ std::optional<Weekday> read_weekday(Cursor& at) {
 }
 
 Match named_day(Cursor at) {
-  return longest(at, by_today, two_away, now_or_vague, weekday_alone);
+  return longest(at, by_today, two_away, two_in_a_row, now_or_vague, weekday_alone);
 }
 
 // The 五 of 下周五, which may instead begin the next word: 下周|一定, 上周|三个人.
@@ -121,14 +137,15 @@ Match weekday_of(Cursor at, Match week) {
 // 3月5日（周四）, 明天周五.
 Match with_weekday(Cursor at, Match day) {
   const Shape shape = at.shape(day);
-  const bool after_weekday = at.sees_unit(Unit::week, -2);
+  const bool after_weekday = at.sees_unit(Unit::week, -2) && !at.sees(Tag::offset, -1);
+  at.skip_if(at.sees(Tag::offset, -1) && at.sees(Tag::of));
   const bool bracketed = at.skip(Tag::open_paren);
   const bool comma = !bracketed && !at.sees(Tag::conjunction) && at.skip(Tag::comma);
   const auto weekday = shape.is_day() && !after_weekday ? read_weekday(at) : std::nullopt;
   if (!weekday || (bracketed && !at.skip(Tag::close_paren)) || (comma && !clause_ends(at))) {
     return day;
   }
-  return at.match(node::OnWeekday{*weekday, day.node});
+  return at.match(on_weekday(at, *weekday, day.node));
 }
 
 }  // namespace nowline::language::zh

@@ -85,14 +85,14 @@ Match rolling_window(Cursor at) {
 
   // 发布后三天 and 前一天 count from something else.
   const bool after_event = before.is_han() && word.joined && before.is_unknown();
-  if (word.is(Tag::relation) && (after_event || (just_one && amount->largest() <= Unit::day))) {
+  if (word.is(Tag::relation) && (after_event || amount->is_one(Unit::day))) {
     return at.match(node::Refusal{after_event ? refusals::unknown_event : refusals::earlier_time});
   }
   if (rolls) {
     return at.match(node::Window{*amount, word.value(Tag::rolling)});
   }
   const int direction = word.value(word.is(Tag::shift) ? Tag::shift : Tag::relation);
-  if (just_one) {
+  if (just_one && amount->largest() > Unit::day) {
     return at.match(from_implied_anchor(at, node::Relative{amount->largest(), direction}));
   }
   return at.match(from_implied_anchor(at, node::Window{*amount, direction}));

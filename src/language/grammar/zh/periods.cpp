@@ -93,6 +93,11 @@ Match own_part(Cursor at) {
   if (at.peek().is_han() && at.skip_unit(Unit::weekend)) {
     return at.match(current(at, Unit::weekend));
   }
+  if (at.sees(Tag::within, 1) && (at.sees_unit(Unit::year) || at.sees_unit(Unit::month)) &&
+      !is_number(at.previous())) {
+    return at.ahead(2).match(
+        node::Part{Portion::rest, current(at, Unit(at.peek().value(Tag::unit)))});  // 年内.
+  }
   for (const Unit unit : {Unit::week, Unit::month, Unit::quarter, Unit::year}) {
     const bool named = at.sees_unit(unit) || at.sees_unit(unit, 2) || at.sees_unit(unit, 3) ||
                        (unit == Unit::month && at.sees_unit(Unit::ten_days, 1));
@@ -138,13 +143,22 @@ Match nth_of(Cursor at, Match whole) {
 
 // 去年今天, 明天这个时候, 去年同期.
 Match same_time_in(Cursor at, Match period) {
-  if (at.sees(Tag::same) && at.sees(Tag::period, 1)) {
+  if (at.sees(Tag::same) &&
+      (at.sees(Tag::period, 1) || (at.sees(Tag::unit, 1) && at.shape(period).unit == Unit::year))) {
     const auto compared = same_period_in(at, period.node);
     return compared ? at.ahead(2).match(*compared) : Match();
   }
+  if (at.shape(period).unit == Unit::year && at.peek().means(Tag::shift, 0)) {  // 去年本月.
+    const Match own = at.read(relative_period);
+    const auto moved = own ? same_moment_in(at, period.node, false) : std::nullopt;
+    return moved ? at.match(node::Relative{at.shape(own).unit, 0, *moved}) : Match();
+  }
   const bool is_day = at.shape(period).is_day();
-  const bool today_follows =
-      !is_day && at.peek().means(Tag::day_offset, 0) && at.sees_unit(Unit::day, 1);
+  const bool says_today = at.peek().means(Tag::day_offset, 0) && at.sees_unit(Unit::day, 1);
+  if (says_today && at.tree().get<node::Shift>(period.node) != nullptr) {  // 一年后的今天.
+    return at.ahead(2).match(period.node);
+  }
+  const bool today_follows = says_today && !is_day;
   if (!today_follows && !at.sees(Tag::same_time)) {
     return {};
   }

@@ -7,12 +7,13 @@ namespace nowline::language::zh {
 namespace {
 
 bool skip_connector(Cursor& at) {
-  const int straight =
-      at.peek().means(Tag::numeral, 1) && at.sees(Tag::bound, 1) ? 1 : 0;  // 一直到.
-  if (!at.sees(Tag::to, straight)) {
+  // 一直到, 起至.
+  const bool led =
+      (at.peek().means(Tag::numeral, 1) && at.sees(Tag::bound, 1)) || at.sees(Tag::together);
+  if (!at.sees(Tag::to, led ? 1 : 0)) {
     return false;
   }
-  at = at.ahead(straight + 1);
+  at = at.ahead(led ? 2 : 1);
   at.skip_joined(Tag::dash);
   return true;
 }
@@ -94,6 +95,12 @@ Match bound_last(Cursor at) {
 
 // The first number takes its unit from the second: 3-5月, 3至5日, 1995-1997年.
 Match shared_unit_range(Cursor at) {
+  if (const int month = at.peek().value(Tag::numeral); month > 1 && !at.sees(Tag::couple) &&
+                                                       at.peek(1).means(Tag::numeral, month + 1) &&
+                                                       at.sees_unit(Unit::month, 2)) {
+    return at.ahead(3).match(
+        node::Between{month_of_year(at, month), month_of_year(at, month + 1)});  // 三四月.
+  }
   const auto digits = read_digits(at);
   const auto number = digits ? digits->value : read_small_number(at, 31).value_or(0);
   if (number == 0 || !skip_connector(at)) {
