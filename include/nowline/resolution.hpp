@@ -66,6 +66,8 @@ struct Resolution {
   /// Whether the same words would mean something else at another as-of.
   bool relative = false;
 
+  /// Whether the words name a festival, as "the week after Easter" does.
+  bool names_festival = false;
   /// For "tomorrow at 3": the reading is the whole day, which is certain, and these are the times.
   std::vector<Instant> possible_times;
   std::vector<DurationPart> duration;

@@ -50,6 +50,9 @@ class Checker {
       if (mention.reading && !mention.relative) {
         add_year(mention.reading->range);
       }
+      if (states_a_date(mention)) {
+        take_in(mention);
+      }
     }
   }
 
@@ -64,6 +67,9 @@ class Checker {
       std::optional<Finding> finding;
       if (mention.status == Status::invalid) {
         finding = check_invalid(mention);
+      } else if (const auto misnamed =
+                     states_a_date(mention) ? check_weekday(mention) : std::nullopt) {
+        finding = misnamed;
       } else if (claimed != nullptr) {
         finding = check_claim(*claimed);
       } else if (states_a_date(mention) && !is_expected(mention)) {
@@ -93,6 +99,17 @@ class Checker {
     }
   }
 
+  void take_in(const Mention& mention) {
+    constexpr std::size_t most_festivals = 32;
+    const DateRange range = ranges_of(mention).front();
+    if (overlaps_any(range, expectation_.windows)) {
+      finest_in_window_ = std::min(finest_in_window_.value_or(length_of(range)), length_of(range));
+    }
+    if (mention.names_festival && festivals_.size() < most_festivals) {
+      festivals_.push_back(range);
+    }
+  }
+
   DateRange today() const { return {context_.today(), context_.today()}; }
 
   // Whether the words would be right if read in a year that the conversation is about.
@@ -107,9 +124,38 @@ class Checker {
            });
   }
 
+  bool is_denied(const Mention& mention) const {
+    return has_cue(clause_around(text_, mention.bytes), "denies") ||
+           has_cue(sentence_around(text_, mention.bytes), "corrects");
+  }
+
+  // "August 8, 2026 is a Friday."
+  std::optional<Finding> check_weekday(const Mention& mention) const {
+    const auto claimed = &mention == &mentions_.back()
+                             ? std::nullopt
+                             : weekday_claimed(text_, mention, *(&mention + 1));
+    const std::vector<DateRange> readings = ranges_of(mention);
+    if (!claimed || readings.empty() || !readings.front().is_one_day() ||
+        has_cue(sentence_around(text_, mention.bytes), "supposes")) {
+      return std::nullopt;
+    }
+    const auto falls_on_it = [&](int year) {
+      const Date day = readings.front().start.value_or(Date());
+      return day.plus_months(12 * (year - day.year())).weekday() == claimed;
+    };
+    const bool right = std::ranges::any_of(readings,
+                                           [&](const DateRange& day) {
+                                             return day.start && day.start->weekday() == claimed;
+                                           }) ||
+                       (lacks_year(mention) && std::ranges::any_of(years_, falls_on_it));
+    return right ? std::nullopt
+                 : std::optional(Finding{.code = FindingCode::wrong_weekday,
+                                         .found = readings.front(),
+                                         .expected = readings.front()});
+  }
+
   std::optional<Finding> check_invalid(const Mention& mention) const {
-    const std::string_view sentence = sentence_around(text_, mention.bytes);
-    if (has_cue(sentence, "denies")) {
+    if (is_denied(mention)) {
       return std::nullopt;  // The model is correcting the date, not asserting it.
     }
     if (mention.no_such_day) {
@@ -173,15 +219,35 @@ class Checker {
       return std::nullopt;
     }
     const DateRange found = ranges_of(mention).front();
+    return expectation_.strict || !is_excused(mention, found) ? outside_window(found)
+                                                              : std::nullopt;
+  }
+
+  // Whether the answer gives a date as background, a baseline or a plan, and not as in the window.
+  bool is_excused(const Mention& mention, const DateRange& found) const {
     const DateRange& window = expectation_.windows.front();
     const std::string_view sentence = sentence_around(text_, mention.bytes);
+    const std::string_view clause = clause_around(text_, mention.bytes);
     const bool is_ahead = found.start > context_.today() && window.end && found.start > window.end;
     // A bare year in an answer about some days is history, not a claim about those days.
     const bool much_coarser = length_of(found) > 300 && length_of(window) < 80;
-    const bool excused = much_coarser || has_cue(clause_around(text_, mention.bytes), "aside") ||
-                         (is_ahead && has_cue(sentence, "ahead")) ||
-                         (is_baseline(found) && has_cue(sentence, "aside"));
-    return excused && !expectation_.strict ? std::nullopt : outside_window(found);
+    if (much_coarser || has_cue(clause, "aside") || (is_ahead && has_cue(sentence, "ahead")) ||
+        (is_baseline(found) && has_cue(sentence, "aside"))) {
+      return true;
+    }
+
+    // An answer that has the window right gets more benefit of the doubt.
+    const bool coarser = length_of(found) >= 28 && finest_in_window_ < 28;
+    const bool exclusive_end = window.end && found.start == *window.end + 1 &&
+                               follows_cue(text_, mention.bytes, "excludes");
+    return finest_in_window_ && (is_baseline(found) || coarser || exclusive_end ||
+                                 is_festival(found) || has_cue(clause, "circumstance"));
+  }
+
+  // Whether the answer also calls these days by a name, as "Good Friday, April 3" does.
+  bool is_festival(const DateRange& found) const {
+    return std::ranges::any_of(festivals_,
+                               [&found](const DateRange& days) { return days.contains(found); });
   }
 
   // The window before one that was asked about, or the same a year earlier.
@@ -222,6 +288,9 @@ class Checker {
   std::set<std::pair<std::optional<Date>, std::optional<Date>>> given_;
   std::set<Date> given_days_;
   std::set<int> years_;
+  std::vector<DateRange> festivals_;
+  // The length of the shortest date that the answer states in the window, if it states any.
+  std::optional<int> finest_in_window_;
 };
 
 }  // namespace

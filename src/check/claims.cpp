@@ -53,7 +53,10 @@ std::optional<DateRange> subject_before(std::string_view text, const Mention* pr
     const bool days = subject.range.is_one_day() && !ranges.empty() && ranges.front().is_one_day();
     const bool in_apposition = words.empty() && (bracketed ? days == subject.range.is_one_day()
                                                            : days && subject.grain == Grain::day);
-    if (in_apposition || std::ranges::find(cues("equates"), words) != cues("equates").end()) {
+    // "It is now 2024", "we are currently in May".
+    const bool places_now =
+        (words.empty() || words == "in") && follows_cue(text, previous->bytes, "it_is");
+    if (in_apposition || places_now || is_cue(words, "equates")) {
       return subject.range;
     }
   }
@@ -65,7 +68,32 @@ std::optional<DateRange> subject_before(std::string_view text, const Mention* pr
   return names_now ? std::optional(DateRange{context.today(), context.today()}) : std::nullopt;
 }
 
+// "It's March 5 today."
+std::optional<DateRange> subject_after(std::string_view text, const Mention& stated,
+                                       const Mention* next, const TimeContext& context) {
+  const bool said_next = next != nullptr && next->reading &&
+                         next->bytes.begin == stated.bytes.end + 1 &&
+                         is_plainly_relative(*next, context);
+  return said_next && follows_cue(text, stated.bytes, "it_is") ? std::optional(next->reading->range)
+                                                               : std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& date,
+                                       const Mention& next) {
+  constexpr std::size_t longest_link = 24;
+  const std::size_t gap = next.bytes.begin - date.bytes.end;
+  if (gap > longest_link || !is_cue(bare_words(text.substr(date.bytes.end, gap)), "falls_on")) {
+    return std::nullopt;
+  }
+  // A bare weekday is the one kind of expression whose readings are a week apart.
+  const std::vector<DateRange> readings = ranges_of(next);
+  const bool is_weekday =
+      readings.size() > 1 && readings[0].is_one_day() && readings[1].is_one_day() &&
+      std::abs(readings[0].start.value_or(Date()) - readings[1].start.value_or(Date())) == 7;
+  return is_weekday ? std::optional(readings[0].start.value_or(Date()).weekday()) : std::nullopt;
+}
 
 bool Claim::holds_for(const DateRange& range) const {
   return std::ranges::any_of(ranges_of(*stated),
@@ -80,8 +108,11 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
     const bool is_statement = !ranges_of(mention).empty() &&
                               !is_plainly_relative(mention, context) &&
                               !mention.used("vague_window");
-    const auto subject =
-        is_statement ? subject_before(text, previous, mention, context) : std::nullopt;
+    auto subject = is_statement ? subject_before(text, previous, mention, context) : std::nullopt;
+    if (is_statement && !subject) {
+      subject = subject_after(text, mention, &mention == &mentions.back() ? nullptr : &mention + 1,
+                              context);
+    }
     if (subject && !has_cue(sentence_around(text, mention.bytes), "supposes")) {
       claims.push_back({&mention, *subject});
     }

@@ -22,6 +22,10 @@ struct Claim {
 std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& mentions,
                              const TimeContext& context);
 
+/// The weekday that a date is said to fall on by the mention after it: "August 8 is a Friday".
+std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& date,
+                                       const Mention& next);
+
 /// What is wrong with the time in an application's own system prompt.
 struct PromptTime {
   /// A reading of the clock, which changes with every request and so defeats the prompt cache.

@@ -96,6 +96,20 @@ bool has_cue(std::string_view text, std::string_view kind) {
                              [&lower](std::string_view cue) { return holds(lower, cue); });
 }
 
+bool is_cue(std::string_view words, std::string_view kind) {
+  return std::ranges::find(cues(kind), words) != cues(kind).end();
+}
+
+bool follows_cue(std::string_view text, Span bytes, std::string_view kind) {
+  constexpr std::size_t longest_cue = 32;
+  const std::size_t begin = bytes.begin - std::min(bytes.begin, longest_cue);
+  std::string lead = text::lower(text.substr(begin, bytes.begin - begin));
+  lead.erase(lead.find_last_not_of(" *") + 1);
+  return std::ranges::any_of(cues(kind), [&lead](std::string_view cue) {
+    return lead.ends_with(cue) && is_word_at(lead, lead.size() - cue.size(), cue);
+  });
+}
+
 std::string_view sentence_around(std::string_view text, Span bytes) {
   return around(text, bytes, false);
 }

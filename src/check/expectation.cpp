@@ -23,15 +23,28 @@ bool is_window(const Mention& mention) {
 bool is_asked_about(std::string_view question, const Mention& mention) {
   const std::string_view sentence = sentence_around(question, mention.bytes);
   const std::string_view clause = clause_around(question, mention.bytes);
-  if (has_cue(sentence, "reaches_out")) {
+  // In "the 2008 crisis" the year is part of a name.
+  const bool in_name = !mention.relative && follows_cue(question, mention.bytes, "names") &&
+                       mention.bytes.end + 1 < question.size() &&
+                       question[mention.bytes.end] == ' ';
+  // "When is Christmas?" may be about the next one, however near the last one is.
+  const bool asks_its_date = lacks_year(mention) && has_cue(sentence, "asks_when");
+  if (in_name || asks_its_date || has_cue(sentence, "reaches_out")) {
     return false;
   }
   if (has_cue(clause, "asks")) {
     return true;
   }
-  // A bare "上周销售额" asks too, if it is all that is said.
+  // "For last week, show…" sets the scene of the request, and a bare "上周销售额" is one itself.
+  constexpr std::size_t preposition_and_comma = 8;
+  const bool only_time = clause.size() <= mention.text.size() + preposition_and_comma;
   const bool whole_question = sentence.size() + 2 >= question.size();
-  return !has_cue(clause, "background") && (whole_question || has_cue(sentence, "asks"));
+  const bool last_clause = clause.end() == sentence.end();
+  if (has_cue(clause, "background")) {
+    return false;
+  }
+  return has_cue(sentence, "asks") ? only_time || !mention.comparisons.empty()
+                                   : whole_question && (only_time || last_clause);
 }
 
 }  // namespace

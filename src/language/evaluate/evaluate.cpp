@@ -144,6 +144,7 @@ Evaluation evaluate(const Tree& tree, NodeId root, const TimeContext& context,
     return evaluation;
   }
   resolution.relative = trace.read_now;
+  resolution.names_festival = trace.read_festival;
   resolution.reason = outcome.reason;
   if (!outcome.has_dates()) {
     resolution.status = outcome.refusal;

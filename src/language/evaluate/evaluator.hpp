@@ -18,6 +18,7 @@ struct Trace {
   std::bitset<static_cast<std::size_t>(Convention::comparison) + 1> conventions;
   bool read_now = false;
   bool read_date_order = false;
+  bool read_festival = false;
 
   void add(Convention convention) { conventions.set(static_cast<std::size_t>(convention)); }
 };

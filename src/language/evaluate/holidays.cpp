@@ -72,6 +72,7 @@ Outcome Evaluator::nth_business_day(const node::Numbered& node, Period whole) {
 }
 
 Outcome Evaluator::read(const node::Holiday& node, Frame frame) {
+  trace_.read_festival = true;
   if (calendar::varies_by_region(node.festival)) {
     trace_.add(Convention::holiday_region);
   }

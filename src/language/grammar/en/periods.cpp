@@ -162,8 +162,9 @@ Match portion_of(Cursor at) {
       (bare_unit && !is_noun && *portion != Portion::mid)) {
     return {};
   }
-  if (at.shape(whole).unit < Unit::day ||
-      (at.shape(whole).is_day() && !is_noun && *portion < Portion::so_far)) {
+  // "Start April 6" is a verb and a date.
+  const bool part_of_day = (is_noun && linked) || *portion >= Portion::so_far;
+  if (at.shape(whole).unit < Unit::day || (at.shape(whole).is_day() && !part_of_day)) {
     return {};
   }
   return at.match(node::Part{*portion, whole.node}, std::max(whole.evidence, Evidence::likely));

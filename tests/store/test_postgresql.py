@@ -1,0 +1,117 @@
+"""Replicas that share a real PostgreSQL."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from chats import OpenAiChat
+from gateway import asking, eventually, records
+from program import PROGRAM, nowline
+
+
+class Postgresql:
+    def __init__(self, folder):
+        self.folder = folder
+        # PostgreSQL refuses to run as root.
+        self.owner = "postgres" if os.geteuid() == 0 else None
+        if self.owner:
+            shutil.chown(folder, self.owner)
+        self.url = f"postgresql://nowline@/postgres?host={folder}"
+        self.run("initdb", "-Unowline", "-Atrust", "-EUTF8", "--no-locale", "--no-sync")
+
+    def run(self, program, *arguments):
+        folder = subprocess.check_output(["pg_config", "--bindir"], text=True).strip()
+        command = [f"{folder}/{program}", "--pgdata=data", *arguments]
+        subprocess.run(command, cwd=self.folder, user=self.owner, check=True, capture_output=True)
+
+    def start(self):
+        self.run("pg_ctl", "start", "--log=log", f"--options=-k {self.folder} -h '' -F")
+
+    def stop(self):
+        self.run("pg_ctl", "stop", "--mode=fast")
+
+    def signal_all(self, number):
+        master = Path(self.folder, "data/postmaster.pid").read_text().split()[0]
+        children = Path(f"/proc/{master}/task/{master}/children").read_text().split()
+        for process in [master, *children]:
+            os.kill(int(process), number)
+
+
+@pytest.fixture
+def database():
+    with tempfile.TemporaryDirectory() as folder:
+        server = Postgresql(folder)
+        server.start()
+        yield server
+        server.stop()
+
+
+def test_the_store_contract_holds(database):
+    done = subprocess.run(
+        [Path(PROGRAM).parent / "tests/nowline_tests", "--gtest_filter=*/StoreContract.*/postgresql"],
+        env={**os.environ, "NOWLINE_TEST_POSTGRESQL": database.url},
+        capture_output=True,
+        text=True,
+    )
+
+    assert done.returncode == 0, done.stdout
+    assert "[       OK ]" in done.stdout
+
+
+def test_a_conversation_alternates_between_replicas(sdk, database, serve, upstream, tmp_path):
+    replicas = [serve("--store", database.url) for _ in range(2)]
+    chat = sdk(replicas[0])
+    for turn in range(6):
+        chat.gateway, chat.streamed = replicas[turn % 2], turn % 3 == 0
+        chat.say("今天呢？", f"2026-03-{20 + turn}T10:00:00+08:00")
+
+    assert all(later.extends(earlier) for earlier, later in pairwise(upstream.requests))
+    assert len(upstream.last.notes) == len(records("--store", database.url)) == 6
+    assert not (tmp_path / "data").exists()
+
+
+def test_requests_go_on_while_the_database_is_down(database, serve, upstream):
+    chat = OpenAiChat(serve("--store", database.url))
+    chat.say("One", "2026-03-21T10:00:00+08:00")
+
+    database.stop()
+    assert chat.say("Two", "2026-03-22T10:00:00+08:00") == "Noted."
+    assert [note[:15] for note in upstream.last.notes] == ["Now: 2026-03-22"]
+    assert chat.gateway.metric('failures_total{step="store"}') >= 1
+
+    database.start()
+    chat.say("Three", "2026-03-23T10:00:00+08:00")
+    assert [note[:15] for note in upstream.last.notes] == ["Now: 2026-03-21", "Now: 2026-03-23"]
+
+
+def test_a_database_that_hangs_blocks_no_io_thread(database, serve, upstream):
+    gateway = serve("--store", database.url, "--threads", "1")
+    chat = OpenAiChat(gateway)
+    chat.say("One")
+    body = asking(messages=[*chat.history, {"role": "user", "content": "Two"}])
+
+    database.signal_all(signal.SIGSTOP)
+    try:
+        waiting = gateway.connect()
+        waiting.request("POST", "/v1/chat/completions", json.dumps(body))
+        assert gateway.send("/v1/models").status == 200
+        assert waiting.getresponse().status == 200
+    finally:
+        database.signal_all(signal.SIGCONT)
+
+    assert [request.path for request in upstream.requests[1:]] == ["/v1/models", "/v1/chat/completions"]
+    eventually(lambda: gateway.events("prepare_failed"))
+
+
+@pytest.mark.parametrize("url", ["postgresql://me:hunter2@/db?host=/nowhere", "postgresql://me:hunter2@[/"])
+def test_a_store_that_cannot_be_reached_is_reported_without_its_password(url):
+    done = nowline("audit", "--store", url)
+
+    assert done.returncode == 2
+    assert "hunter2" not in done.stderr

@@ -1,0 +1,107 @@
+"""One conversation through each official SDK, kept as an application would keep it."""
+
+import anthropic
+import openai
+from gateway import WEDNESDAY
+
+
+
+class Chat:
+    def __init__(self, gateway, *, streamed=False, system="Be brief.", key="key", headers=None):
+        self.gateway, self.streamed, self.system, self.key = gateway, streamed, system, key
+        self.headers = {"x-nowline-time-zone": "Asia/Shanghai", **(headers or {})}
+        self.history = []
+        self.call_ids = []
+
+    def client(self, sdk, path):
+        return sdk(base_url=self.gateway.url + path, api_key=self.key, max_retries=0, timeout=30)
+
+    def say(self, content, at=WEDNESDAY, **options):
+        self.history.append({"role": "user", "content": content})
+        return self.send(at, **options)
+
+    def send(self, at=WEDNESDAY, **options):
+        """Adds the answer to the history, and gives its text."""
+        headers = {**self.headers, "x-nowline-as-of": at}
+        return self.exchange(model="scripted", extra_headers=headers, **options)
+
+    def return_from_tools(self, result, at=WEDNESDAY, **options):
+        self.history += self.tool_results(result)
+        return self.send(at, **options)
+
+    def read(self, manager, delta_of, final):
+        """A stream's final message. Its text is also kept as the deltas spelled it."""
+        with manager as stream:
+            self.streamed_text = "".join(delta_of(event) or "" for event in stream)
+            return getattr(stream, final)()
+
+
+class OpenAiChat(Chat):
+    def exchange(self, **options):
+        system = [{"role": "system", "content": self.system}] if self.system else []
+        options["messages"] = system + self.history
+        with self.client(openai.OpenAI, "/v1") as client:
+            if self.streamed:
+                self.reply = self.read(
+                    client.chat.completions.stream(**options),
+                    lambda event: event.type == "content.delta" and event.delta,
+                    "get_final_completion",
+                )
+            else:
+                self.reply = client.chat.completions.create(**options)
+        message = self.reply.choices[0].message
+        self.history.append(message.model_dump(exclude_none=True))
+        self.call_ids = [call.id for call in message.tool_calls or []]
+        return message.content or ""
+
+    def tool_results(self, result):
+        return [{"role": "tool", "tool_call_id": one, "content": result} for one in self.call_ids]
+
+
+class OpenAiResponses(Chat):
+    def exchange(self, **options):
+        options |= {"input": self.history} | ({"instructions": self.system} if self.system else {})
+        with self.client(openai.OpenAI, "/v1") as client:
+            if self.streamed:
+                self.reply = self.read(
+                    client.responses.stream(**options),
+                    lambda event: event.type == "response.output_text.delta" and event.delta,
+                    "get_final_response",
+                )
+            else:
+                self.reply = client.responses.create(**options)
+        self.history += [item.model_dump(exclude_none=True) for item in self.reply.output]
+        self.call_ids = [item.call_id for item in self.reply.output if item.type == "function_call"]
+        return self.reply.output_text
+
+    def tool_results(self, result):
+        return [
+            {"type": "function_call_output", "call_id": one, "output": result}
+            for one in self.call_ids
+        ]
+
+
+class Anthropic(Chat):
+    def exchange(self, **options):
+        options |= {"messages": self.history, "max_tokens": 2000}
+        options |= {"system": self.system} if self.system else {}
+        with self.client(anthropic.Anthropic, "") as client:
+            if self.streamed:
+                self.reply = self.read(
+                    client.messages.stream(**options),
+                    lambda event: event.type == "text" and event.text,
+                    "get_final_message",
+                )
+            else:
+                self.reply = client.messages.create(**options)
+        blocks = self.reply.content
+        content = [block.model_dump(exclude_none=True) for block in blocks]
+        self.history.append({"role": "assistant", "content": content})
+        self.call_ids = [block.id for block in blocks if block.type == "tool_use"]
+        return "".join(block.text for block in blocks if block.type == "text")
+
+    def tool_results(self, result):
+        blocks = [
+            {"type": "tool_result", "tool_use_id": one, "content": result} for one in self.call_ids
+        ]
+        return [{"role": "user", "content": blocks}]

@@ -1,0 +1,201 @@
+"""A scripted provider, which keeps what it was sent and binds signed reasoning to its prefix."""
+
+import gzip
+import hashlib
+import json
+import re
+import socket
+import threading
+import zlib
+from collections import deque
+from dataclasses import dataclass
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import replies
+from replies import Say
+
+BINDING_BETA = "thinking-binding-controls-2026-08-01"
+
+
+def as_blocks(content):
+    """Content as a provider sees it: with no cache breakpoints, and a string as one part."""
+    parts = [{"type": "text", "text": content}] if isinstance(content, str) else content or []
+    ignored = ("cache_control", "prompt_cache_breakpoint")
+    return [
+        part["text"] if "text" in part else {k: v for k, v in part.items() if k not in ignored}
+        for part in parts
+    ]
+
+
+def prompt_of(body):
+    """The request as the sequence that a prompt cache matches a prefix of."""
+    messages = body.get("messages", body.get("input"))
+    if isinstance(messages, str):
+        messages = [{"role": "user", "content": messages}]
+    system = body.get("system", body.get("instructions"))
+    prompt = [{"role": "system", "content": as_blocks(system)}] if system else []
+    return prompt + [
+        message | {"content": as_blocks(message.get("content"))} for message in messages
+    ]
+
+
+def signature_of(prompt):
+    return hashlib.sha256(json.dumps(prompt, sort_keys=True).encode()).hexdigest()
+
+
+def notes_in(message):
+    if isinstance(message, str):
+        return re.findall("<time_note>(.*?)</time_note>", message, flags=re.S)
+    parts = message.values() if isinstance(message, dict) else message
+    return [note for part in parts if isinstance(part, str | list | dict) for note in notes_in(part)]
+
+
+@dataclass
+class Received:
+    method: str
+    path: str
+    headers: Message
+    raw: bytes
+    client_port: int
+
+    @property
+    def body(self):
+        return json.loads(self.raw)
+
+    @property
+    def prompt(self):
+        return prompt_of(self.body)
+
+    @property
+    def notes(self):
+        return [note for part in self.prompt if part.get("role") != "system" for note in notes_in(part)]
+
+    def extends(self, earlier):
+        return self.prompt[: len(earlier.prompt)] == earlier.prompt
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def read_body(self):
+        if "transfer-encoding" not in self.headers:
+            return self.rfile.read(int(self.headers.get("content-length", 0)))
+        body = b""
+        while size := int(self.rfile.readline(), 16):
+            body += self.rfile.read(size + 2)[:-2]
+        self.rfile.readline()
+        return body
+
+    def respond(self, status, body, headers=None):
+        body = body if isinstance(body, bytes) else json.dumps(body).encode()
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", **(headers or {})}.items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def begin_stream(self, headers=None):
+        self.send_response(200)
+        for name, value in {"Content-Type": "text/event-stream", **(headers or {})}.items():
+            self.send_header(name, value)
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+
+    def send_chunk(self, data):
+        """An empty chunk ends the stream."""
+        data = data.encode() if isinstance(data, str) else data
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+    def stream(self, events, compressed):
+        self.begin_stream({"Content-Encoding": "gzip"} if compressed else None)
+        deflater = zlib.compressobj(wbits=31)
+        for event in events:
+            data = event.encode()
+            if compressed:
+                data = deflater.compress(data) + deflater.flush(zlib.Z_SYNC_FLUSH)
+            # Cut anywhere, as a network does.
+            self.send_chunk(data[: len(data) // 2])
+            self.send_chunk(data[len(data) // 2 :])
+        if compressed:
+            self.send_chunk(deflater.flush())
+        self.send_chunk(b"")
+
+    def refuses_signed_reasoning(self, request):
+        binding = request.body.get("thinking", {}).get("block_binding", {})
+        drops = binding.get("prefix_mismatch_behavior") == "drop_block"
+        if binding and BINDING_BETA not in request.headers.get("anthropic-beta", ""):
+            return True
+        prompt = request.prompt
+        return not drops and any(
+            block["signature"] != signature_of(prompt[:index])
+            for index, message in enumerate(prompt)
+            for block in message["content"]
+            if isinstance(block, dict) and block["type"] == "thinking"
+        )
+
+    def answer(self, request, say):
+        number = len(self.server.requests)
+        route = request.path.split("?")[0]
+        if route.endswith("/messages"):
+            if self.refuses_signed_reasoning(request):
+                error = {"type": "invalid_request_error", "message": "The prefix has changed."}
+                return self.respond(400, {"type": "error", "error": error})
+            signature = signature_of(request.prompt) if "thinking" in request.body else None
+            reply, events = replies.anthropic_reply(say, number, signature), replies.anthropic_events
+        elif route.endswith("/responses"):
+            reply, events = replies.responses_reply(say, number), replies.responses_events
+        elif route.endswith("/chat/completions"):
+            reply, events = replies.chat_reply(say, number), replies.chat_events
+        else:
+            return self.respond(200, {"input_tokens": 7})
+
+        if request.body.get("stream"):
+            return self.stream(events(reply), say.gzip)
+        if say.gzip:
+            compressed = gzip.compress(json.dumps(reply).encode())
+            return self.respond(200, compressed, {"Content-Encoding": "gzip"})
+        return self.respond(200, reply)
+
+    def serve(self):
+        request = Received(self.command, self.path, self.headers, self.read_body(), self.client_address[1])
+        self.server.requests.append(request)
+        step = self.server.script.popleft() if self.server.script else Say()
+        if callable(step):
+            step(self)
+        else:
+            self.answer(request, Say(step) if isinstance(step, str) else step)
+
+    do_GET = do_POST = do_DELETE = serve
+
+
+class Upstream(ThreadingHTTPServer):
+    """A step of the script is a text, a Say, or a function that is given the Handler."""
+
+    request_queue_size = socket.SOMAXCONN
+
+    def __init__(self, tls=None):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.script = deque()
+        self.requests = []
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+            self.url = f"https://localhost:{self.server_port}/v1"
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def will(self, *steps):
+        self.script.extend(steps)
+
+    @property
+    def last(self):
+        return self.requests[-1]
