@@ -24,6 +24,10 @@ if(NOWLINE_PROGRAM)
   add_subdirectory(src/cli)
 endif()
 
+if(NOWLINE_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
 if(NOWLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -7,6 +7,8 @@ program_packages=(
   libboost1.81-dev libcctz-dev libcli11-dev libfmt-dev libpq-dev libsimdjson-dev libspdlog-dev
   libsqlite3-dev libssl-dev libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
 )
+# shellcheck disable=SC2034
+test_packages=(libgmock-dev libgtest-dev librapidcheck-dev postgresql)
 
 # Installs those of the named packages that are missing, or names them and fails.
 require_packages() {

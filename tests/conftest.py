@@ -1,6 +1,7 @@
 import os
 
 import pytest
+
 from chats import Anthropic, OpenAiChat, OpenAiResponses
 from gateway import Gateway
 from upstream import Upstream

@@ -7,6 +7,7 @@ import holidays
 import pytest
 import sxtwl
 from lunar_python import Lunar, LunarYear
+
 from program import batch, nowline, result_of
 
 TERMS = "小寒大寒立春雨水惊蛰春分清明谷雨立夏小满芒种夏至小暑大暑立秋处暑白露秋分寒露霜降立冬小雪大雪冬至"
@@ -30,11 +31,18 @@ def federal(years):
     """Those in the statute. Closings by executive order bind no one but the government."""
     days = holidays.country_holidays("US", years=years, categories="government")
     closings = ("Christmas Eve", "Day After Christmas", "National Day of Mourning")
-    return {day for day, name in days.items() if not name.startswith(closings) or "observed" in name}
+    return {
+        day for day, name in days.items() if not name.startswith(closings) or "observed" in name
+    }
 
 
 @pytest.mark.parametrize(
-    ("region", "years", "days_off"), [("US", range(1978, 2100), federal), ("GB", range(1978, 2100), england), ("CN", range(2007, 2027), None)]
+    ("region", "years", "days_off"),
+    [
+        ("US", range(1978, 2100), federal),
+        ("GB", range(1978, 2100), england),
+        ("CN", range(2007, 2027), None),
+    ],
 )
 def test_business_days(region, years, days_off):
     first, last = date(years[0], 1, 1), date(years[-1], 12, 31)
@@ -45,7 +53,9 @@ def test_business_days(region, years, days_off):
     else:
         expected = set(filter(chinese_calendar.is_workday, days))
 
-    following = starts_of((f"1 business day after {day - timedelta(1)}" for day in days), policy={"region": region})
+    following = starts_of(
+        (f"1 business day after {day - timedelta(1)}" for day in days), policy={"region": region}
+    )
     ours = {day for day, start in zip(days, following, strict=True) if start == str(day)}
 
     assert sorted(map(str, ours ^ expected)) == []
@@ -73,7 +83,8 @@ def test_lunar_months_by_sxtwl():
 
 def test_lunar_months_by_lunar_python():
     expected = {
-        text: Lunar.fromYmd(year, month, 1).getSolar().toYmd() for text, year, month in lunar_months()
+        text: Lunar.fromYmd(year, month, 1).getSolar().toYmd()
+        for text, year, month in lunar_months()
     }
 
     # That new moon falls within seconds of midnight, and the two packages disagree on its day.
@@ -99,7 +110,9 @@ def test_an_unpublished_year_is_refused_until_its_calendar_is_added(tmp_path):
     )
 
     assert "--calendar" in result_of(*question)["reason"]
-    assert result_of(*question, "--calendar", tmp_path / "cn.toml")["range"]["start"] == "2031-01-04"
+    assert (
+        result_of(*question, "--calendar", tmp_path / "cn.toml")["range"]["start"] == "2031-01-04"
+    )
 
 
 def test_a_mistake_in_a_calendar_names_its_line(tmp_path):

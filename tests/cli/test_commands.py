@@ -2,12 +2,15 @@ import json
 import subprocess
 
 import pytest
+
 from program import PROGRAM, batch, nowline, operation, result_of
 
 REFERENCE = ("--now", "2026-03-22T16:30:00.000Z", "--tz", "Asia/Shanghai")
 
 
-@pytest.mark.parametrize("machine_zone", ["UTC", "America/Los_Angeles", "Pacific/Kiritimati", "XYZ3"])
+@pytest.mark.parametrize(
+    "machine_zone", ["UTC", "America/Los_Angeles", "Pacific/Kiritimati", "XYZ3"]
+)
 def test_the_reference_case_holds_whatever_the_machines_zone(machine_zone):
     assert result_of("resolve", "本周", *REFERENCE, env={"TZ": machine_zone}) == {
         "status": "resolved",
@@ -146,7 +149,9 @@ def test_a_bad_batch_line_does_not_stop_the_rest():
     first, *refused, last = map(json.loads, done.stdout.splitlines())
 
     assert "weekday" in first
-    assert [reply["error"]["message"][:7] for reply in refused] == [f"Line {n}:" for n in range(2, 9)]
+    assert [reply["error"]["message"][:7] for reply in refused] == [
+        f"Line {n}:" for n in range(2, 9)
+    ]
     assert "time_zone" in refused[4]["error"]["message"]
     assert last["id"] == 9
 
@@ -162,7 +167,10 @@ def test_batch_answers_each_line_before_the_next_is_written():
 def test_stamp_adds_the_as_of_and_keeps_the_other_bytes():
     done = nowline("stamp", '{"n": 1.50, "as_of": "2020-01-01"}', *REFERENCE)
 
-    assert done.stdout == '{"n": 1.50, "as_of": "2026-03-22T16:30:00.000Z","time_zone":"Asia/Shanghai"}\n'
+    assert (
+        done.stdout
+        == '{"n": 1.50, "as_of": "2026-03-22T16:30:00.000Z","time_zone":"Asia/Shanghai"}\n'
+    )
 
 
 def test_spans_are_in_code_points():
@@ -201,7 +209,10 @@ def test_convert_moves_a_time_between_zones():
         for text in ("2026-03-09 8pm", "2026-03-08 2:30am", "2026-03-09")
     )
 
-    assert (moved["target"]["datetime"], moved["offset_change"]) == ("2026-03-10T05:45:00+05:45", "+09:45")
+    assert (moved["target"]["datetime"], moved["offset_change"]) == (
+        "2026-03-10T05:45:00+05:45",
+        "+09:45",
+    )
     assert (skipped["status"], undated["status"]) == ("invalid", "unsupported")
 
 
@@ -224,7 +235,10 @@ def test_between_counts_days_business_days_and_hours(start, end, fields, expecte
     ("text", "anchored"),
     [
         ("I moved yesterday", "I moved yesterday (2023-05-07)"),
-        ("Tomorrow's call, **last week**", "Tomorrow's (2023-05-09) call, **last week** (2023-05-01 to 2023-05-07)"),
+        (
+            "Tomorrow's call, **last week**",
+            "Tomorrow's (2023-05-09) call, **last week** (2023-05-01 to 2023-05-07)",
+        ),
         ("我上周五搬家了", "我上周五（2023-05-05）搬家了"),
         ("See you Friday, or on 2023-06-01, every Monday", None),
     ],

@@ -10,6 +10,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from program import batch
 
 HERE = Path(__file__).parent

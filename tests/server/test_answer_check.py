@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from chats import Anthropic, OpenAiChat, OpenAiResponses
 from gateway import LAST_MINUTES, WEDNESDAY, asking, records
 from replies import Say, chat_events, chat_reply
@@ -81,7 +82,9 @@ def test_the_window_of_a_tool_loop_is_that_of_its_question(gateway, upstream):
 
 
 @pytest.mark.parametrize("keeps_notice", [True, False])
-def test_annotate_appends_a_notice_and_keeps_the_prefix(sdk, streamed, keeps_notice, gateway, upstream):
+def test_annotate_appends_a_notice_and_keeps_the_prefix(
+    sdk, streamed, keeps_notice, gateway, upstream
+):
     upstream.will(WRONG)
     chat = sdk(gateway, streamed=streamed, headers=checking("annotate"))
 
@@ -93,7 +96,9 @@ def test_annotate_appends_a_notice_and_keeps_the_prefix(sdk, streamed, keeps_not
     assert upstream.last.extends(upstream.requests[0])
 
 
-def test_annotate_speaks_the_users_language_and_marks_only_the_wrong_choice(streamed, gateway, upstream):
+def test_annotate_speaks_the_users_language_and_marks_only_the_wrong_choice(
+    streamed, gateway, upstream
+):
     upstream.will(Say("2026年3月24日上线。", more_choices=["2024年3月5日上线。"]))
     chat = OpenAiChat(gateway, streamed=streamed, headers=checking("annotate"))
     chat.say("本周上线了什么？", n=2)
@@ -112,7 +117,9 @@ def test_annotate_speaks_the_users_language_and_marks_only_the_wrong_choice(stre
         (Anthropic, {"output_config": {"format": {"type": "json_schema", "schema": {}}}}),
     ],
 )
-def test_structured_output_is_flagged_but_never_annotated(sdk, structured, streamed, gateway, upstream):
+def test_structured_output_is_flagged_but_never_annotated(
+    sdk, structured, streamed, gateway, upstream
+):
     upstream.will('{"shipped": "2024-03-05"}')
     chat = sdk(gateway, streamed=streamed, headers=checking("annotate"))
 

@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+
 from chats import OpenAiChat
 from gateway import LAST_MINUTES, WEDNESDAY, asking, records
 from program import nowline, result_of
@@ -27,10 +28,17 @@ def test_a_record_holds_what_the_model_was_told_and_what_it_said(serve, upstream
         ("Be brief.", "What is the date?", "Today is March 25, 2026.", "ok"),
         ("Be brief.", "What is the date?", "Today is March 20, 2026.", "model_error"),
         ("Today is 2026-03-20.", "What is the date?", "Today is March 20, 2026.", "stale_prompt"),
-        ("Be brief.", "Memory: today is 2026-03-20.\nThe date?", "Today is March 20, 2026.", "stale_memory"),
+        (
+            "Be brief.",
+            "Memory: today is 2026-03-20.\nThe date?",
+            "Today is March 20, 2026.",
+            "stale_memory",
+        ),
     ],
 )
-def test_the_verdict_says_where_a_wrong_today_came_from(system, question, answer, verdict, gateway, upstream):
+def test_the_verdict_says_where_a_wrong_today_came_from(
+    system, question, answer, verdict, gateway, upstream
+):
     upstream.will(answer)
     OpenAiChat(gateway, system=system).say(question)
 

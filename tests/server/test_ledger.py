@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import anthropic
 import pytest
+
 import replies
 from chats import Anthropic, OpenAiChat
 from gateway import AFTER_MIDNIGHT, BEFORE_MIDNIGHT, LAST_MINUTES, asking, eventually
@@ -131,7 +132,10 @@ def test_two_users_of_one_key_are_told_apart_by_their_id_or_their_answer(gateway
             chat.say(words, at(1 + index + 4 * turn), **options[index])
 
     assert [times(request)[0] for request in upstream.requests[4:]] == [
-        "01:00", "02:00", "03:00", "04:00",
+        "01:00",
+        "02:00",
+        "03:00",
+        "04:00",
     ]
 
 
@@ -162,11 +166,18 @@ def test_a_cache_breakpoint_may_move_and_the_note_follows_it(sdk, breakpoint, ga
     assert (sent, list(note)) == (marked, ["type", "text"])
 
 
-def test_a_tool_loop_gets_a_note_only_on_a_new_day_or_after_a_while(sdk, streamed, gateway, upstream):
+def test_a_tool_loop_gets_a_note_only_on_a_new_day_or_after_a_while(
+    sdk, streamed, gateway, upstream
+):
     upstream.will(LOOKUP, LOOKUP, LOOKUP, LOOKUP)
     chat = sdk(gateway, streamed=streamed)
     chat.say("Count today's orders", BEFORE_MIDNIGHT)
-    for moment in (LAST_MINUTES, AFTER_MIDNIGHT, "2026-03-23T00:16:00+08:00", "2026-03-23T00:17:00+08:00"):
+    for moment in (
+        LAST_MINUTES,
+        AFTER_MIDNIGHT,
+        "2026-03-23T00:16:00+08:00",
+        "2026-03-23T00:17:00+08:00",
+    ):
         chat.return_from_tools("12", moment)
 
     assert all(later.extends(earlier) for earlier, later in pairwise(upstream.requests))
@@ -174,7 +185,9 @@ def test_a_tool_loop_gets_a_note_only_on_a_new_day_or_after_a_while(sdk, streame
 
 
 @pytest.mark.parametrize("keeps_prefill", [True, False])
-def test_a_prefilled_answer_stays_last_and_its_turn_keeps_its_note(keeps_prefill, gateway, upstream):
+def test_a_prefilled_answer_stays_last_and_its_turn_keeps_its_note(
+    keeps_prefill, gateway, upstream
+):
     upstream.will(" are two.")
     chat = Anthropic(gateway)
     chat.history = [{"role": "user", "content": "Count"}, {"role": "assistant", "content": "There"}]
@@ -207,7 +220,10 @@ def test_a_changed_setting_reaches_only_new_conversations(sdk, serve, upstream):
 
 def test_turns_from_before_nowline_get_no_note(sdk, gateway, upstream):
     chat = sdk(gateway)
-    chat.history = [{"role": "user", "content": "Today?"}, {"role": "assistant", "content": "Rain."}]
+    chat.history = [
+        {"role": "user", "content": "Today?"},
+        {"role": "assistant", "content": "Rain."},
+    ]
     held(chat, upstream, [1, 2])
 
     assert upstream.last.prompt[1]["content"] == ["Today?"]

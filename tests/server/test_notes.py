@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import openai
 import pytest
+
 from chats import OpenAiChat
 from gateway import AFTER_MIDNIGHT, BEFORE_MIDNIGHT, LAST_MINUTES, WEDNESDAY, asking, records
 

@@ -4,6 +4,7 @@ import socket
 import threading
 
 import pytest
+
 from gateway import asking, eventually
 from program import nowline
 from replies import Say
@@ -125,7 +126,9 @@ def test_sigterm_lets_a_request_finish_and_takes_no_more(gateway, upstream):
 
     upstream.will(answer_late)
     connection = gateway.connect()
-    connection.request("POST", "/v1/chat/completions", b'{"messages": [{"role": "user", "content": ""}]}')
+    connection.request(
+        "POST", "/v1/chat/completions", b'{"messages": [{"role": "user", "content": ""}]}'
+    )
     eventually(lambda: upstream.requests)
     gateway.process.terminate()
     eventually(lambda: gateway.events("draining"))

@@ -6,6 +6,7 @@ import subprocess
 import anthropic
 import openai
 import pytest
+
 from chats import Anthropic, OpenAiChat, OpenAiResponses
 from gateway import AFTER_MIDNIGHT, BEFORE_MIDNIGHT, LAST_MINUTES, asking, records
 from program import ROOT
@@ -102,7 +103,9 @@ def test_counting_tokens_counts_what_would_be_sent_and_stores_nothing(gateway, u
 def test_a_protocol_or_a_model_may_have_its_own_upstream(serve, upstream, tmp_path):
     with Upstream() as for_anthropic, Upstream() as for_local:
         (tmp_path / "nowline.toml").write_text(f'[models."local-*"]\nupstream = "{for_local.url}"')
-        gateway = serve("--config", tmp_path / "nowline.toml", "--anthropic-upstream", for_anthropic.url)
+        gateway = serve(
+            "--config", tmp_path / "nowline.toml", "--anthropic-upstream", for_anthropic.url
+        )
 
         Anthropic(gateway).say("Hello")
         gateway.chat(asking(model="local-7b"))

@@ -11,6 +11,7 @@ import anthropic
 import openai
 import pytest
 import trustme
+
 from chats import Anthropic, OpenAiChat
 from gateway import asking, eventually, records
 from replies import Say
@@ -64,8 +65,13 @@ def test_https_proxy_is_used_unless_no_proxy_names_the_host(exempt, tunnels, ser
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as proxy:
         proxy.heads, proxy.target, proxy.daemon_threads = [], secure.server_address, True
         threading.Thread(target=proxy.serve_forever, args=(0.01,)).start()
-        env = {"HTTPS_PROXY": f"http://me:pw@127.0.0.1:{proxy.server_address[1]}", "NO_PROXY": exempt}
-        response = serve("--upstream", secure.url, "--ca-file", secure.ca_file, env=env).chat(asking())
+        env = {
+            "HTTPS_PROXY": f"http://me:pw@127.0.0.1:{proxy.server_address[1]}",
+            "NO_PROXY": exempt,
+        }
+        response = serve("--upstream", secure.url, "--ca-file", secure.ca_file, env=env).chat(
+            asking()
+        )
         proxy.shutdown()
 
     assert (response.status, len(proxy.heads)) == (200, tunnels)
@@ -225,7 +231,9 @@ def test_a_client_that_leaves_cancels_the_upstream_request(reply_has_begun, gate
 
     upstream.will(wait_for_the_end)
     connection = gateway.connect()
-    connection.request("POST", "/v1/chat/completions", b'{"messages": [{"role": "user", "content": ""}]}')
+    connection.request(
+        "POST", "/v1/chat/completions", b'{"messages": [{"role": "user", "content": ""}]}'
+    )
     eventually(lambda: upstream.requests)
     connection.close()
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+
 from chats import OpenAiChat
 from gateway import asking, eventually, records
 from program import PROGRAM, nowline
@@ -54,7 +55,10 @@ def database():
 
 def test_the_store_contract_holds(database):
     done = subprocess.run(
-        [Path(PROGRAM).parent / "tests/nowline_tests", "--gtest_filter=*/StoreContract.*/postgresql"],
+        [
+            Path(PROGRAM).parent / "tests/nowline_tests",
+            "--gtest_filter=*/StoreContract.*/postgresql",
+        ],
         env={**os.environ, "NOWLINE_TEST_POSTGRESQL": database.url},
         capture_output=True,
         text=True,
@@ -105,11 +109,16 @@ def test_a_database_that_hangs_blocks_no_io_thread(database, serve, upstream):
     finally:
         database.signal_all(signal.SIGCONT)
 
-    assert [request.path for request in upstream.requests[1:]] == ["/v1/models", "/v1/chat/completions"]
+    assert [request.path for request in upstream.requests[1:]] == [
+        "/v1/models",
+        "/v1/chat/completions",
+    ]
     eventually(lambda: gateway.events("prepare_failed"))
 
 
-@pytest.mark.parametrize("url", ["postgresql://me:hunter2@/db?host=/nowhere", "postgresql://me:hunter2@[/"])
+@pytest.mark.parametrize(
+    "url", ["postgresql://me:hunter2@/db?host=/nowhere", "postgresql://me:hunter2@[/"]
+)
 def test_a_store_that_cannot_be_reached_is_reported_without_its_password(url):
     done = nowline("audit", "--store", url)
 

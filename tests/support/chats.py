@@ -2,8 +2,8 @@
 
 import anthropic
 import openai
-from gateway import WEDNESDAY
 
+from gateway import WEDNESDAY
 
 
 class Chat:

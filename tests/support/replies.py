@@ -125,7 +125,9 @@ def responses_events(reply):
 
 
 def anthropic_reply(say, number, signature=None):
-    content = [{"type": "thinking", "thinking": "Hmm.", "signature": signature}] if signature else []
+    content = (
+        [{"type": "thinking", "thinking": "Hmm.", "signature": signature}] if signature else []
+    )
     content += [{"type": "text", "text": say.text}] if say.text else []
     content += [
         {"type": "tool_use", "id": f"toolu_{number}_{index}", "name": name, "input": arguments}

@@ -48,7 +48,9 @@ def notes_in(message):
     if isinstance(message, str):
         return re.findall("<time_note>(.*?)</time_note>", message, flags=re.S)
     parts = message.values() if isinstance(message, dict) else message
-    return [note for part in parts if isinstance(part, str | list | dict) for note in notes_in(part)]
+    return [
+        note for part in parts if isinstance(part, str | list | dict) for note in notes_in(part)
+    ]
 
 
 @dataclass
@@ -69,7 +71,9 @@ class Received:
 
     @property
     def notes(self):
-        return [note for part in self.prompt if part.get("role") != "system" for note in notes_in(part)]
+        return [
+            note for part in self.prompt if part.get("role") != "system" for note in notes_in(part)
+        ]
 
     def extends(self, earlier):
         return self.prompt[: len(earlier.prompt)] == earlier.prompt
@@ -147,7 +151,10 @@ class Handler(BaseHTTPRequestHandler):
                 error = {"type": "invalid_request_error", "message": "The prefix has changed."}
                 return self.respond(400, {"type": "error", "error": error})
             signature = signature_of(request.prompt) if "thinking" in request.body else None
-            reply, events = replies.anthropic_reply(say, number, signature), replies.anthropic_events
+            reply, events = (
+                replies.anthropic_reply(say, number, signature),
+                replies.anthropic_events,
+            )
         elif route.endswith("/responses"):
             reply, events = replies.responses_reply(say, number), replies.responses_events
         elif route.endswith("/chat/completions"):
@@ -163,7 +170,9 @@ class Handler(BaseHTTPRequestHandler):
         return self.respond(200, reply)
 
     def serve(self):
-        request = Received(self.command, self.path, self.headers, self.read_body(), self.client_address[1])
+        request = Received(
+            self.command, self.path, self.headers, self.read_body(), self.client_address[1]
+        )
         self.server.requests.append(request)
         step = self.server.script.popleft() if self.server.script else Say()
         if callable(step):
