@@ -1,5 +1,7 @@
 // Scans each line of stdin in process, for parsers.py.
 #include <iostream>
+#include <string>
+#include <vector>
 
 #include <benchmark/benchmark.h>
 
@@ -9,6 +11,7 @@ namespace {
 
 void scan_each_line(benchmark::State& state) {
   static const std::vector<std::string> lines = [] {
+    std::ios::sync_with_stdio(false);
     std::vector<std::string> read;
     for (std::string line; std::getline(std::cin, line);) {
       read.push_back(line);

@@ -1,7 +1,7 @@
 nowline_layer(language
   SOURCES
     anchor.cpp distance.cpp json.cpp expression.cpp resolution.cpp scan.cpp terms.cpp
-    lexer/character.cpp lexer/lexer.cpp lexer/lexicon.cpp lexer/lexicon_file.cpp
+    lexer/character.cpp lexer/lexer.cpp lexer/lexicon.cpp lexer/lexicon_file.cpp lexer/sieve.cpp
     grammar/finder.cpp grammar/moment.cpp grammar/numeric_dates.cpp grammar/numeric_times.cpp
     grammar/phrases.cpp
     grammar/en/clock.cpp grammar/en/dates.cpp grammar/en/days.cpp grammar/en/english.cpp

@@ -323,6 +323,8 @@ class Tree {
   std::string_view home_region;
 
   NodeId add(const Node& node);
+  Tree() { entries_.reserve(8); }
+
   void clear() { entries_.clear(); }
 
   const Node& at(NodeId id) const { return entry(id).node; }

@@ -19,10 +19,11 @@ enum class Evidence {
   certain,
 };
 
+/// Its fields are in the order that lets it be returned in registers.
 struct Match {
   NodeId node = NodeId::none;
-  const Token* end = nullptr;
   Evidence evidence = Evidence::certain;
+  const Token* end = nullptr;
 
   explicit operator bool() const { return end != nullptr; }
 };
@@ -52,6 +53,8 @@ struct Parse {
   std::string_view text;
   std::span<const Grammar> grammars;
   std::span<const Token> island;
+  /// Those of all its words.
+  Tags tags;
   Tree tree;
   /// What each position was found to begin, which keeps parsing linear.
   std::vector<Known> known;
@@ -109,7 +112,7 @@ class Cursor {
 
   /// A match of everything that this cursor has moved past.
   Match match(NodeId node, Evidence evidence = Evidence::certain) const {
-    return {node, token_, evidence};
+    return {node, evidence, token_};
   }
   Match match(const Node& node, Evidence evidence = Evidence::certain) const {
     return match(add(node), evidence);
@@ -121,10 +124,12 @@ class Cursor {
 };
 
 /// The longer match. Of two as long, the first, unless only the second is more than doubtful.
-inline Match longer(const Match& first, const Match& second) {
+inline Match longer(Match first, Match second) {
+  if (!second) {
+    return first;
+  }
   const bool surer = first.evidence == Evidence::doubtful && second.evidence != Evidence::doubtful;
-  const bool better =
-      !first || (second && (second.end > first.end || (second.end == first.end && surer)));
+  const bool better = !first || second.end > first.end || (second.end == first.end && surer);
   return better ? second : first;
 }
 
@@ -133,6 +138,21 @@ Match longest(Cursor at, Rules... rules) {
   Match best;
   ((best = longer(best, rules(at))), ...);
   return best;
+}
+
+/// A rule that is tried only in an island with one of these words. Most islands lack what most
+/// rules need, and this finds that out at once.
+template <Rule rule, Tag... any>
+Match needing(Cursor at) {
+  constexpr Tags tags{any...};
+  return at.parse().tags.has_any(tags) ? rule(at) : Match();
+}
+
+/// A rule that is tried only at one of these words.
+template <Rule rule, Tag... any>
+Match opened_by(Cursor at) {
+  constexpr Tags tags{any...};
+  return at.peek().word->tags.has_any(tags) ? rule(at) : Match();
 }
 
 constexpr Evidence likely_if(bool condition) {

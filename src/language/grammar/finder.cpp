@@ -49,6 +49,14 @@ bool is_labelled(const Found& found) {
 }
 
 bool may_begin(const Token* token) {
+  static constexpr Tags never_first = {
+      Tag::label,      Tag::measure,     Tag::copula,    Tag::pronoun,     Tag::modal_follower,
+      Tag::determiner, Tag::own,         Tag::of,        Tag::on,          Tag::to,
+      Tag::short_of,   Tag::conjunction, Tag::plus_word, Tag::preposition, Tag::filler,
+      Tag::day_cue};
+  if (token->is_letters() && token->word->tags.has_only(never_first)) {
+    return false;
+  }
   if (token->is(Tag::noise) || (token->inside_compound && !token[1].is(Tag::classifier))) {
     return false;
   }
@@ -72,6 +80,10 @@ bool Finder::next_island() {
   parse_.tree.clear();
   parse_.known.assign(parse_.island.size(), {});
   found_.clear();
+  parse_.tags = {};
+  for (const Token& token : parse_.island) {
+    parse_.tags.add(token.word->tags);
+  }
   return !parse_.island.empty();
 }
 

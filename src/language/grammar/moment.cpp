@@ -184,7 +184,10 @@ Match point(Cursor at) {
 
 Match moment(Cursor at) {
   return remembered(at, &Parse::Known::moment, [](Cursor start) {
-    return longest(start, compact_timestamp, day_then_time, time_then_day);
+    return longest(start, needing<compact_timestamp, Tag::letter_t>, day_then_time,
+                   needing<time_then_day, Tag::day_part, Tag::meridiem, Tag::oclock,
+                           Tag::named_hour, Tag::hour_mark, Tag::colon, Tag::at, Tag::past_hour,
+                           Tag::short_of, Tag::from, Tag::between>);
   });
 }
 

@@ -300,6 +300,9 @@ Match numeric_point(Cursor at) {
   if (at.peek().digits == 0) {
     return longest(at, prefixed_year, year_and_period, numbered_period, settlement_day, term);
   }
+  if (at.peek().digits <= 2 && !separator_at(at.ahead(1)) && !at.sees(Tag::numbered, 1)) {
+    return {};
+  }
   return longest(at, year_month_day, three_short_fields, two_short_fields, year_and_month,
                  compact_date, four_digit_year, year_and_period, numbered_period);
 }

@@ -52,6 +52,9 @@ Character classify(char32_t code) {
     return ascii_characters.at(code - U'！' + '!');
   }
   switch (code) {
+    case U'。':
+    case U'、':
+      return {code, 0, other};
     case U'〇':
     case U'○':
       return {U'零', 0, han};
@@ -92,7 +95,14 @@ Character classify(char32_t code) {
 }  // namespace
 
 Character wide_character_at(std::string_view text, std::size_t position) {
-  const Decoded decoded = decode(text, position);
+  const auto bits = [&](std::size_t offset, unsigned mask) {
+    return static_cast<unsigned char>(text[position + offset]) & mask;
+  };
+  // Chinese characters have three bytes, and are too many to make a call for each.
+  const Decoded decoded =
+      bits(0, 0xF0U) == 0xE0U && position + 2 < text.size()
+          ? Decoded{bits(0, 0x0FU) << 12U | bits(1, 0x3FU) << 6U | bits(2, 0x3FU), 3}
+          : decode(text, position);
   Character character = classify(decoded.code);
   character.size = static_cast<std::uint8_t>(decoded.size);
   return character;

@@ -38,6 +38,9 @@ std::span<const Token> Lexer::next_island() {
   }
 
   while (true) {
+    if (tokens_.size() == margin && position_ >= skim_from_ && terms_ == nullptr) {
+      skim();
+    }
     const Gap gap = skip_gap();
     const Character first = character_at(text_, position_);
     Token token = first.type == end ? Token() : read_token(first);
@@ -66,6 +69,15 @@ std::span<const Token> Lexer::next_island() {
       has_key = token.is(Tag::key);
       tokens_.push_back(token);
     }
+  }
+}
+
+void Lexer::skim() {
+  const Sieve::Stop stop = sieve_.next_stop(text_, position_);
+  skim_from_ = stop.position + 1;
+  if (stop.resume > position_) {
+    position_ = stop.resume;
+    passed_over_ = true;
   }
 }
 
@@ -198,7 +210,7 @@ Lexer::Phrase Lexer::longest_phrase(const Lexicon& lexicon, Character first) {
       if (is_compound && may_begin_compound && !spaced) {
         compound_end_ = position;
       }
-      if ((!is_compound || word->tags.count() > 1) && !(spaced && word->has(Tag::noise))) {
+      if (!word->tags.has_only({Tag::compound}) && !(spaced && word->has(Tag::noise))) {
         longest = {word, position};
       }
     }

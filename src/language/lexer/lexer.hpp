@@ -38,6 +38,8 @@ class Lexer {
     int newlines = 0;
   };
 
+  /// Moves on to the next stretch that may hold a key word.
+  void skim();
   Gap skip_gap();
   bool is_emphasis(std::size_t position) const;
   Token read_token(Character first);
@@ -49,9 +51,12 @@ class Lexer {
 
   std::string_view text_;
   const Lexicon& lexicon_ = Lexicon::built_in();
+  const Sieve& sieve_ = Lexicon::built_in_sieve();
   const Lexicon* terms_;
   std::size_t position_ = 0;
   std::size_t compound_end_ = 0;
+  /// The sieve is not asked again until the place where it stopped has been read.
+  std::size_t skim_from_ = 0;
   std::vector<Token> tokens_;
   /// What ended the last island: its neighbour, or the first token of the next line.
   Token carried_;

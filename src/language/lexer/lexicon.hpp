@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
+#include "language/lexer/sieve.hpp"
 #include "language/lexer/tag.hpp"
 
 namespace nowline::language {
@@ -17,12 +17,12 @@ struct Word {
     int number;
   };
 
-  std::bitset<static_cast<std::size_t>(Tag::count)> tags;
+  Tags tags;
   std::vector<Value> values;
   std::string_view zones;
 
-  bool has(Tag tag) const { return tags[static_cast<std::size_t>(tag)]; }
-  void add(Tag tag) { tags.set(static_cast<std::size_t>(tag)); }
+  bool has(Tag tag) const { return tags.has(tag); }
+  void add(Tag tag) { tags.add({tag}); }
 
   /// -1 if the tag was given no value.
   int value(Tag tag) const;
@@ -36,6 +36,7 @@ class Lexicon {
 
   /// The lexicons of data/language, all in one trie, since languages mix within a sentence.
   static const Lexicon& built_in();
+  static const Sieve& built_in_sieve();
 
   /// The entry for a phrase, added if it is new. The reference lasts until the next call.
   Word& entry(std::string_view phrase);

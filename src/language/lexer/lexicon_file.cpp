@@ -82,28 +82,50 @@ Word read_meanings(std::string_view spelling) {
   return word;
 }
 
-Lexicon read_lexicons() {
+// The "a" of 9a and the "d" of 7d are found by their numbers.
+bool stops_sieve(const Word& word) {
+  const bool needs_number =
+      word.has(Tag::abbreviation) && word.tags.has_any({Tag::meridiem, Tag::unit});
+  return (word.has(Tag::key) && !needs_number) || word.has(Tag::zone_area);
+}
+
+std::pair<Lexicon, Sieve> read_lexicons() {
   Lexicon lexicon;
+  std::vector<std::string_view> phrases;
+  std::vector<std::string_view> key_phrases;
   for (const std::string_view file : {data::language_signs, data::language_en, data::language_zh}) {
     for (const std::string_view line : text::data_lines(file)) {
       const std::size_t colon = line.find(": ");
       const Word meanings = read_meanings(line.substr(0, colon));
       for (const std::string_view phrase : text::split(line.substr(colon + 1), '|')) {
         Word& word = lexicon.entry(phrase);
-        word.tags |= meanings.tags;
+        phrases.push_back(phrase);
+        if (stops_sieve(meanings)) {
+          key_phrases.push_back(phrase);
+        }
+
+        word.tags.add(meanings.tags);
         word.values.insert(word.values.end(), meanings.values.begin(), meanings.values.end());
         word.zones = meanings.zones.empty() ? word.zones : meanings.zones;
       }
     }
   }
-  return lexicon;
+  return {std::move(lexicon), Sieve(phrases, key_phrases)};
+}
+
+const std::pair<Lexicon, Sieve>& built_in_words() {
+  static const auto words = read_lexicons();
+  return words;
 }
 
 }  // namespace
 
 const Lexicon& Lexicon::built_in() {
-  static const Lexicon lexicon = read_lexicons();
-  return lexicon;
+  return built_in_words().first;
+}
+
+const Sieve& Lexicon::built_in_sieve() {
+  return built_in_words().second;
 }
 
 }  // namespace nowline::language

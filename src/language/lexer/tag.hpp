@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <initializer_list>
 
 // What a word can mean. The lexicons in data/language use these names, with a value where a comment
 // gives one. A word may have several tags: "second" is an ordinal and a unit.
@@ -70,6 +72,38 @@ enum class Tag : std::uint8_t {
   NOWLINE_TAGS(NOWLINE_ENUMERATOR)
 #undef NOWLINE_ENUMERATOR
       count,
+};
+
+class Tags {
+ public:
+  constexpr Tags() = default;
+  constexpr Tags(std::initializer_list<Tag> tags) {
+    for (const Tag tag : tags) {
+      bits_[index_of(tag)] |= bit_of(tag);
+    }
+  }
+
+  constexpr bool has(Tag tag) const { return (bits_[index_of(tag)] & bit_of(tag)) != 0; }
+  constexpr bool has_any(const Tags& other) const {
+    return ((bits_[0] & other.bits_[0]) | (bits_[1] & other.bits_[1]) |
+            (bits_[2] & other.bits_[2])) != 0;
+  }
+  constexpr bool has_only(const Tags& other) const {
+    return ((bits_[0] & ~other.bits_[0]) | (bits_[1] & ~other.bits_[1]) |
+            (bits_[2] & ~other.bits_[2])) == 0;
+  }
+  constexpr void add(const Tags& other) {
+    bits_ = {bits_[0] | other.bits_[0], bits_[1] | other.bits_[1], bits_[2] | other.bits_[2]};
+  }
+
+ private:
+  static_assert(static_cast<int>(Tag::count) <= 3 * 64);
+  static constexpr std::size_t index_of(Tag tag) { return static_cast<std::size_t>(tag) / 64; }
+  static constexpr std::uint64_t bit_of(Tag tag) {
+    return std::uint64_t{1} << static_cast<std::size_t>(tag) % 64;
+  }
+
+  std::array<std::uint64_t, 3> bits_{};
 };
 
 }  // namespace nowline::language

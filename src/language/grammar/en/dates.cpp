@@ -249,8 +249,13 @@ Match decade_or_century(Cursor at) {
 }  // namespace
 
 Match written_date(Cursor at) {
-  return longest(at, month_first, day_first, day_alone, unmarked_day, decade_or_century,
-                 spelled_year, marked_year);
+  return longest(at, opened_by<month_first, Tag::month>, needing<day_first, Tag::month>,
+                 needing<day_alone, Tag::ordinal, Tag::ordinal_suffix>,
+                 needing<unmarked_day, Tag::on, Tag::shift>,
+                 needing<decade_or_century, Tag::ordinal, Tag::ordinal_suffix, Tag::decade,
+                         Tag::letter_s, Tag::possessive>,
+                 opened_by<spelled_year, Tag::cardinal>,
+                 needing<marked_year, Tag::apostrophe, Tag::era>);
 }
 
 }  // namespace nowline::language::en

@@ -7,7 +7,17 @@ namespace nowline::language::en {
 namespace {
 
 Match simple_point(Cursor at) {
-  return longest(at, numeric_point, named_day, written_date, period, offset, every_period);
+  return longest(
+      at,
+      opened_by<numeric_point, Tag::digits, Tag::the, Tag::year_prefix, Tag::numbered,
+                Tag::letter_t, Tag::term>,
+      opened_by<named_day, Tag::day_offset, Tag::now, Tag::vague, Tag::weekday, Tag::shift,
+                Tag::rolling, Tag::festival, Tag::moon_sighted, Tag::same_time>,
+      written_date,
+      needing<period, Tag::unit, Tag::weekday, Tag::shift, Tag::rolling, Tag::portion, Tag::half,
+              Tag::edge_of, Tag::to_date, Tag::season>,
+      needing<offset, Tag::unit, Tag::weekday, Tag::day_part>,
+      opened_by<every_period, Tag::every, Tag::recurring>);
 }
 
 // A date and the period that it left unstated: "March 5, 2026", "Friday next week", "Q3 of FY26".
@@ -77,14 +87,19 @@ Match with_break(Cursor at, Match day) {
 
 Match english_point(Cursor at) {
   Match found = simple_point(at);
+  if (!found) {
+    return found;
+  }
   for (const auto extend : {with_container, with_inner, with_break, with_weekday, with_container}) {
-    found = found ? extend(at.after(found), found) : found;
+    found = extend(at.after(found), found);
   }
   return found;
 }
 
 Match english_expression(Cursor at) {
-  return longest(at, range, duration, recurrence, comparison);
+  return longest(at, range, needing<duration, Tag::unit>,
+                 needing<recurrence, Tag::article, Tag::every>,
+                 needing<comparison, Tag::comparison, Tag::period, Tag::same>);
 }
 
 bool begins(const Token& token) {

@@ -247,7 +247,11 @@ Match stretch(Cursor at) {
 }  // namespace
 
 Match offset(Cursor at) {
-  return longest(at, beyond_or_within, shift, adjacent, rolling_window, deadline, stretch);
+  return longest(at, needing<beyond_or_within, Tag::limit>,
+                 needing<shift, Tag::in, Tag::offset, Tag::relation, Tag::on>,
+                 needing<adjacent, Tag::relation>, needing<rolling_window, Tag::rolling>,
+                 opened_by<deadline, Tag::within>,
+                 needing<stretch, Tag::starting, Tag::ending, Tag::from>);
 }
 
 Match duration(Cursor at) {

@@ -303,8 +303,13 @@ Match period_around(Cursor at) {
 }  // namespace
 
 Match period(Cursor at) {
-  return longest(at, nth_of, relative_period, shifted_date, portion_of, own_edge, period_around,
-                 undated);
+  return longest(at, needing<nth_of, Tag::ordinal, Tag::ordinal_suffix, Tag::final, Tag::from_end>,
+                 needing<relative_period, Tag::unit>,
+                 opened_by<shifted_date, Tag::the, Tag::shift, Tag::rolling>,
+                 needing<portion_of, Tag::portion, Tag::half>,
+                 needing<own_edge, Tag::edge_of, Tag::to_date, Tag::portion>,
+                 needing<period_around, Tag::of, Tag::starting, Tag::ending>,
+                 needing<undated, Tag::season, Tag::anaphor, Tag::same>);
 }
 
 }  // namespace nowline::language::en

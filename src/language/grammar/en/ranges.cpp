@@ -150,7 +150,9 @@ Match bound_last(Cursor at) {
 }  // namespace
 
 Match range(Cursor at) {
-  return longest(at, closed_range, bound_first, bound_last);
+  return longest(at, needing<closed_range, Tag::to, Tag::between, Tag::to_date>,
+                 opened_by<bound_first, Tag::bound>,
+                 needing<bound_last, Tag::bound_after, Tag::from>);
 }
 
 }  // namespace nowline::language::en

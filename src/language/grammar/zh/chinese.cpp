@@ -43,7 +43,8 @@ Match with_days_off(Cursor at, Match day) {
 // Chinese goes from the whole to the part, so a point is a head and then each thing that narrows
 // it.
 Match chinese_point(Cursor at) {
-  Match found = longest(at, head, offset, every_period);
+  Match found = longest(at, head, needing<offset, Tag::unit, Tag::classifier, Tag::date_suffix>,
+                        every_period);
   for (int steps = 0; found && steps < 8; ++steps) {
     const Cursor next = at.after(found);
     Match narrowed = found;
