@@ -26,8 +26,8 @@ from support.processes import (
 
 PATH = "/v1/chat/completions"
 ANSWER = (
-    "The review is booked for next Friday, and the team has been told. " + messages("en", 1)[0]
-)[:370]
+    "The review is booked for next Friday, and the team has been told. " + " ".join(messages("en", 3))
+)[:430]
 REPLY = {
     "id": "chat",
     "object": "chat.completion",
@@ -146,7 +146,8 @@ def fill_ledger(data: Path, turns: int) -> None:
     with closing(sqlite3.connect(data / "nowline.db")) as database, database:
         database.execute("PRAGMA cache_size = -500000")
         database.execute(
-            """WITH RECURSIVE serial (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM serial WHERE n < ?)
+            """WITH RECURSIVE serial (n) AS
+            (SELECT 1 UNION ALL SELECT n + 1 FROM serial WHERE n < ?)
             INSERT INTO nowline_ledger
             SELECT NULL, randomblob(32), 0, setup, note, 0, '', as_of, noted_at, zone, used_at
             FROM serial, (SELECT * FROM nowline_ledger LIMIT 1)""",
@@ -167,15 +168,14 @@ def measure_growth(folder: Path, upstream: Server, seconds: int) -> None:
         rates = medians(ledgers, 32, "rate", seconds)
         sizes = {
             name: Target(empty, conversation(folder, empty, count))
-            for name, count in (("short", 130), ("long", 1300))
+            for name, count in (("short", 138), ("long", 1380))
         }
         latencies = medians(sizes, 1, "median_ms", 2)
 
     short, long = (f"{one.request.stat().st_size / 1000:.0f} KB" for one in sizes.values())
     print(f"A million turns in the ledger: {rates['empty'] / rates['full']:.2f} times the time")
-    print(
-        f"{long} against {short}: {latencies['long'] / latencies['short']:.1f} times the time ({latencies['long']:.1f} ms)"
-    )
+    growth = latencies["long"] / latencies["short"]
+    print(f"{long} against {short}: {growth:.1f} times the time ({latencies['long']:.1f} ms)")
 
 
 async def hold_streams(folder: Path, count: int) -> None:
@@ -211,9 +211,8 @@ async def hold_streams(folder: Path, count: int) -> None:
             whole = await asyncio.wait_for(
                 asyncio.gather(*(client(ours.port) for _ in range(count))), 120
             )
-            print(
-                f"{count} open streams: {ours.peak_megabytes():.0f} MB at most, {count - sum(whole)} dropped"
-            )
+            megabytes = ours.peak_megabytes()
+    print(f"{count} open streams: {megabytes:.0f} MB at most, {count - sum(whole)} dropped")
 
 
 if __name__ == "__main__":

@@ -83,7 +83,8 @@ def measure_growth() -> None:
 
 
 def compare_accuracy(scorer: Path, corpus: Path) -> None:
-    for name, command in {"nowline": [NOWLINE, "batch"], **PARSERS}.items():
+    ours: dict[str, Command] = {"nowline": [NOWLINE, "batch"]}
+    for name, command in (ours | PARSERS).items():
         print(name, output_of([sys.executable, scorer, corpus, "--", *command]), sep="\n")
 
 

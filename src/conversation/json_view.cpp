@@ -39,12 +39,19 @@ JsonValue JsonValue::back() const {
 
 class JsonDocument::Reader {
  public:
+  explicit Reader(std::vector<char>& unescaped) : unescaped_(unescaped) {}
+
   std::vector<JsonValue::Node> read(std::string_view source) {
+    // A parser's buffers are six times its text, so only those for small texts are kept for reuse.
+    constexpr std::size_t small = std::size_t{256} << 10U;
+    thread_local simdjson::ondemand::parser reused;
+    simdjson::ondemand::parser own;
+
     // simdjson reads a little past the end, so it needs a copy with room there.
     const simdjson::padded_string padded(source);
     source_ = source;
     padded_ = padded.data();
-    simdjson::ondemand::document document = parser_.iterate(padded);
+    simdjson::ondemand::document document = (source.size() <= small ? reused : own).iterate(padded);
     if (document.type() != simdjson::ondemand::json_type::object) {
       return {};
     }
@@ -57,6 +64,15 @@ class JsonDocument::Reader {
 
  private:
   using Type = JsonValue::Type;
+
+  // A string that outlasts the parser: the source's own bytes, unless they hold escapes.
+  std::string_view keep(std::string_view text, std::size_t spelled_at) {
+    if (const std::string_view spelled = source_.substr(spelled_at, text.size()); spelled == text) {
+      return spelled;
+    }
+    unescaped_.reserve(source_.size());
+    return {&*unescaped_.insert(unescaped_.end(), text.begin(), text.end()), text.size()};
+  }
 
   void add(simdjson::ondemand::value value, std::string_view key, int depth) {
     if (depth >= deepest_nesting) {
@@ -74,7 +90,8 @@ class JsonDocument::Reader {
         type = Type::object;
         for (simdjson::ondemand::field field : value.get_object()) {
           last = nodes_.size();
-          const std::string_view name = field.unescaped_key();
+          const auto spelled = static_cast<std::size_t>(field.key().raw() - padded_);
+          const std::string_view name = keep(field.unescaped_key(), spelled);
           add(field.value(), name, depth + 1);
         }
         break;
@@ -88,7 +105,9 @@ class JsonDocument::Reader {
       case simdjson::ondemand::json_type::string:
         type = Type::string;
         // Half of a surrogate pair, as a cut emoji leaves, is taken as it is spelled.
-        if (value.get_string().get(nodes_[index].text) != simdjson::SUCCESS) {
+        if (std::string_view text; value.get_string().get(text) == simdjson::SUCCESS) {
+          nodes_[index].text = keep(text, begin + 1);
+        } else {
           nodes_[index].text = nodes_[index].raw.substr(1, nodes_[index].raw.size() - 2);
         }
         break;
@@ -112,22 +131,18 @@ class JsonDocument::Reader {
     }
   }
 
-  simdjson::ondemand::parser parser_;  // Holds the unescaped strings.
+  std::vector<char>& unescaped_;
   std::string_view source_;
   const char* padded_ = nullptr;
   std::vector<JsonValue::Node> nodes_;
 };
 
-JsonDocument::JsonDocument(std::string_view source) : reader_(std::make_unique<Reader>()) {
+JsonDocument::JsonDocument(std::string_view source) {
   try {
-    nodes_ = reader_->read(source);
+    nodes_ = Reader(unescaped_).read(source);
   } catch (const simdjson::simdjson_error&) {
     nodes_.clear();
   }
 }
-
-JsonDocument::~JsonDocument() = default;
-JsonDocument::JsonDocument(JsonDocument&&) noexcept = default;
-JsonDocument& JsonDocument::operator=(JsonDocument&&) noexcept = default;
 
 }  // namespace nowline::conversation

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -77,16 +76,15 @@ class JsonDocument {
 
   /// The root is missing if the source is not a JSON object. Throws Error if it nests too deeply.
   explicit JsonDocument(std::string_view source);
-  ~JsonDocument();
-  JsonDocument(JsonDocument&&) noexcept;
-  JsonDocument& operator=(JsonDocument&&) noexcept;
+  JsonDocument(JsonDocument&&) = default;
+  JsonDocument& operator=(JsonDocument&&) = default;
 
   JsonValue root() const { return nodes_.empty() ? JsonValue() : JsonValue(nodes_.data()); }
 
  private:
   class Reader;
 
-  std::unique_ptr<Reader> reader_;
+  std::vector<char> unescaped_;
   std::vector<JsonValue::Node> nodes_;
 };
 

@@ -3,21 +3,37 @@
 #include <algorithm>
 
 #include <nlohmann/json.hpp>
+#include <simdjson.h>
 
 #include "language/json.hpp"
 
 namespace nowline::conversation {
 namespace {
 
+// The guard and every note are escaped for each request, so the usual text takes a short way.
 std::string escaped(std::string_view text) {
-  const std::string quoted = json_string(text);
-  return quoted.substr(1, quoted.size() - 2);
+  const auto is_control = [](char byte) {
+    return static_cast<unsigned char>(byte) < ' ' && byte != '\n';
+  };
+  if (std::ranges::any_of(text, is_control) || !simdjson::validate_utf8(text)) {
+    const std::string quoted = to_text(Json(text));
+    return quoted.substr(1, quoted.size() - 2);
+  }
+
+  std::string result(2 * text.size(), '\\');
+  std::size_t size = 0;
+  for (const char byte : text) {
+    size += byte == '"' || byte == '\\' || byte == '\n' ? 1 : 0;
+    result[size++] = byte == '\n' ? 'n' : byte;
+  }
+  result.resize(size);
+  return result;
 }
 
 }  // namespace
 
 std::string json_string(std::string_view text) {
-  return to_text(Json(text));
+  return '"' + escaped(text) + '"';
 }
 
 void Splices::prepend_text(JsonValue string, std::string_view text) {

@@ -1,4 +1,5 @@
 nowline_layer(store
-  SOURCES postgresql.cpp schema.cpp sqlite.cpp store.cpp writer.cpp
+  SOURCES postgresql.cpp recent_entries.cpp schema.cpp sqlite.cpp store.cpp writer.cpp
   USES conversation audit
-  PRIVATE PostgreSQL::PostgreSQL SQLite::SQLite3 Threads::Threads)
+  PRIVATE SQLite::SQLite3 Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(nowline_store SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})

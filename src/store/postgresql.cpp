@@ -3,11 +3,11 @@
 #include <map>
 
 #include <fmt/format.h>
-#include <libpq-fe.h>
 #include <poll.h>
 
 #include "nowline/error.hpp"
 #include "store/connection.hpp"
+#include "store/libpq.hpp"
 #include "time/text.hpp"
 
 namespace nowline::store {
@@ -34,8 +34,8 @@ class PostgresqlRow final : public Row {
     return static_cast<std::int64_t>(value);
   }
   std::string_view bytes(int column) const override {
-    return {PQgetvalue(result_, row_, column),
-            static_cast<std::size_t>(PQgetlength(result_, row_, column))};
+    return {libpq().PQgetvalue(result_, row_, column),
+            static_cast<std::size_t>(libpq().PQgetlength(result_, row_, column))};
   }
 
  private:
@@ -79,7 +79,7 @@ class Postgresql final : public Connection {
   explicit Postgresql(const std::string& url) {
     // libpq would quote a malformed URL, password and all.
     const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> parsed(
-        PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+        libpq().PQconninfoParse(url.c_str(), nullptr), libpq().PQconninfoFree);
     if (!parsed) {
       throw Error(ErrorCode::invalid_setting,
                   "The store's URL is malformed. Write postgresql://USER:PASSWORD@HOST/DATABASE.");
@@ -90,9 +90,9 @@ class Postgresql final : public Connection {
                                              "dbname",          nullptr};
     const std::array<const char*, 6> values = {"2",       "3000",      "UTF8",
                                                "nowline", url.c_str(), nullptr};
-    connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
-    require(PQstatus(connection_.get()) == CONNECTION_OK);
-    PQsetNoticeProcessor(
+    connection_.reset(libpq().PQconnectdbParams(keys.data(), values.data(), 1));
+    require(libpq().PQstatus(connection_.get()) == CONNECTION_OK);
+    libpq().PQsetNoticeProcessor(
         connection_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
   }
 
@@ -115,55 +115,55 @@ class Postgresql final : public Connection {
     auto name = names_.find(sql);
     if (name == names_.end()) {
       name = names_.emplace(sql, fmt::format("nowline_{}", names_.size())).first;
-      require(PQsendPrepare(connection_.get(), name->second.c_str(), name->first.c_str(), count,
-                            parameters.types.data()) == 1);
+      require(libpq().PQsendPrepare(connection_.get(), name->second.c_str(), name->first.c_str(),
+                                    count, parameters.types.data()) == 1);
       await_result();
     }
 
-    require(PQsendQueryPrepared(connection_.get(), name->second.c_str(), count,
-                                parameters.pointers.data(), parameters.lengths.data(),
-                                parameters.formats.data(), 1) == 1);
+    require(libpq().PQsendQueryPrepared(connection_.get(), name->second.c_str(), count,
+                                        parameters.pointers.data(), parameters.lengths.data(),
+                                        parameters.formats.data(), 1) == 1);
     const Result result = await_result();
-    for (int row = 0; on_row && row < PQntuples(result.get()); ++row) {
+    for (int row = 0; on_row && row < libpq().PQntuples(result.get()); ++row) {
       on_row(PostgresqlRow(result.get(), row));
     }
   }
 
  private:
   bool is_readable(std::chrono::milliseconds within) const {
-    pollfd socket{PQsocket(connection_.get()), POLLIN, 0};
+    pollfd socket{libpq().PQsocket(connection_.get()), POLLIN, 0};
     return poll(&socket, 1, static_cast<int>(within.count())) != 0;
   }
 
   Result await_result() {
-    Result last(nullptr, PQclear);
+    Result last(nullptr, libpq().PQclear);
     while (true) {
-      while (PQisBusy(connection_.get()) == 1) {
+      while (libpq().PQisBusy(connection_.get()) == 1) {
         if (!is_readable(reply_timeout)) {
           throw Error(ErrorCode::store_failed, "PostgreSQL did not answer within 3 seconds.");
         }
-        require(PQconsumeInput(connection_.get()) == 1);
+        require(libpq().PQconsumeInput(connection_.get()) == 1);
       }
-      Result next(PQgetResult(connection_.get()), PQclear);
+      Result next(libpq().PQgetResult(connection_.get()), libpq().PQclear);
       if (!next) {
         return last;
       }
-      require(PQresultStatus(next.get()) == PGRES_COMMAND_OK ||
-              PQresultStatus(next.get()) == PGRES_TUPLES_OK);
+      require(libpq().PQresultStatus(next.get()) == PGRES_COMMAND_OK ||
+              libpq().PQresultStatus(next.get()) == PGRES_TUPLES_OK);
       last = std::move(next);
     }
   }
 
   void require(bool succeeded) const {
     if (!succeeded) {
-      const std::string_view message = PQerrorMessage(connection_.get());
+      const std::string_view message = libpq().PQerrorMessage(connection_.get());
       throw Error(
           ErrorCode::store_failed,
           fmt::format("PostgreSQL failed: {}", text::trim(message.substr(0, message.find('\n')))));
     }
   }
 
-  std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, PQfinish};
+  std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, libpq().PQfinish};
   std::map<std::string, std::string, std::less<>> names_;
 };
 

@@ -49,6 +49,8 @@ class Sqlite final : public Connection {
     enter_wal_mode();
     // A commit then survives a killed process. Only a power cut can lose the last ones.
     run("PRAGMA synchronous = NORMAL");
+    // Each checkpoint waits for the disk, and writes a busy page only once.
+    run("PRAGMA wal_autocheckpoint = 4000");
   }
 
   const Dialect& dialect() const override {

@@ -151,8 +151,9 @@ void Store::open() {
 
 std::vector<Entry> Store::newest(std::string_view prefix, int limit) {
   std::vector<Entry> entries;
-  const auto add = [&entries](const Row& row) {
-    entries.emplace_back(entry_in(row)).setup = row.bytes(10);
+  const auto add = [&](const Row& row) {
+    recent_.add(entries.emplace_back(entry_in(row)));
+    entries.back().setup = row.bytes(10);
   };
 #define WITH_SETUP        \
   "SELECT " ENTRY_COLUMNS \
@@ -188,11 +189,18 @@ std::optional<std::size_t> Store::first_known(std::span<const std::string_view> 
 
 std::vector<Entry> Store::ancestors(conversation::EntryId id, int limit) {
   std::vector<Entry> entries;
+  recent_.add_line_to(entries, id, limit);
+  const std::int64_t left = limit - std::ssize(entries);
+  id = entries.empty() ? id : entries.back().parent;
+  if (left == 0 || id == 0) {
+    return entries;
+  }
+
   Lease(*this).connection().run(
       "WITH RECURSIVE line (next, depth) AS (SELECT CAST($1 AS BIGINT), 1 UNION ALL "
       "SELECT parent, depth + 1 FROM line JOIN nowline_ledger ON id = next WHERE depth < $2) "
       "SELECT " ENTRY_COLUMNS " FROM line JOIN nowline_ledger ON id = next",
-      {id, std::int64_t{limit}}, [&entries](const Row& row) { entries.push_back(entry_in(row)); });
+      {id, left}, [&](const Row& row) { recent_.add(entries.emplace_back(entry_in(row))); });
   std::ranges::sort(entries, std::greater(), &Entry::id);
   return entries;
 }
@@ -246,6 +254,12 @@ void Store::write(std::span<const Batch> batches) {
     }
   }
   connection.run("COMMIT");
+
+  for (const Batch& batch : batches) {
+    for (const conversation::EntryId id : batch.used) {
+      recent_.set_used(id, batch.used_at);
+    }
+  }
 }
 
 bool Store::prune(std::optional<Instant> entries_used_before,
@@ -267,6 +281,9 @@ bool Store::prune(std::optional<Instant> entries_used_before,
         "DELETE FROM nowline_audit WHERE id IN (SELECT id FROM nowline_audit WHERE id < $1 ORDER "
         "BY id LIMIT $2) RETURNING sequence",
         {audit::id_prefix(*records_before), rows}, [&records](const Row& /*row*/) { ++records; });
+  }
+  if (entries > 0) {
+    recent_.clear();
   }
   return entries == rows || records == rows;
 }

@@ -10,6 +10,7 @@
 
 #include "audit/log.hpp"
 #include "conversation/ledger.hpp"
+#include "store/recent_entries.hpp"
 
 namespace nowline::store {
 
@@ -59,6 +60,7 @@ class Store final : public conversation::Ledger, public audit::Log {
 
   std::string url_;
   std::filesystem::path data_dir_;
+  RecentEntries recent_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Connection>> idle_;
   /// After a slow failure, calls fail at once until then, so that requests do not queue behind it.

@@ -23,7 +23,10 @@ def reads_wall_clock(object_file):
 def test_no_other_object_file_reads_it():
     objects = Path(PROGRAM).parent.glob("src/**/*.o")
 
-    assert [one.name for one in objects if reads_wall_clock(one)] == ["system_clock.cpp.o"]
+    readers = {one.name for one in objects if reads_wall_clock(one)}
+
+    # boost.cpp holds only Boost's code, where Asio calls clock_gettime for the monotonic clock.
+    assert readers - {"boost.cpp.o"} == {"system_clock.cpp.o"}
 
 
 def test_no_other_source_names_it():

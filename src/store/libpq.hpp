@@ -1,0 +1,52 @@
+#pragma once
+
+#include <dlfcn.h>
+#include <libpq-fe.h>
+
+#include "nowline/error.hpp"
+
+namespace nowline::store {
+
+/// libpq brings twenty more libraries with it, and linking them would double the time that every
+/// command takes to start. So it is loaded only when a store needs it.
+struct Libpq {
+  static void* open() {
+    void* opened = dlopen("libpq.so.5", RTLD_NOW);
+    if (opened == nullptr) {
+      throw Error(ErrorCode::store_failed,
+                  "A PostgreSQL store needs libpq. On Debian, install libpq5.");
+    }
+    return opened;
+  }
+
+  void* library = open();
+
+#define NOWLINE_FUNCTION(name) \
+  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name))
+  NOWLINE_FUNCTION(PQclear);
+  NOWLINE_FUNCTION(PQconnectdbParams);
+  NOWLINE_FUNCTION(PQconninfoFree);
+  NOWLINE_FUNCTION(PQconninfoParse);
+  NOWLINE_FUNCTION(PQconsumeInput);
+  NOWLINE_FUNCTION(PQerrorMessage);
+  NOWLINE_FUNCTION(PQfinish);
+  NOWLINE_FUNCTION(PQgetResult);
+  NOWLINE_FUNCTION(PQgetlength);
+  NOWLINE_FUNCTION(PQgetvalue);
+  NOWLINE_FUNCTION(PQisBusy);
+  NOWLINE_FUNCTION(PQntuples);
+  NOWLINE_FUNCTION(PQresultStatus);
+  NOWLINE_FUNCTION(PQsendPrepare);
+  NOWLINE_FUNCTION(PQsendQueryPrepared);
+  NOWLINE_FUNCTION(PQsetNoticeProcessor);
+  NOWLINE_FUNCTION(PQsocket);
+  NOWLINE_FUNCTION(PQstatus);
+#undef NOWLINE_FUNCTION
+};
+
+inline const Libpq& libpq() {
+  static const Libpq loaded;
+  return loaded;
+}
+
+}  // namespace nowline::store
