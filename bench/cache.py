@@ -36,7 +36,8 @@ def converse(strategy: str, url: str) -> list[tuple[object, ...]]:
         )
         answer = reply.choices[0].message.content or ""
         history.append({"role": "assistant", "content": answer})
-        assert reply.usage and reply.usage.prompt_tokens_details
+        assert reply.usage
+        assert reply.usage.prompt_tokens_details
         counts = reply.usage.prompt_tokens, reply.usage.prompt_tokens_details.cached_tokens
         rows.append((strategy, now[11:16], *counts, " ".join(answer.split())))
     return rows

@@ -26,7 +26,8 @@ from support.processes import (
 
 PATH = "/v1/chat/completions"
 ANSWER = (
-    "The review is booked for next Friday, and the team has been told. " + " ".join(messages("en", 3))
+    "The review is booked for next Friday, and the team has been told. "
+    + " ".join(messages("en", 3))
 )[:430]
 REPLY = {
     "id": "chat",

@@ -6,6 +6,7 @@ find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
 # Debian ships no CMake package for these two.
 find_library(CCTZ_LIBRARY cctz REQUIRED)

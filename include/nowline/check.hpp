@@ -11,11 +11,12 @@
 namespace nowline {
 
 enum class FindingCode {
-  outside_window,   ///< A date outside the window that was asked about.
-  wrong_weekday,    ///< "Friday, August 8, 2026".
-  wrong_today,      ///< A wrong claim of what today, tomorrow or this year is.
-  impossible_date,  ///< "February 30".
-  wrong_year,       ///< A tool called with the right day of the wrong year.
+  outside_window,    ///< A date outside the window that was asked about.
+  wrong_weekday,     ///< "Friday, August 8, 2026".
+  wrong_today,       ///< A wrong claim of what today, tomorrow or this year is.
+  impossible_date,   ///< "February 30".
+  wrong_year,        ///< A tool called with the right day of the wrong year.
+  stale_conclusion,  ///< A remembered conclusion of another day, repeated without its date.
 };
 
 std::string_view name_of(FindingCode code);

@@ -18,6 +18,11 @@ enum class ErrorCode {
   not_found,
   limit_exceeded,
   store_failed,
+  invalid_usage,
+  invalid_document,
+  /// A value that would carry a stale time into memory.
+  refused_value,
+  upstream_failed,
 };
 
 /// The code as it is spelled in JSON, such as "invalid_time_zone".

@@ -51,6 +51,10 @@ Json expressions_json(const std::vector<Mention>& mentions, const Zone& zone) {
   return json;
 }
 
+Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
 Json number_or_null(const std::optional<std::int64_t>& number) {
   return number ? Json(*number) : Json();
 }
@@ -65,13 +69,13 @@ Verdict Record::verdict() const {
   if (passed_through || !time_given) {
     return passed_through ? Verdict::passed_through : Verdict::time_missing;
   }
-  if (stale_today_in_prompt) {
+  if (!stale_in_prompt.empty()) {
     return Verdict::stale_prompt;
   }
   if (result.ok()) {
     return Verdict::ok;
   }
-  return stale_today_in_memory ? Verdict::stale_memory : Verdict::model_error;
+  return stale_in_memory.empty() ? Verdict::model_error : Verdict::stale_memory;
 }
 
 std::string_view Record::check_status() const {
@@ -96,7 +100,7 @@ StoredRecord Record::stored() const {
   add("check", check_status());
   add("protocol", protocol);
   add("model", model);
-  add("conversation", conversation.empty() ? Json() : Json(conversation));
+  add("conversation", text_or_null(conversation));
   add("streamed", streamed);
   add("status", status == 0 ? Json() : Json(status));
   add("policy", policy);
@@ -104,7 +108,9 @@ StoredRecord Record::stored() const {
   add("expressions", expressions_json(expressions, context.zone()));
   add("windows", ranges_json(expectation.windows));
   add("clock_in_prompt", clock_in_prompt);
-  add("stale_today_in_prompt", stale_today_in_prompt);
+  add("stale_today_in_prompt", text_or_null(stale_in_prompt));
+  add("stale_today_in_memory", text_or_null(stale_in_memory));
+  add("earlier_turn", earlier_turn);
   add_result(json, result);
   add("input_tokens", number_or_null(input_tokens));
   add("cached_tokens", number_or_null(cached_tokens));
@@ -127,7 +133,6 @@ StoredRecord Record::stored() const {
     add("pending_turn", pending_turn);
     add("mentioned", ranges_json(expectation.mentioned));
     add("supplied", ranges_json(expectation.supplied));
-    add("stale_today_in_memory", stale_today_in_memory);
   }
   return {id,    received_at,  context.as_of(), std::string(name_of(verdict())),
           model, conversation, to_text(json)};
@@ -196,7 +201,7 @@ void complete(StoredRecord& record, const CheckResult& result) {
   if (record.verdict == name_of(Verdict::ok) || record.verdict == name_of(Verdict::model_error) ||
       record.verdict == name_of(Verdict::stale_memory)) {
     const Verdict fault =
-        json.value("stale_today_in_memory", false) ? Verdict::stale_memory : Verdict::model_error;
+        json["stale_today_in_memory"].is_string() ? Verdict::stale_memory : Verdict::model_error;
     record.verdict = name_of(result.ok() ? Verdict::ok : fault);
   }
   json["verdict"] = record.verdict;

@@ -52,8 +52,11 @@ struct Record {
   std::vector<Mention> expressions;
   Expectation expectation;
   bool clock_in_prompt = false;
-  bool stale_today_in_prompt = false;
-  bool stale_today_in_memory = false;
+  /// Another day that is named as today, as it was spelled.
+  std::string stale_in_prompt;
+  std::string stale_in_memory;
+  /// The ledger entry of the turn before, or 0.
+  std::int64_t earlier_turn = 0;
 
   int status = 0;
   bool checked = false;

@@ -1,4 +1,4 @@
 nowline_layer(check
-  SOURCES answer.cpp claims.cpp cues.cpp expectation.cpp stated.cpp
+  SOURCES answer.cpp claims.cpp cues.cpp expectation.cpp lint.cpp placeholders.cpp stated.cpp
   USES language
   DATA check/cues.txt)

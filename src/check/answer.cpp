@@ -296,8 +296,8 @@ class Checker {
 }  // namespace
 
 std::string_view name_of(FindingCode code) {
-  static constexpr std::array names = {"outside_window", "wrong_weekday", "wrong_today",
-                                       "impossible_date", "wrong_year"};
+  static constexpr std::array names = {"outside_window",  "wrong_weekday", "wrong_today",
+                                       "impossible_date", "wrong_year",    "stale_conclusion"};
   return names.at(static_cast<std::size_t>(code));
 }
 

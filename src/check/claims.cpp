@@ -9,6 +9,9 @@
 namespace nowline::check {
 namespace {
 
+// How many bytes may stand between "today" and its date.
+constexpr std::size_t longest_link = 40;
+
 // The words between two mentions, without the punctuation and emphasis around them.
 std::string bare_words(std::string_view gap) {
   std::string words = text::lower(gap);
@@ -36,7 +39,6 @@ bool is_plainly_relative(const Mention& mention, const TimeContext& context) {
 
 std::optional<DateRange> subject_before(std::string_view text, const Mention* previous,
                                         const Mention& stated, const TimeContext& context) {
-  constexpr std::size_t longest_link = 40;
   const std::size_t begin =
       std::max(previous != nullptr ? previous->bytes.end : 0,
                stated.bytes.begin - std::min(stated.bytes.begin, longest_link));
@@ -82,9 +84,9 @@ std::optional<DateRange> subject_after(std::string_view text, const Mention& sta
 
 std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& date,
                                        const Mention& next) {
-  constexpr std::size_t longest_link = 24;
+  constexpr std::size_t longest_verb = 24;
   const std::size_t gap = next.bytes.begin - date.bytes.end;
-  if (gap > longest_link || !is_cue(bare_words(text.substr(date.bytes.end, gap)), "falls_on")) {
+  if (gap > longest_verb || !is_cue(bare_words(text.substr(date.bytes.end, gap)), "falls_on")) {
     return std::nullopt;
   }
   // A bare weekday is the one kind of expression whose readings are a week apart.
@@ -109,31 +111,78 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
                               !is_plainly_relative(mention, context) &&
                               !mention.used("vague_window");
     auto subject = is_statement ? subject_before(text, previous, mention, context) : std::nullopt;
-    if (is_statement && !subject) {
-      subject = subject_after(text, mention, &mention == &mentions.back() ? nullptr : &mention + 1,
-                              context);
+    Span bytes = mention.bytes;
+    if (subject && previous != nullptr && is_plainly_relative(*previous, context) &&
+        bytes.begin - previous->bytes.end <= longest_link) {
+      bytes.begin = previous->bytes.begin;
+    }
+    if (is_statement && !subject && &mention != &mentions.back()) {
+      subject = subject_after(text, mention, &mention + 1, context);
+      bytes.end = (&mention + 1)->bytes.end;
     }
     if (subject && !has_cue(sentence_around(text, mention.bytes), "supposes")) {
-      claims.push_back({&mention, *subject});
+      claims.push_back({&mention, *subject, bytes});
     }
     previous = &mention;
   }
   return claims;
 }
 
+bool is_marked_as_past(std::string_view text, const Claim& claim) {
+  const std::string_view rest = text::trim(text.substr(claim.bytes.end, 40));
+  return std::ranges::any_of(cues("marks_past"),
+                             [rest](std::string_view mark) { return rest.starts_with(mark); });
+}
+
+bool is_anchored(std::string_view text, const Mention& mention) {
+  std::string_view rest = text.substr(mention.bytes.end);
+  const std::string_view bracket = rest.starts_with(" (") ? " (" : "（";
+  const bool bracketed = rest.starts_with(bracket);
+  rest.remove_prefix(bracketed ? bracket.size() : 0);
+  return bracketed && rest.size() > 10 && rest[4] == '-' && rest[7] == '-';
+}
+
+std::vector<Claim> claims_of_now(std::string_view text, const std::vector<Mention>& mentions,
+                                 const TimeContext& context) {
+  std::vector<Claim> claims = claims_in(text, mentions, context);
+  std::erase_if(claims, [&](const Claim& claim) {
+    const bool is_anchor = claim.stated != mentions.data() && is_anchored(text, claim.stated[-1]);
+    return is_anchor || is_marked_as_past(text, claim) ||
+           !claim.truth.contains({context.today(), context.today()});
+  });
+  return claims;
+}
+
+std::optional<Claim> stale_claim(std::string_view text, const std::vector<Mention>& mentions,
+                                 const TimeContext& context) {
+  std::optional<Claim> last;
+  for (const Claim& claim : claims_of_now(text, mentions, context)) {
+    last = claim.is_true() ? last : claim;
+  }
+  return last;
+}
+
+std::string stale_today_in(std::string_view text, const TimeContext& context,
+                           const Policy& policy) {
+  const std::vector<Mention> mentions = scan(text, context, policy);
+  const auto claim = stale_claim(text, mentions, context);
+  return claim ? claim->stated->text : "";
+}
+
 PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& mentions,
                           const TimeContext& context) {
   const DateRange today{context.today(), context.today()};
   const Date utc_date = Zone::utc().at(context.as_of()).date;
-  const std::vector<Claim> claims = claims_in(text, mentions, context);
+  const std::vector<Claim> claims = claims_of_now(text, mentions, context);
 
   PromptTime found;
   auto claim = claims.begin();
   for (const Mention& mention : mentions) {
     const bool claimed = claim != claims.end() && claim->stated == &mention;
     const bool is_now = claimed && claim->truth == today;
-    found.stale_today = found.stale_today ||
-                        (is_now && !claim->is_true() && !claim->holds_for({utc_date, utc_date}));
+    if (is_now && !claim->is_true() && !claim->holds_for({utc_date, utc_date})) {
+      found.stale_today = mention.text;
+    }
     claim += claimed ? 1 : 0;
 
     // A timestamp is a reading of the clock if it says so, or if it has this very minute in some

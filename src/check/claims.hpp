@@ -3,8 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "nowline/context.hpp"
-#include "nowline/resolution.hpp"
+#include "nowline/language.hpp"
 
 namespace nowline::check {
 
@@ -13,6 +12,8 @@ struct Claim {
   const Mention* stated = nullptr;
   /// What the relative words really mean.
   DateRange truth;
+  /// From the relative words, or the date if that comes first, to the other.
+  Span bytes;
 
   bool holds_for(const DateRange& range) const;
   bool is_true() const { return holds_for(truth); }
@@ -22,6 +23,19 @@ struct Claim {
 std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& mentions,
                              const TimeContext& context);
 
+/// The claims about the present that a model would take at their word. That leaves out the dates
+/// that `anchor` wrote, and what `history` has marked as past.
+std::vector<Claim> claims_of_now(std::string_view text, const std::vector<Mention>& mentions,
+                                 const TimeContext& context);
+/// The last of those that is false.
+std::optional<Claim> stale_claim(std::string_view text, const std::vector<Mention>& mentions,
+                                 const TimeContext& context);
+/// Its date as the text spells it, or nothing.
+std::string stale_today_in(std::string_view text, const TimeContext& context, const Policy& policy);
+bool is_marked_as_past(std::string_view text, const Claim& claim);
+/// Whether a mention has its date right after it: "yesterday (2026-03-21)".
+bool is_anchored(std::string_view text, const Mention& mention);
+
 /// The weekday that a date is said to fall on by the mention after it: "August 8 is a Friday".
 std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& date,
                                        const Mention& next);
@@ -30,8 +44,8 @@ std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& dat
 struct PromptTime {
   /// A reading of the clock, which changes with every request and so defeats the prompt cache.
   std::vector<Span> clock_bytes;
-  /// It names a day as today that is today neither for the user nor in UTC.
-  bool stale_today = false;
+  /// A day that it names as today, and that is today neither for the user nor in UTC.
+  std::string stale_today;
 };
 
 PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& mentions,

@@ -31,21 +31,6 @@ bool is_word_at(std::string_view text, std::size_t position, std::string_view cu
   return !runs_back && !runs_on;
 }
 
-bool holds(std::string_view text, std::string_view cue) {
-  const bool at_start = cue.starts_with('^');
-  cue.remove_prefix(at_start ? 1 : 0);
-  for (auto position = text.find(cue); position != std::string_view::npos;
-       position = text.find(cue, position + 1)) {
-    const std::size_t before =
-        position == 0 ? std::string_view::npos : text.find_last_not_of(' ', position - 1);
-    const bool begins_clause = before == std::string_view::npos || !text::is_letter(text[before]);
-    if (is_word_at(text, position, cue) && (!at_start || begins_clause)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // The length of the mark that ends a sentence, or a clause, at this byte. 0 if there is none.
 std::size_t stop_at(std::string_view text, std::size_t position, bool clause) {
   const char mark = text[position];
@@ -90,6 +75,21 @@ const std::vector<std::string_view>& cues(std::string_view kind) {
   return table.at(kind);
 }
 
+bool holds(std::string_view text, std::string_view cue) {
+  const bool at_start = cue.starts_with('^');
+  cue.remove_prefix(at_start ? 1 : 0);
+  for (auto position = text.find(cue); position != std::string_view::npos;
+       position = text.find(cue, position + 1)) {
+    const std::size_t before =
+        position == 0 ? std::string_view::npos : text.find_last_not_of(' ', position - 1);
+    const bool begins_clause = before == std::string_view::npos || !text::is_letter(text[before]);
+    if (is_word_at(text, position, cue) && (!at_start || begins_clause)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool has_cue(std::string_view text, std::string_view kind) {
   const std::string lower = text::lower(text);
   return std::ranges::any_of(cues(kind),
@@ -112,6 +112,19 @@ bool follows_cue(std::string_view text, Span bytes, std::string_view kind) {
 
 std::string_view sentence_around(std::string_view text, Span bytes) {
   return around(text, bytes, false);
+}
+
+std::vector<std::string_view> sentences_of(std::string_view text) {
+  std::vector<std::string_view> sentences;
+  for (std::size_t begin = 0; begin < text.size();) {
+    std::size_t size = std::max<std::size_t>(sentence_around(text.substr(begin), {}).size(), 1);
+    while (begin + size < text.size() && !text::starts_character(text[begin + size])) {
+      ++size;
+    }
+    sentences.push_back(text.substr(begin, size));
+    begin += size;
+  }
+  return sentences;
 }
 
 std::string_view clause_around(std::string_view text, Span bytes) {

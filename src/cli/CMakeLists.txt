@@ -1,8 +1,7 @@
 nowline_layer(cli
-  SOURCES batch.cpp commands.cpp print.cpp
+  SOURCES arguments.cpp batch.cpp commands.cpp diagnose.cpp files.cpp print.cpp
   USES server
   PRIVATE CLI11::CLI11)
-target_compile_definitions(nowline_cli PRIVATE NOWLINE_VERSION="${PROJECT_VERSION}")
 
 add_executable(nowline main.cpp)
 target_link_libraries(nowline PRIVATE nowline_cli)

@@ -20,11 +20,8 @@ void answer(ops::Service& service, std::string_view line, std::size_t number) {
   std::string reply;
   try {
     reply = ops::run(service, line).text();
-  } catch (const Error& error) {
-    reply =
-        ops::error_text(name_of(error.code()), fmt::format("Line {}: {}", number, error.what()));
   } catch (const std::exception& error) {
-    reply = ops::error_text("internal_error", fmt::format("Line {}: {}", number, error.what()));
+    reply = ops::error_text(error, fmt::format("Line {}: ", number));
   }
   reply += '\n';
   std::fwrite(reply.data(), 1, reply.size(), stdout);

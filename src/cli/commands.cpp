@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "cli/batch.hpp"
+#include "cli/diagnose.hpp"
 #include "cli/print.hpp"
-#include "language/lexer/character.hpp"
-#include "nowline/language.hpp"
+#include "ops/openapi.hpp"
 #include "ops/setting_values.hpp"
 #include "server/server.hpp"
 #include "time/text.hpp"
@@ -23,13 +23,6 @@ namespace {
 using ops::Operation;
 using ops::Parameter;
 using ops::Setting;
-
-struct Arguments {
-  std::optional<std::filesystem::path> config;
-  bool json = false;
-  std::multimap<std::string, std::string> settings;
-  std::map<std::string_view, std::string> fields;
-};
 
 std::string examples(std::string_view lines) {
   return fmt::format("Examples:\n  {}", fmt::join(text::split(lines, '\n'), "\n  "));
@@ -58,16 +51,27 @@ void add_operation(CLI::App& app, const Operation& operation, Arguments& argumen
   command->footer(
       examples(operation.examples) +
       "\n\n--now, --tz, --locale, --json and the other options of `nowline --help` work here too.");
+  const bool reads_files =
+      operation.name == "lint" || operation.name == "inspect" || operation.name == "ingest";
   for (const Parameter& parameter : operation.parameters) {
+    std::string flag = "--" + std::string(parameter.name);
+    std::ranges::replace(flag, '_', '-');
+    const auto keep = [&arguments, &parameter](const std::string& value) {
+      arguments.fields[parameter.name] = value;
+    };
+    if (parameter.type == Parameter::Type::boolean) {
+      command->add_flag_callback(flag, [keep] { keep("true"); }, std::string(parameter.help));
+      continue;
+    }
     // A required field may be given by its place or by its name.
-    const std::string names = fmt::format(
-        "{}--{}", parameter.required ? std::string(parameter.name) + "," : "", parameter.name);
+    const bool has_place = reads_files ? parameter.name == "collection"
+                                       : parameter.required || parameter.name == "name";
     command->add_option_function<std::string>(
-        names,
-        [&arguments, &parameter](const std::string& value) {
-          arguments.fields[parameter.name] = value;
-        },
+        has_place ? fmt::format("{},{}", parameter.name, flag) : flag, keep,
         std::string(parameter.help));
+  }
+  if (reads_files) {
+    command->add_option("paths", arguments.paths, "Files or folders");
   }
   if (operation.name == "prepare") {
     add_settings(*command, arguments, Setting::Group::gateway, "Gateway");
@@ -93,6 +97,9 @@ void describe(CLI::App& app, Arguments& arguments) {
   for (const Operation& operation : ops::operations()) {
     add_operation(app, operation, arguments);
   }
+  app.add_subcommand("openapi", "Print the OpenAPI document of the HTTP API")
+      ->add_option("url", arguments.fields["url"] = "http://127.0.0.1:8787",
+                   "Where the server can be reached");
   CLI::App* batch = app.add_subcommand("batch", "Run operations from JSON Lines on stdin");
   batch->footer(examples(R"(echo '{"op": "resolve", "text": "next week"}' | nowline batch)"));
   add_settings(*batch, arguments, Setting::Group::gateway, "Gateway");
@@ -104,51 +111,8 @@ void describe(CLI::App& app, Arguments& arguments) {
              "The exit status is 1 for a refusal or a finding, and 2 for bad input.");
 }
 
-std::string read_stdin() {
-  std::string text;
-  std::array<char, 65536> buffer{};
-  for (std::size_t size = 0; text.size() <= max_text_bytes &&
-                             (size = std::fread(buffer.data(), 1, buffer.size(), stdin)) > 0;) {
-    text.append(buffer.data(), size);
-  }
-  return std::string(text::without_byte_order_mark(text));
-}
-
-std::string field_json(const Parameter& parameter, const std::string& value) {
-  language::require_readable(value);
-  if (parameter.type == Parameter::Type::integer) {
-    return std::to_string(ops::number_from(value, 0, std::numeric_limits<int>::max()));
-  }
-  const bool is_json = parameter.type == Parameter::Type::document ||
-                       (parameter.type == Parameter::Type::range && value.starts_with('{'));
-  if (is_json && !conversation::JsonDocument(value).root()) {
-    throw Error(ErrorCode::invalid_request,
-                fmt::format("The {} must be a JSON object, and {} is not one.", parameter.name,
-                            text::quoted(value)));
-  }
-  return is_json ? value : conversation::json_string(value);
-}
-
-ops::Result run_operation(ops::Service& service, const Operation& operation, Arguments& arguments) {
-  if (!operation.parameters.empty() && operation.parameters.front().required) {
-    const std::string_view first = operation.parameters.front().name;
-    if (arguments.fields.contains(first) ? arguments.fields[first] == "-"
-                                         : isatty(STDIN_FILENO) == 0) {
-      arguments.fields[first] = read_stdin();
-    }
-  }
-  std::vector<std::string> fields;
-  for (const Parameter& parameter : operation.parameters) {
-    if (const auto given = arguments.fields.find(parameter.name); given != arguments.fields.end()) {
-      fields.push_back(
-          fmt::format("\"{}\":{}", parameter.name, field_json(parameter, given->second)));
-    }
-  }
-  return ops::run(service, fmt::format("{{{}}}", fmt::join(fields, ",")), operation.name);
-}
-
 // Page by page, as JSON Lines, so that a log of any size can be exported. A limit of 0 is none.
-void list_records(ops::Service& service, const Operation& operation, Arguments& arguments) {
+int list_records(ops::Service& service, Arguments& arguments) {
   constexpr int page = 1000;
   constexpr int no_limit = std::numeric_limits<int>::max();
   int left = arguments.fields.contains("limit")
@@ -156,18 +120,19 @@ void list_records(ops::Service& service, const Operation& operation, Arguments& 
                  : 50;
   for (left = left == 0 ? no_limit : left; left > 0; left -= page) {
     arguments.fields["limit"] = std::to_string(std::min(left, page));
-    const ops::Result result = run_operation(service, operation, arguments);
+    const ops::Result result = run_operation(service, "audit", arguments);
     if (arguments.json) {
       std::ranges::for_each(result.fields["records"],
                             [](const Json& record) { fmt::print("{}\n", to_text(record)); });
     } else if (!result.fields["records"].empty() || !arguments.fields.contains("before")) {
-      fmt::print("{}", for_a_person(operation.name, result));
+      fmt::print("{}", for_a_person("audit", result));
     }
     if (result.fields["next"].is_null()) {
-      return;
+      break;
     }
     arguments.fields["before"] = to_text(result.fields["next"]);
   }
+  return 0;
 }
 
 int run_command(const std::string& name, Arguments& arguments, const Clock& clock) {
@@ -181,28 +146,26 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
     return 0;
   }
 
-  const Operation& operation = *std::ranges::find(ops::operations(), name, &Operation::name);
-  if (name == "audit") {
-    list_records(service, operation, arguments);
+  if (name == "openapi") {
+    fmt::print("{}\n", ops::openapi_document(arguments.fields["url"]).dump(2));
     return 0;
   }
-  const ops::Result result = run_operation(service, operation, arguments);
-  fmt::print("{}", arguments.json ? result.text() + '\n' : for_a_person(name, result));
-  if (!arguments.json && name == "prepare") {
-    fmt::print(stderr, "id {}\n", result.fields["id"].get<std::string>());
-    for (const Json& failure : result.fields.value("failures", Json::array())) {
-      fmt::print(stderr, "nowline: {}\n", failure.get<std::string>());
-    }
-  }
-  return result.negative ? 1 : 0;
+
+  // These do more than run their operation once.
+  static const std::map<std::string_view, int (*)(ops::Service&, Arguments&)> own = {
+      {"audit", list_records}, {"lint", lint_files}, {"inspect", inspect_files}};
+  const auto command = own.find(name);
+  return command != own.end() ? command->second(service, arguments)
+                              : show(name, run_operation(service, name, arguments), arguments);
 }
 
-int complain(bool json, std::string_view code, std::string_view message) {
+int complain(bool json, const std::exception& error) {
   if (json) {
-    fmt::print("{}\n", ops::error_text(code, message));
+    fmt::print("{}\n", ops::error_text(error));
   }
-  fmt::print(stderr, "nowline: {}\n", message);
-  return 2;
+  fmt::print(stderr, "nowline: {}\n", error.what());
+  const auto* ours = dynamic_cast<const Error*>(&error);
+  return ours != nullptr && ours->code() == ErrorCode::refused_value ? 1 : 2;
 }
 
 }  // namespace
@@ -221,13 +184,12 @@ int run(int argc, char** argv, const Clock& clock) {
   } catch (const CLI::Success& success) {
     return app.exit(success);
   } catch (const CLI::ParseError& error) {
-    return complain(
-        app.count("--json") > 0, "invalid_usage",
-        fmt::format("{}. Put text with spaces in quotes, and see nowline --help.", error.what()));
-  } catch (const Error& error) {
-    return complain(arguments.json, name_of(error.code()), error.what());
+    return complain(app.count("--json") > 0,
+                    Error(ErrorCode::invalid_usage,
+                          fmt::format("{}. Put text with spaces in quotes, and see nowline --help.",
+                                      error.what())));
   } catch (const std::exception& error) {
-    return complain(arguments.json, "internal_error", error.what());
+    return complain(arguments.json, error);
   }
 }
 

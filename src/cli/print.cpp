@@ -86,7 +86,7 @@ std::string print_scan(const Json& result) {
   return each(result["mentions"], resolution_lines, "No time expressions.\n");
 }
 
-std::string print_anchor(const Json& result) {
+std::string print_text(const Json& result) {
   const std::string text = text_of(result, "text");
   return text.ends_with('\n') ? text : text + '\n';
 }
@@ -165,13 +165,97 @@ std::string print_replay(const Json& result) {
                      "Same as recorded.\n");
 }
 
+std::string print_remember(const Json& result) {
+  std::string lines;
+  for (const auto& [key, variable] : result["values"].items()) {
+    lines += fmt::format("{} = {}  [{}]\n", key, to_text(variable["value"]),
+                         text_of(variable, "lifetime"));
+  }
+  return lines;
+}
+
+std::string print_recall(const Json& result) {
+  return result["values"].empty() ? "Nothing is remembered.\n" : text_of(result, "prompt") + '\n';
+}
+
+std::string print_forget(const Json& result) {
+  return each(
+      result["forgotten"],
+      [](const Json& key) { return "Forgot " + key.get<std::string>() + '\n'; },
+      "There was nothing to forget.\n");
+}
+
+std::string print_intent(const Json& result) {
+  return text_of(result, "intent") + '\n';
+}
+
+std::string print_lint(const Json& result) {
+  return each(
+      result["findings"],
+      [](const Json& finding) {
+        return fmt::format("{}:{}:{}: {}: {}: {}\n  Fix: {}\n", finding.value("file", "-"),
+                           text_of(finding, "line"), text_of(finding, "column"),
+                           text_of(finding, "code"), to_text(finding["text"]),
+                           text_of(finding, "message"), text_of(finding, "fix"));
+      },
+      "No findings.\n");
+}
+
+std::string print_inspect(const Json& result) {
+  std::string lines;
+  for (const Json& check : result["checks"]) {
+    lines += fmt::format("{:5}{}\n",
+                         check["ok"].is_null() ? "n/a" : (check["ok"] == true ? "ok" : "FAIL"),
+                         text_of(check, "title"));
+    std::string advice;
+    for (const Json& finding : result["findings"]) {
+      if (finding["check"] == check["name"]) {
+        const std::string own = fmt::format("     {}\n     Fix: {}\n", text_of(finding, "message"),
+                                            text_of(finding, "fix"));
+        lines += own == advice ? "" : own;
+        lines += fmt::format("       {} {}\n", text_of(finding, "path"),
+                             text_of(finding, "text").empty() ? "" : to_text(finding["text"]));
+        advice = own;
+      }
+    }
+  }
+  if (const Json difference = result.value("difference", Json()); !difference.is_null()) {
+    return lines +
+           fmt::format(
+               "The prefixes first differ in {} at {}: {} became {}. Time is {}the cause.\n",
+               text_of(difference, "path"), text_of(difference, "offset"),
+               to_text(difference["first"]), to_text(difference["second"]),
+               difference["time_is_cause"] == true ? "" : "not ");
+  }
+  return result.contains("difference") ? lines + "One request begins with the whole of the other.\n"
+                                       : lines;
+}
+
+std::string print_template(const Json& result) {
+  return result.contains("text")
+             ? print_text(result)
+             : each(
+                   result["templates"],
+                   [](const Json& one) {
+                     const auto presets = one["presets"].get<std::vector<std::string>>();
+                     return fmt::format("{}: {}\n{}", text_of(one, "name"), text_of(one, "summary"),
+                                        presets.empty() ? ""
+                                                        : fmt::format("  presets: {}\n",
+                                                                      fmt::join(presets, ", ")));
+                   },
+                   "");
+}
+
 }  // namespace
 
 std::string for_a_person(std::string_view operation, const ops::Result& result) {
   static const std::map<std::string_view, std::string (*)(const Json&)> printers = {
-      {"now", print_now},       {"resolve", resolution_lines}, {"scan", print_scan},
-      {"anchor", print_anchor}, {"convert", print_convert},    {"between", print_between},
-      {"check", print_check},   {"audit", print_audit},        {"replay", print_replay}};
+      {"now", print_now},           {"resolve", resolution_lines}, {"scan", print_scan},
+      {"anchor", print_text},       {"convert", print_convert},    {"between", print_between},
+      {"check", print_check},       {"audit", print_audit},        {"replay", print_replay},
+      {"remember", print_remember}, {"recall", print_recall},      {"forget", print_forget},
+      {"intent", print_intent},     {"history", print_text},       {"lint", print_lint},
+      {"inspect", print_inspect},   {"template", print_template}};
   // A document alone goes to stdout, so that it can be piped on.
   return result.document_name.empty() ? printers.at(operation)(result.fields)
                                       : result.document + '\n';

@@ -85,7 +85,7 @@ class JsonDocument::Reader {
 
     std::size_t last = index;
     Type type = Type::null;
-    switch (value.type()) {
+    switch (value.type().value()) {
       case simdjson::ondemand::json_type::object:
         type = Type::object;
         for (simdjson::ondemand::field field : value.get_object()) {

@@ -48,6 +48,7 @@ class Preparation {
     edit_system_prompt(setup);
     restore_notes();
     read_question();
+    look_for_pasted_history();
     if (const auto& continued = recalled_.entries.back()) {
       result_.entry = *continued;
       result_.entry.setup = setup.encode();
@@ -106,7 +107,9 @@ class Preparation {
   std::optional<std::string> inspect_system_string(std::string_view text, const Setup& setup) {
     const check::PromptTime found =
         check::time_in_prompt(text, scan(text, context_, policy_), context_);
-    result_.stale_today_in_prompt = result_.stale_today_in_prompt || found.stale_today;
+    if (!found.stale_today.empty()) {
+      result_.stale_in_prompt = found.stale_today;
+    }
     result_.clock_in_prompt = result_.clock_in_prompt || !found.clock_bytes.empty();
     if (!setup.moves_clock || found.clock_bytes.empty()) {
       return std::nullopt;
@@ -188,6 +191,35 @@ class Preparation {
     }
   }
 
+  // Workflow tools paste their memory into one message, or replay turns that the ledger never saw.
+  void look_for_pasted_history() {
+    const std::string_view question = result_.question;
+    const TimeContext asked(result_.asked_at, context_.zone());
+    if (const auto claim = check::stale_claim(question, result_.mentions, asked)) {
+      result_.stale_in_memory = claim->stated->text;
+      // The pasted lines were not said now, so only the last line's words are ours to resolve.
+      const std::size_t last_line = question.rfind('\n', question.find_last_not_of(" \r\n")) + 1;
+      std::erase_if(result_.mentions,
+                    [&](const Mention& mention) { return mention.bytes.begin < last_line; });
+    }
+
+    // Words that `history` has anchored have their dates already.
+    std::erase_if(result_.mentions, [&](const Mention& mention) {
+      return mention.relative && check::is_anchored(question, mention);
+    });
+
+    constexpr std::size_t most_turns = 50;
+    const std::size_t count = conversation_.turns.size() - 1;
+    for (std::size_t turn = count;
+         turn-- > count - std::min(count, most_turns) && result_.stale_in_memory.empty();) {
+      if (const Turn& earlier = conversation_.turns[turn]; !recalled_.entries[turn]) {
+        const std::string said = fmt::format("{}\n\n{}", fmt::join(earlier.said, "\n\n"),
+                                             earlier.answer ? earlier.answer->spoken() : "");
+        result_.stale_in_memory = check::stale_today_in(said, context_, policy_);
+      }
+    }
+  }
+
   bool needs_note(const Turn& turn) const {
     const auto& latest = recalled_.latest;
     const bool note_in_sight = !result_.note.empty() || !conversation_.held_as.empty();
@@ -227,6 +259,8 @@ class Preparation {
         {.mentions = turn.from_person ? std::span(result_.mentions) : std::span<Mention>(),
          .previous_turn = after_known_turn ? std::optional(latest->as_of) : std::nullopt,
          .application_clock = application_clock_,
+         .stale_today =
+             result_.stale_in_memory.empty() ? result_.stale_in_prompt : result_.stale_in_memory,
          .guard = guard_in_sight(setup) ? std::string_view() : setup.guard});
     result_.note = entry.note;
     append_note(turn, entry);

@@ -37,7 +37,9 @@ struct Prepared {
   std::vector<Mention> mentions;
 
   bool clock_in_prompt = false;
-  bool stale_today_in_prompt = false;
+  /// Another day that the system prompt names as today, or that history without notes does.
+  std::string stale_in_prompt;
+  std::string stale_in_memory;
 };
 
 /// Reads nothing but its arguments. The conversation has at least one turn. `source` is the text

@@ -1,6 +1,6 @@
 nowline_layer(language
   SOURCES
-    anchor.cpp distance.cpp json.cpp expression.cpp resolution.cpp scan.cpp terms.cpp
+    anchor.cpp distance.cpp json.cpp expression.cpp resolution.cpp scan.cpp terms.cpp words.cpp
     lexer/character.cpp lexer/lexer.cpp lexer/lexicon.cpp lexer/lexicon_file.cpp lexer/sieve.cpp
     grammar/finder.cpp grammar/moment.cpp grammar/numeric_dates.cpp grammar/numeric_times.cpp
     grammar/phrases.cpp

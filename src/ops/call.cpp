@@ -1,5 +1,6 @@
 #include "ops/call.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -113,7 +114,9 @@ void Call::prepare() {
   record_.expectation = Expectation::of_question(prepared.question, prepared.mentions);
   record_.expressions = std::move(prepared.mentions);
   record_.clock_in_prompt = prepared.clock_in_prompt;
-  record_.stale_today_in_prompt = prepared.stale_today_in_prompt;
+  record_.stale_in_prompt = prepared.stale_in_prompt;
+  record_.stale_in_memory = prepared.stale_in_memory;
+  record_.earlier_turn = prepared.entry.parent;
   if (settings.keep_text) {
     record_.question = prepared.question;
   }

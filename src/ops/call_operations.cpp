@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "audit/replay.hpp"
+#include "memory/recall.hpp"
 #include "ops/call.hpp"
 #include "ops/handlers.hpp"
 #include "ops/policy_settings.hpp"
@@ -10,17 +11,6 @@
 
 namespace nowline::ops::handlers {
 namespace {
-
-audit::StoredRecord record_named(Request& request) {
-  const std::string id(request.text("id"));
-  auto records =
-      id.empty() ? std::vector<audit::StoredRecord>() : request.service.store.records({.id = id});
-  if (records.empty()) {
-    throw Error(ErrorCode::not_found, "There is no audit record " + text::quoted(id) +
-                                          ". Give the same --data-dir or --store as made it.");
-  }
-  return std::move(records.front());
-}
 
 // A record is read as of when it was made, and by the policy of that time.
 void adopt_context(Request& request, const Json& record) {
@@ -81,6 +71,17 @@ std::vector<conversation::Entry> answered_entries(Request& request,
 
 }  // namespace
 
+audit::StoredRecord record_named(Request& request) {
+  const std::string id(request.text("id"));
+  auto records =
+      id.empty() ? std::vector<audit::StoredRecord>() : request.service.store.records({.id = id});
+  if (records.empty()) {
+    throw Error(ErrorCode::not_found, "There is no audit record " + text::quoted(id) +
+                                          ". Give the same --data-dir or --store as made it.");
+  }
+  return std::move(records.front());
+}
+
 Result prepare(Request& request) {
   const auto& protocol = conversation::Protocol::named(
       request.has("protocol") ? request.text("protocol") : "openai-chat");
@@ -127,8 +128,16 @@ Result check(Request& request) {
     expectation.windows = {range_of(request)};
     expectation.strict = true;
   }
-  const CheckResult checked =
+  CheckResult checked =
       check_answer(request.text("text"), expectation, request.context, request.policy);
+  if (const Json name = request.fields.value("conversation", record.value("conversation", Json()));
+      name.is_string()) {
+    if (auto repeated = memory::repeated_conclusion(
+            request.text("text"), request.service.variables.get(name.get<std::string>()),
+            request.context, request.policy)) {
+      checked.findings.push_back(*std::move(repeated));
+    }
+  }
 
   if (stored && record.contains("pending_turn")) {
     audit::complete(*stored, checked);

@@ -18,5 +18,19 @@ Result prepare(Request& request);
 Result check(Request& request);
 Result audit(Request& request);
 Result replay(Request& request);
+/// That of the field `id`. Throws Error if there is none.
+audit::StoredRecord record_named(Request& request);
+
+// memory_operations.cpp
+Result remember(Request& request);
+Result recall(Request& request);
+Result forget(Request& request);
+Result intent(Request& request);
+Result history(Request& request);
+
+// prompt_operations.cpp
+Result lint(Request& request);
+Result inspect(Request& request);
+Result render_template(Request& request);
 
 }  // namespace nowline::ops::handlers

@@ -13,9 +13,6 @@ namespace {
 
 using Type = Parameter::Type;
 
-constexpr std::array<Parameter, 5> shared_parameters = {
-    {{"op"}, {"as_of"}, {"time_zone"}, {"locale"}, {"policy", Type::document}}};
-
 [[noreturn]] void refuse(const std::string& message) {
   throw Error(ErrorCode::invalid_request, message);
 }
@@ -40,20 +37,6 @@ Json parse_fields(std::string_view source) {
   }
 }
 
-const Operation& operation_named(std::string_view name) {
-  const auto found = std::ranges::find(operations(), name, &Operation::name);
-  if (found == operations().end()) {
-    std::vector<std::string_view> names;
-    std::ranges::transform(operations(), std::back_inserter(names), &Operation::name);
-    throw Error(ErrorCode::unknown_operation,
-                fmt::format("{} The operations are: {}.",
-                            name.empty() ? "The field \"op\" must name an operation."
-                                         : "There is no operation " + text::quoted(name) + '.',
-                            fmt::join(names, ", ")));
-  }
-  return *found;
-}
-
 void check_type(const Parameter& parameter, const Json& value) {
   const auto require = [&](bool matches, std::string_view expected) {
     if (!matches) {
@@ -66,6 +49,15 @@ void check_type(const Parameter& parameter, const Json& value) {
       return require(value.is_string(), "a string");
     case Type::integer:
       return require(value.is_number_integer(), "a whole number");
+    case Type::number:
+      return require(value.is_number(), "a number");
+    case Type::boolean:
+      return require(value.is_boolean(), "true or false");
+    case Type::list:
+      return require(value.is_array(), "a list");
+    case Type::source:
+      return require(value.is_object() || value.is_string(), "an object, or a file's text");
+    case Type::object:
     case Type::document:
       return require(value.is_object(), "an object");
     case Type::range:
@@ -77,8 +69,7 @@ void check_type(const Parameter& parameter, const Json& value) {
 [[noreturn]] void refuse_field(const Operation& operation, std::string_view key) {
   std::vector<std::string_view> names;
   std::ranges::transform(operation.parameters, std::back_inserter(names), &Parameter::name);
-  std::ranges::transform(shared_parameters.begin() + 1, shared_parameters.end(),
-                         std::back_inserter(names), &Parameter::name);
+  std::ranges::transform(context_parameters, std::back_inserter(names), &Parameter::name);
   refuse(fmt::format("{} has no field {}. Its fields are: {}.", operation.name, text::quoted(key),
                      fmt::join(names, ", ")));
 }
@@ -88,12 +79,12 @@ void check_fields(const Operation& operation, Json& fields) {
   std::vector<std::string> nulls;
   for (const auto& [key, value] : fields.get_ref<Json::object_t&>()) {
     const auto own = std::ranges::find(operation.parameters, key, &Parameter::name);
-    const auto* shared = std::ranges::find(shared_parameters, key, &Parameter::name);
+    const auto* shared = std::ranges::find(context_parameters, key, &Parameter::name);
     if (value.is_null()) {
       nulls.push_back(key);
-    } else if (own != operation.parameters.end() || shared != shared_parameters.end()) {
+    } else if (own != operation.parameters.end() || shared != context_parameters.end()) {
       check_type(own != operation.parameters.end() ? *own : *shared, value);
-    } else if (key != "id") {
+    } else if (key != "id" && key != "op") {
       refuse_field(operation, key);
     }
   }
@@ -116,8 +107,38 @@ std::string_view text_in(const Json& fields, const char* name) {
 
 }  // namespace
 
+const Operation& operation_named(std::string_view name) {
+  const auto found = std::ranges::find(operations(), name, &Operation::name);
+  if (found == operations().end()) {
+    std::vector<std::string_view> names;
+    std::ranges::transform(operations(), std::back_inserter(names), &Operation::name);
+    throw Error(ErrorCode::unknown_operation,
+                fmt::format("{} The operations are: {}.",
+                            name.empty() ? "The field \"op\" must name an operation."
+                                         : "There is no operation " + text::quoted(name) + '.',
+                            fmt::join(names, ", ")));
+  }
+  return *found;
+}
+
 std::string_view Request::text(const char* name) const {
   return text_in(fields, name);
+}
+
+double Request::number(const char* name, double usual, double least, double most) const {
+  const double given = fields.value(name, usual);
+  if (given < least || given > most) {
+    refuse(fmt::format("The field \"{}\" must be from {} to {}.", name, least, most));
+  }
+  return given;
+}
+
+std::vector<std::string> Request::strings(const char* name) const {
+  const Json list = fields.value(name, Json::array());
+  if (!std::ranges::all_of(list, &Json::is_string)) {
+    refuse(fmt::format("The field \"{}\" must be a list of strings.", name));
+  }
+  return list;
 }
 
 std::string_view Request::document(const char* name) const {
@@ -163,6 +184,16 @@ Result run(Service& service, std::string_view request, std::string_view name) {
     result.fields["id"] = checked.fields["id"];
   }
   return result;
+}
+
+std::string error_text(const std::exception& error, std::string_view where) {
+  const auto* ours = dynamic_cast<const Error*>(&error);
+  Json fields = {{"code", ours != nullptr ? name_of(ours->code()) : "internal_error"},
+                 {"message", fmt::format("{}{}", where, error.what())}};
+  if (const auto* pointed = dynamic_cast<const ErrorWithFindings*>(&error)) {
+    fields["findings"] = pointed->findings;
+  }
+  return to_text({{"error", fields}});
 }
 
 std::string error_text(std::string_view code, std::string_view message) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "check/claims.hpp"
+#include <fmt/format.h>
 
 namespace nowline::ops {
 namespace {
@@ -35,14 +35,6 @@ CheckResult Review::check(const conversation::Answer& answer) {
   return check_once(answer);
 }
 
-void Review::look_for_stale_today(std::string_view text) {
-  const std::vector<Mention> mentions = scan(text, record_.context, policy_);
-  const auto is_stale = [](const check::Claim& claim) { return !claim.is_true(); };
-  record_.stale_today_in_memory =
-      record_.stale_today_in_memory ||
-      std::ranges::any_of(check::claims_in(text, mentions, record_.context), is_stale);
-}
-
 void Review::read_history() {
   history_read_ = true;
   Expectation& expectation = record_.expectation;
@@ -58,13 +50,6 @@ void Review::read_history() {
       for (const std::string_view text : *texts) {
         expectation.supply(text, then, policy_);
       }
-    }
-
-    // A turn with a note stands beside its own date, so its "today" misleads nobody.
-    if (!entry) {
-      std::ranges::for_each(turn.said,
-                            [this](std::string_view text) { look_for_stale_today(text); });
-      look_for_stale_today(turn.answer ? turn.answer->text : "");
     }
   }
 }

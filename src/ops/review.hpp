@@ -18,13 +18,12 @@ class Review {
 
   CheckResult check(const conversation::Answer& answer);
 
-  /// Finds the dates that the conversation supplied, and any stale "today" in it. That means
+  /// Finds the dates that the conversation supplied. That means
   /// scanning all of it, so `check` does it only when an answer looks wrong.
   void read_history();
 
  private:
   CheckResult check_once(const conversation::Answer& answer) const;
-  void look_for_stale_today(std::string_view text);
 
   const conversation::Conversation& conversation_;
   const conversation::Recalled& recalled_;

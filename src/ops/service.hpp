@@ -5,6 +5,7 @@
 #include "nowline/clock.hpp"
 #include "ops/settings.hpp"
 #include "store/store.hpp"
+#include "store/variable_table.hpp"
 
 namespace nowline::ops {
 
@@ -17,6 +18,7 @@ struct Service {
   const Settings settings;
   const Clock& clock;
   store::Store store;
+  store::VariableTable variables{store.database()};
 };
 
 }  // namespace nowline::ops

@@ -49,6 +49,8 @@ std::vector<Setting> general_settings() {
          }
          settings.store = value;
        }},
+      {"template_file", general, Form::paths, "A template of your own; may be given more than once",
+       [](Settings& settings, std::string_view value) { settings.templates.add_file(value); }},
       {"calendar", policy, Form::paths, "A file of holidays to add; may be given more than once",
        [](Settings& settings, std::string_view value) {
          settings.policy.calendars.add_file(value);

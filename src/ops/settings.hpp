@@ -8,7 +8,10 @@
 #include <vector>
 
 #include "conversation/prepare.hpp"
+#include "memory/intent.hpp"
+#include "memory/variables.hpp"
 #include "nowline/policy.hpp"
+#include "prompt/templates.hpp"
 #include "store/writer.hpp"
 
 namespace nowline::ops {
@@ -57,6 +60,10 @@ struct Settings {
   /// By name, or by a beginning followed by a star.
   std::map<std::string, ModelSettings, std::less<>> models;
   ServerSettings server;
+
+  memory::Lifetimes lifetimes;
+  memory::IntentRules intents;
+  prompt::Templates templates;
 
   /// Each field from the closest name that has it.
   ModelSettings model(std::string_view name) const;

@@ -66,6 +66,25 @@ void read_terms(Settings& settings, const TomlFile& file, const toml::node& node
   }
 }
 
+void read_lifetimes(Settings& settings, const TomlFile& file, const toml::node& node) {
+  for (const auto& [key, lifetime] : file.as<toml::table>(node, "a [lifetimes] table")) {
+    memory::Lifetime& target = settings.lifetimes[std::string(key.str())];
+    const std::string value = spelling_of(file, lifetime);
+    at_line_of(file, lifetime, [&] { target = memory::Lifetime::parse(value); });
+  }
+}
+
+void read_intents(Settings& settings, const TomlFile& file, const toml::node& node) {
+  for (const auto& [name, words] : file.as<toml::table>(node, "an [intents] table")) {
+    for (const toml::node& word : file.as<toml::array>(words, "a list of words")) {
+      if (spelling_of(file, word).find_first_not_of("^ ") == std::string::npos) {
+        file.fail(word.source(), "Expected a word.");
+      }
+      settings.intents[std::string(name.str())].push_back(spelling_of(file, word));
+    }
+  }
+}
+
 void read_models(Settings& settings, const TomlFile& file, const toml::node& node) {
   for (const auto& [name, fields] : file.as<toml::table>(node, "[models.\"NAME\"] tables")) {
     const auto& table = file.as<toml::table>(fields, "a [models.\"NAME\"] table");
@@ -92,7 +111,7 @@ void apply_settings_file(Settings& settings, const std::filesystem::path& path) 
   }
   std::vector<std::string_view> keys;
   std::ranges::transform(all_settings(), std::back_inserter(keys), &Setting::key);
-  keys.insert(keys.end(), {"time_zone", "terms", "models", "version"});
+  keys.insert(keys.end(), {"time_zone", "terms", "models", "lifetimes", "intents", "version"});
   file.allow_only(root, keys);
 
   for (const Setting& setting : all_settings()) {
@@ -109,6 +128,12 @@ void apply_settings_file(Settings& settings, const std::filesystem::path& path) 
   }
   if (const toml::node* models = root.get("models")) {
     read_models(settings, file, *models);
+  }
+  if (const toml::node* lifetimes = root.get("lifetimes")) {
+    read_lifetimes(settings, file, *lifetimes);
+  }
+  if (const toml::node* intents = root.get("intents")) {
+    read_intents(settings, file, *intents);
   }
 }
 

@@ -1,4 +1,7 @@
 nowline_layer(prompt
-  SOURCES guard.cpp note.cpp wording.cpp
+  SOURCES guard.cpp note.cpp templates.cpp wording.cpp
   USES language
-  DATA prompt/en.txt prompt/zh.txt)
+  PRIVATE tomlplusplus::tomlplusplus
+  DATA
+    prompt/en.txt prompt/zh.txt templates/data_review.toml templates/product_recommend.toml
+    templates/time_guard.toml)

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include <fmt/format.h>
+
+#include "time/text.hpp"
+
 namespace nowline::prompt {
 namespace {
 
@@ -88,6 +92,14 @@ std::string gap_line(const Wording& wording, const TimeContext& context, Instant
 
 }  // namespace
 
+std::string as_data(std::string_view json) {
+  std::string data;
+  for (const char byte : json) {
+    data += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
+  }
+  return data;
+}
+
 std::string note(const Wording& wording, const TimeContext& context, const NoteFacts& facts) {
   std::string text = "<time_note>";
   if (!facts.guard.empty()) {
@@ -104,6 +116,9 @@ std::string note(const Wording& wording, const TimeContext& context, const NoteF
   }
   if (!facts.application_clock.empty()) {
     add(wording.say("application_clock", as_quoted(facts.application_clock)));
+  }
+  if (!facts.stale_today.empty()) {
+    add(wording.say("stale_today", as_quoted(text::prefix(facts.stale_today, longest_expression))));
   }
   std::ranges::for_each(expression_lines(wording, facts.mentions, context.zone()), add);
   return text + "</time_note>";

@@ -15,9 +15,14 @@ struct NoteFacts {
   std::optional<Instant> previous_turn;
   /// A clock time that was moved here out of the system prompt.
   std::string_view application_clock;
+  /// Another day that something in the request names as today.
+  std::string_view stale_today;
   /// The guard, where it cannot go in the system prompt.
   std::string_view guard;
 };
+
+/// A JSON text that stays data in a note: it has no line break, and cannot close the note.
+std::string as_data(std::string_view json);
 
 /// What goes at the end of a turn. It costs tokens in every later request, so it is short.
 std::string note(const Wording& wording, const TimeContext& context, const NoteFacts& facts);

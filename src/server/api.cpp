@@ -1,7 +1,8 @@
+#include <fmt/format.h>
 #include <openssl/crypto.h>
 
 #include "conversation/digest.hpp"
-#include "ops/operations.hpp"
+#include "ops/openapi.hpp"
 #include "server/session.hpp"
 #include "time/text.hpp"
 
@@ -59,6 +60,10 @@ int status_of(ErrorCode code) {
       return 404;
     case ErrorCode::limit_exceeded:
       return 413;
+    case ErrorCode::refused_value:
+      return 422;
+    case ErrorCode::upstream_failed:
+      return 502;
     case ErrorCode::store_failed:
       return 503;
     default:
@@ -69,6 +74,13 @@ int status_of(ErrorCode code) {
 }  // namespace
 
 Task<> run_operation(Session& session, std::string name) {
+  if (name == "openapi.json") {
+    const std::string document =
+        to_text(ops::openapi_document(fmt::format("http://{}", session.request().headers["host"])));
+    co_await session.respond(200, std::string(json_type), document);
+    co_return;
+  }
+
   require_access(session.shared, session.request().headers);
   if (session.request().method != "POST") {
     throw Refusal(405, "method_not_allowed", "An operation takes a POST with a JSON object.");
@@ -79,12 +91,15 @@ Task<> run_operation(Session& session, std::string name) {
   const std::function<void()> step = [&] {
     reply = ops::run(session.shared.service, body.empty() ? "{}" : body, name).text();
   };
+  int status = 200;
   try {
     co_await session.off_thread(step);
   } catch (const Error& error) {
-    throw Refusal(status_of(error.code()), name_of(error.code()), error.what());
+    status = status_of(error.code());
+    reply = ops::error_text(error);
+    session.shared.metrics.count_refusal(status);
   }
-  co_await session.respond(200, std::string(json_type), std::move(reply));
+  co_await session.respond(status, std::string(json_type), std::move(reply));
 }
 
 }  // namespace nowline::server

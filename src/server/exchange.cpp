@@ -194,7 +194,7 @@ void Exchange::report() const {
                        "The application's system prompt holds a clock time, which defeats the "
                        "prompt cache. Remove it, or set move_clock_time. This is said once."}});
   }
-  if (record.stale_today_in_prompt && !shared.warned_of_stale_today.exchange(true)) {
+  if (!record.stale_in_prompt.empty() && !shared.warned_of_stale_today.exchange(true)) {
     shared.log.write(Log::Level::warning, "stale_today_in_prompt",
                      {{"id", record.id},
                       {"message",

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include <strings.h>
+#include <boost/beast/core/string.hpp>
 
 #include "time/text.hpp"
 
 namespace nowline::server {
 
 bool same_name(std::string_view one, std::string_view other) {
-  return one.size() == other.size() && strncasecmp(one.data(), other.data(), one.size()) == 0;
+  return one.size() == other.size() && boost::beast::iequals(one, other);
 }
 
 std::string_view Headers::operator[](std::string_view name) const {

@@ -30,7 +30,7 @@ void Metrics::count_call(const audit::Record& record,
     add(findings_, name_of(finding.code));
   }
   add(prompt_faults_, "clock_time", record.clock_in_prompt ? 1 : 0);
-  add(prompt_faults_, "stale_today", record.stale_today_in_prompt ? 1 : 0);
+  add(prompt_faults_, "stale_today", record.stale_in_prompt.empty() ? 0 : 1);
   add(tokens_, "input", record.input_tokens.value_or(0));
   add(tokens_, "cached", record.cached_tokens.value_or(0));
   add(tokens_, "output", record.output_tokens.value_or(0));

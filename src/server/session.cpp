@@ -189,7 +189,7 @@ Task<> Session::send_piece(std::string_view bytes) {
 }
 
 Task<> Session::off_thread(std::function<void()> step) {
-  auto waiting = await_callback<std::exception_ptr>([this, &step](auto done) {
+  auto waiting = await_callback<std::exception_ptr>([this, &step](const auto& done) {
     asio::post(shared.workers, [&step, done] {
       std::exception_ptr thrown;
       try {
@@ -210,7 +210,7 @@ Task<std::string> Session::store(store::Batch batch) {
     co_return "";
   }
   auto waiting = await_callback<std::string>(
-      [this, &batch](auto done) { shared.writer.write(std::move(batch), done); });
+      [this, &batch](const auto& done) { shared.writer.write(std::move(batch), done); });
   co_return co_await std::move(waiting);
 }
 

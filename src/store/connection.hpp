@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include "nowline/instant.hpp"
+
 // The little that the store needs of a database, so that its SQL is written once.
 namespace nowline::store {
 
@@ -27,6 +29,15 @@ class Row {
   virtual std::string_view bytes(int column) const = 0;
 };
 
+/// Times are stored as milliseconds since 1970.
+inline std::int64_t milliseconds(Instant instant) {
+  return instant.time_since_epoch().count();
+}
+
+inline Instant instant_in(const Row& row, int column) {
+  return Instant(Instant::duration(row.integer(column)));
+}
+
 struct Dialect {
   std::string_view id_column;
   std::string_view blob;
@@ -36,6 +47,9 @@ struct Dialect {
   /// Gives a row if the version table exists.
   std::string_view find_version_table;
 };
+
+/// Long enough for another process's commit, and short enough not to cost a request much.
+constexpr std::chrono::seconds quick_patience{2};
 
 /// For one thread at a time. Every failure is an Error with the code store_failed.
 class Connection {
@@ -49,6 +63,8 @@ class Connection {
                    const std::function<void(const Row&)>& on_row) = 0;
   void run(std::string_view sql, const std::vector<Value>& values = {}) { run(sql, values, {}); }
 
+  /// How long a statement may wait for a lock or a reply.
+  virtual void set_patience(std::chrono::milliseconds patience) = 0;
   /// Whether it has not been seen to break since it was last used.
   virtual bool is_usable() { return true; }
 };

@@ -21,6 +21,7 @@ struct Libpq {
 
   void* library = open();
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
 #define NOWLINE_FUNCTION(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name))
   NOWLINE_FUNCTION(PQclear);

@@ -13,9 +13,6 @@
 namespace nowline::store {
 namespace {
 
-// A database that hangs must not hold a request up for longer than this.
-constexpr std::chrono::milliseconds reply_timeout{3000};
-
 constexpr Oid bytea_type = 17;
 constexpr Oid bigint_type = 20;
 constexpr Oid text_type = 25;
@@ -105,6 +102,8 @@ class Postgresql final : public Connection {
     return postgresql;
   }
 
+  void set_patience(std::chrono::milliseconds patience) override { patience_ = patience; }
+
   // An idle connection has something to read only if the server has closed it.
   bool is_usable() override { return !is_readable({}); }
 
@@ -139,8 +138,8 @@ class Postgresql final : public Connection {
     Result last(nullptr, libpq().PQclear);
     while (true) {
       while (libpq().PQisBusy(connection_.get()) == 1) {
-        if (!is_readable(reply_timeout)) {
-          throw Error(ErrorCode::store_failed, "PostgreSQL did not answer within 3 seconds.");
+        if (!is_readable(patience_)) {
+          throw Error(ErrorCode::store_failed, "PostgreSQL did not answer in time.");
         }
         require(libpq().PQconsumeInput(connection_.get()) == 1);
       }
@@ -165,6 +164,7 @@ class Postgresql final : public Connection {
 
   std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, libpq().PQfinish};
   std::map<std::string, std::string, std::less<>> names_;
+  std::chrono::milliseconds patience_ = quick_patience;
 };
 
 }  // namespace

@@ -27,6 +27,9 @@ constexpr std::array<std::string_view, 1> migrations = {R"(
   CREATE TABLE nowline_audit (
     sequence {id}, id TEXT NOT NULL UNIQUE, received_at BIGINT NOT NULL, as_of BIGINT NOT NULL,
     verdict TEXT NOT NULL, model TEXT NOT NULL, conversation TEXT NOT NULL, record TEXT NOT NULL);
+  CREATE TABLE nowline_variables (
+    conversation {blob} NOT NULL, key {blob} NOT NULL, value TEXT NOT NULL, lifetime TEXT NOT NULL,
+    updated_at BIGINT NOT NULL, PRIMARY KEY (conversation, key));
 )"};
 
 std::size_t version_of(Connection& connection) {

@@ -10,9 +10,6 @@
 namespace nowline::store {
 namespace {
 
-// Long enough for another process's commit, and short enough not to cost a request much.
-constexpr int busy_milliseconds = 2000;
-
 struct Close {
   void operator()(sqlite3* database) const { sqlite3_close_v2(database); }
   void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
@@ -45,12 +42,16 @@ class Sqlite final : public Connection {
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
     database_.reset(opened);
     require(status == SQLITE_OK);
-    sqlite3_busy_timeout(opened, busy_milliseconds);
+    set_patience(quick_patience);
     enter_wal_mode();
     // A commit then survives a killed process. Only a power cut can lose the last ones.
     run("PRAGMA synchronous = NORMAL");
     // Each checkpoint waits for the disk, and writes a busy page only once.
     run("PRAGMA wal_autocheckpoint = 4000");
+  }
+
+  void set_patience(std::chrono::milliseconds patience) override {
+    sqlite3_busy_timeout(database_.get(), static_cast<int>(patience.count()));
   }
 
   const Dialect& dialect() const override {

@@ -15,21 +15,9 @@ namespace {
 using conversation::Digest;
 using conversation::Entry;
 using conversation::key_bytes;
-using std::chrono::steady_clock;
-
-constexpr std::chrono::seconds slow_failure{1};
-constexpr std::chrono::seconds rest_after_slow_failure{5};
 
 #define ENTRY_COLUMNS \
   "id, key, parent, note, note_is_part, follow_up, as_of, noted_at, zone, used_at"
-
-std::int64_t milliseconds(Instant instant) {
-  return instant.time_since_epoch().count();
-}
-
-Instant instant_in(const Row& row, int column) {
-  return Instant(Instant::duration(row.integer(column)));
-}
 
 Entry entry_in(const Row& row) {
   return {.id = row.integer(0),
@@ -79,74 +67,11 @@ void insert_record(Connection& connection, const audit::StoredRecord& record) {
 
 }  // namespace
 
-/// A connection on loan. One that was in use when something failed is closed, which also rolls its
-/// transaction back.
-class Store::Lease {
- public:
-  explicit Lease(Store& store) : store_(store) {
-    {
-      const std::lock_guard lock(store.mutex_);
-      if (began_ < store.resting_until_) {
-        throw Error(ErrorCode::store_failed,
-                    "The store is not answering, and will be tried again in a few seconds.");
-      }
-      if (!store.idle_.empty()) {
-        connection_ = std::move(store.idle_.back());
-        store.idle_.pop_back();
-      }
-    }
-  }
-
-  Lease(const Lease&) = delete;
-  Lease& operator=(const Lease&) = delete;
-
-  ~Lease() {
-    const std::lock_guard lock(store_.mutex_);
-    if (std::uncaught_exceptions() == exceptions_) {
-      store_.idle_.push_back(std::move(connection_));
-    } else if (!store_.is_local() && steady_clock::now() - began_ > slow_failure) {
-      store_.resting_until_ = steady_clock::now() + rest_after_slow_failure;
-    }
-  }
-
-  Connection& connection() {
-    if (!connection_ || !connection_->is_usable()) {
-      connection_ = store_.connect();
-    }
-    return *connection_;
-  }
-
- private:
-  Store& store_;
-  std::unique_ptr<Connection> connection_;
-  steady_clock::time_point began_ = steady_clock::now();
-  int exceptions_ = std::uncaught_exceptions();
-};
-
 Store::Store(std::string url, std::filesystem::path data_dir)
-    : url_(std::move(url)), data_dir_(std::move(data_dir)) {}
-
-Store::~Store() = default;
-
-std::unique_ptr<Connection> Store::connect() {
-  if (is_local()) {
-    std::error_code error;
-    if (std::filesystem::create_directories(data_dir_, error)) {
-      std::filesystem::permissions(data_dir_, std::filesystem::perms::owner_all, error);
-    }
-    if (error) {
-      throw Error(ErrorCode::store_failed,
-                  fmt::format("Cannot create the data folder {}: {}. Give another with --data-dir.",
-                              data_dir_.string(), error.message()));
-    }
-  }
-  auto connection = is_local() ? open_sqlite(data_dir_ / "nowline.db") : open_postgresql(url_);
-  prepare_schema(*connection);
-  return connection;
-}
+    : database_(std::move(url), std::move(data_dir)) {}
 
 void Store::open() {
-  Lease(*this).connection();
+  Lease(database_).connection();
 }
 
 std::vector<Entry> Store::newest(std::string_view prefix, int limit) {
@@ -158,7 +83,7 @@ std::vector<Entry> Store::newest(std::string_view prefix, int limit) {
 #define WITH_SETUP        \
   "SELECT " ENTRY_COLUMNS \
   ", (SELECT s.setup FROM nowline_setups s WHERE s.digest = l.setup) FROM nowline_ledger l "
-  Lease lease(*this);
+  Lease lease(database_);
   if (prefix.size() == key_bytes) {
     lease.connection().run(WITH_SETUP "WHERE key = $1 ORDER BY id DESC LIMIT $2",
                            {Blob{prefix}, std::int64_t{limit}}, add);
@@ -175,7 +100,7 @@ std::vector<Entry> Store::newest(std::string_view prefix, int limit) {
 
 std::optional<std::size_t> Store::first_known(std::span<const std::string_view> prefixes) {
   std::optional<std::size_t> found;
-  Lease lease(*this);
+  Lease lease(database_);
   Connection& connection = lease.connection();
   connection.run("BEGIN");
   for (std::size_t index = 0; index < prefixes.size() && !found; ++index) {
@@ -196,7 +121,7 @@ std::vector<Entry> Store::ancestors(conversation::EntryId id, int limit) {
     return entries;
   }
 
-  Lease(*this).connection().run(
+  Lease(database_).connection().run(
       "WITH RECURSIVE line (next, depth) AS (SELECT CAST($1 AS BIGINT), 1 UNION ALL "
       "SELECT parent, depth + 1 FROM line JOIN nowline_ledger ON id = next WHERE depth < $2) "
       "SELECT " ENTRY_COLUMNS " FROM line JOIN nowline_ledger ON id = next",
@@ -229,7 +154,7 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
   sql += fmt::format(" ORDER BY sequence DESC LIMIT ${}", values.size());
 
   std::vector<audit::StoredRecord> records;
-  Lease(*this).connection().run(sql, values, [&records](const Row& row) {
+  Lease(database_).connection().run(sql, values, [&records](const Row& row) {
     records.push_back({std::string(row.bytes(0)), instant_in(row, 1), instant_in(row, 2),
                        std::string(row.bytes(3)), std::string(row.bytes(4)),
                        std::string(row.bytes(5)), std::string(row.bytes(6)), row.integer(7)});
@@ -238,7 +163,7 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
 }
 
 void Store::write(std::span<const Batch> batches) {
-  Lease lease(*this);
+  Lease lease(database_);
   Connection& connection = lease.connection();
   std::string_view known_setup;
   Digest digest;
@@ -268,7 +193,7 @@ bool Store::prune(std::optional<Instant> entries_used_before,
   constexpr std::int64_t rows = 500;
   std::int64_t entries = 0;
   std::int64_t records = 0;
-  Lease lease(*this);
+  Lease lease(database_);
   if (entries_used_before) {
     lease.connection().run(
         "DELETE FROM nowline_ledger WHERE id IN (SELECT id FROM nowline_ledger WHERE used_at < $1 "

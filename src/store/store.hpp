@@ -10,11 +10,10 @@
 
 #include "audit/log.hpp"
 #include "conversation/ledger.hpp"
+#include "store/database.hpp"
 #include "store/recent_entries.hpp"
 
 namespace nowline::store {
-
-class Connection;
 
 /// What one request has to store.
 struct Batch {
@@ -34,13 +33,13 @@ class Store final : public conversation::Ledger, public audit::Log {
  public:
   /// `url` is a postgresql:// URL, or empty for SQLite in `data_dir`. Nothing is opened yet.
   Store(std::string url, std::filesystem::path data_dir);
-  ~Store() override;
 
   /// Connects, and creates the tables if need be.
   void open();
 
   /// Whether reads are from a local file, and so do not wait on a network.
-  bool is_local() const { return url_.empty(); }
+  bool is_local() const { return database_.is_local(); }
+  Database& database() { return database_; }
 
   std::vector<conversation::Entry> newest(std::string_view prefix, int limit) override;
   std::optional<std::size_t> first_known(std::span<const std::string_view> prefixes) override;
@@ -54,17 +53,8 @@ class Store final : public conversation::Ledger, public audit::Log {
   bool prune(std::optional<Instant> entries_used_before, std::optional<Instant> records_before);
 
  private:
-  class Lease;
-
-  std::unique_ptr<Connection> connect();
-
-  std::string url_;
-  std::filesystem::path data_dir_;
+  Database database_;
   RecentEntries recent_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_;
-  /// After a slow failure, calls fail at once until then, so that requests do not queue behind it.
-  std::chrono::steady_clock::time_point resting_until_;
 };
 
 }  // namespace nowline::store

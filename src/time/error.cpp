@@ -26,6 +26,14 @@ std::string_view name_of(ErrorCode code) {
       return "limit_exceeded";
     case ErrorCode::store_failed:
       return "store_failed";
+    case ErrorCode::invalid_usage:
+      return "invalid_usage";
+    case ErrorCode::invalid_document:
+      return "invalid_document";
+    case ErrorCode::refused_value:
+      return "refused_value";
+    case ErrorCode::upstream_failed:
+      return "upstream_failed";
   }
   return {};
 }

@@ -23,6 +23,17 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::size_t length(std::string_view text) {
+  return std::ranges::count_if(text, starts_character);
+}
+
+std::string_view prefix(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && !starts_character(text[bytes])) {
+    --bytes;
+  }
+  return text.substr(0, bytes);
+}
+
 std::string lower(std::string_view text) {
   std::string result(text);
   for (char& character : result) {

@@ -22,6 +22,11 @@ constexpr bool starts_character(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
 }
 
+/// How many code points a text of UTF-8 has.
+std::size_t length(std::string_view text);
+/// At most so many bytes from its start, cut between characters.
+std::string_view prefix(std::string_view text, std::size_t bytes);
+
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "audit/record.hpp"
+#include "store/variable_table.hpp"
 #include "stores.hpp"
 
 namespace nowline::store {
@@ -112,6 +113,22 @@ TEST_P(StoreContract, WritersThatStartTogetherLoseNothing) {
   }
 
   EXPECT_EQ(store->newest("a", 1000).size(), 100U);
+}
+
+TEST_P(StoreContract, VariablesAreKeptByKey) {
+  using memory::Variable;
+  VariableTable table(store->database());
+  const memory::Lifetime hour = memory::Lifetime::parse("1 hour");
+  table.put("one", std::vector<Variable>{{"b", "1", {}, day(1)}, {"a", "2", hour, day(1)}});
+  table.put("one", std::vector<Variable>{{"b", "3", {}, day(2)}});
+  table.put("other", std::vector<Variable>{{"a", "4", {}, day(2)}});
+
+  const std::vector<Variable> read = table.get("one");
+  ASSERT_THAT(read, ElementsAre(Field(&Variable::value, "2"), Field(&Variable::value, "3")));
+  EXPECT_EQ(read[0].lifetime.duration, std::chrono::hours(1));
+  EXPECT_EQ(read[1].updated_at, day(2));
+  EXPECT_THAT(table.erase("one", std::nullopt), ElementsAre("a", "b"));
+  EXPECT_EQ(table.get("other").size(), 1U);
 }
 
 TEST_P(StoreContract, ANewerFormatIsRefusedUntouched) {

@@ -13,6 +13,8 @@ from program import PROGRAM, nowline
 BEFORE_MIDNIGHT = "2026-03-22T23:45:00+08:00"
 LAST_MINUTES = "2026-03-22T23:58:00+08:00"
 AFTER_MIDNIGHT = "2026-03-23T00:02:00+08:00"
+SUNDAY = "2026-03-22T20:00:00+08:00"
+MONDAY = "2026-03-23T07:30:00+08:00"
 WEDNESDAY = "2026-03-25T10:00:00+08:00"
 
 
@@ -71,6 +73,9 @@ class Gateway:
 
     def chat(self, body, headers=None):
         return self.send("/v1/chat/completions", body, headers)
+
+    def call(self, op, **fields):
+        return self.send(f"/nowline/v1/{op}", fields).json()
 
     def metric(self, series):
         lines = self.send("/metrics").raw.decode().splitlines()

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "language/evaluate/evaluator.hpp"
@@ -89,10 +90,9 @@ Outcome Evaluator::shift(const Extent& base, const Amount& amount, int direction
     return Outcome::outside_years();
   }
 
-  const Outcome moved =
-      steps.business_days > 0
-          ? business_days_from(day, direction * static_cast<int>(steps.business_days))
-          : Outcome::of(day);
+  Outcome moved = steps.business_days > 0
+                      ? business_days_from(day, direction * static_cast<int>(steps.business_days))
+                      : Outcome::of(day);
   if (!base.is_instant && steps.seconds == 0) {
     return moved;
   }

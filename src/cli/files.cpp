@@ -1,0 +1,73 @@
+#include "cli/files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <memory>
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include "nowline/error.hpp"
+#include "time/text.hpp"
+
+namespace nowline::cli {
+
+std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
+      path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
+  std::FILE* file = path == "-" ? stdin : opened.get();
+
+  std::string content;
+  std::array<char, 16384> buffer{};
+  while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0 &&
+         content.size() <= most_bytes) {
+    content.append(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file));
+  }
+  if (file == nullptr || std::ferror(file) != 0) {
+    throw Error(ErrorCode::invalid_request,
+                fmt::format("It cannot be read: {}.", std::strerror(errno)));
+  }
+  if (content.size() > most_bytes) {
+    throw Error(
+        ErrorCode::limit_exceeded,
+        fmt::format("It is larger than the limit of {} MB. Send it in parts.", most_bytes >> 20U));
+  }
+  if (const auto checked = simdjson::validate_utf8(content);
+      !checked || content.find('\0') != std::string::npos) {
+    throw Error(ErrorCode::invalid_text, "It is not UTF-8 text. Save it as UTF-8 first.");
+  }
+  return std::move(
+      content.erase(0, content.size() - text::without_byte_order_mark(content).size()));
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  return text::lower(path.extension().string()).erase(0, 1);
+}
+
+std::vector<std::filesystem::path> files_at(const std::filesystem::path& path,
+                                            std::string_view extensions) {
+  std::error_code error;
+  const std::filesystem::directory_iterator entries(path, error);
+  if (error) {
+    return {path};  // Reading it will say what is wrong, if anything is.
+  }
+
+  const std::vector<std::string_view> wanted = text::split(extensions, ' ');
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::directory_entry& entry : entries) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with('.') || name == "node_modules") {
+      continue;
+    }
+    if (entry.is_directory(error) && !entry.is_symlink(error)) {
+      std::ranges::move(files_at(entry, extensions), std::back_inserter(files));
+    } else if (std::ranges::find(wanted, extension_of(entry)) != wanted.end()) {
+      files.push_back(entry);
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace nowline::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "nowline/language.hpp"
+
+namespace nowline::cli {
+
+/// A UTF-8 file, or stdin for "-", without its byte-order mark. Throws Error, which leaves it to
+/// the caller to name the file.
+std::string read_text(const std::filesystem::path& path, std::size_t most_bytes = max_text_bytes);
+
+/// The path itself or, for a folder, the files under it with one of these extensions, in order.
+/// Hidden entries and node_modules are left out.
+std::vector<std::filesystem::path> files_at(const std::filesystem::path& path,
+                                            std::string_view extensions);
+
+/// In lower case, without its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace nowline::cli

@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "check/claims.hpp"
+#include "check/lint.hpp"
+#include "conversation/protocols/protocol.hpp"
+#include "diagnosis/inspect.hpp"
+#include "memory/remember.hpp"
+#include "nowline/error.hpp"
+#include "time/text.hpp"
+
+namespace nowline::diagnosis {
+namespace {
+
+using conversation::Protocol;
+
+const Protocol& protocol_of(conversation::JsonValue body) {
+  if (body["input"]) {
+    return Protocol::openai_responses();
+  }
+  return body["system"] || body["messages"].raw().find(R"("tool_result")") != std::string_view::npos
+             ? Protocol::anthropic()
+             : Protocol::openai_chat();
+}
+
+class RequestInspector {
+ public:
+  RequestInspector(const Inspection& inspection, Report& report)
+      : inspection_(inspection), report_(report) {}
+
+  void inspect(const std::string& body) {
+    const conversation::JsonDocument document(body);
+    const auto conversation = protocol_of(document.root()).read_request(document.root());
+    if (conversation.turns.empty()) {
+      throw Error(ErrorCode::invalid_request,
+                  "The input has no user message. Give a request body, a run with `request` or "
+                  "`variables`, an audit record or a Dify export.");
+    }
+    for (const Check check :
+         {Check::refreshed, Check::prompt, Check::memory, Check::guard, Check::cache}) {
+      report_.begin(check);
+    }
+
+    for (const conversation::JsonValue string : conversation.system) {
+      read_system(string.text());
+    }
+    for (std::size_t index = 0; index < conversation.turns.size(); ++index) {
+      read_turn(conversation.turns[index], index + 1, index + 1 == conversation.turns.size());
+    }
+
+    if (!inspection_.gateway && !time_given_) {
+      report_.add(newest_claim_ ? faults::time_not_refreshed : faults::time_missing,
+                  newest_claim_.value_or(Place{"request"}));
+    }
+    if (!inspection_.gateway && !guarded_) {
+      report_.add(faults::no_guard, {"system"});
+    }
+  }
+
+ private:
+  // Gives the false claims. With `current`, a true one gives the model its time.
+  std::vector<Place> read_claims(std::string_view text, const std::string& path, bool current) {
+    const std::vector<Mention> mentions = scan(text, inspection_.context, inspection_.policy);
+    std::vector<Place> stale;
+    for (const check::Claim& claim : check::claims_of_now(text, mentions, inspection_.context)) {
+      const Place place{path, claim.stated->text, claim.stated->span};
+      time_given_ = time_given_ || (current && claim.is_true());
+      newest_claim_ = current ? place : newest_claim_;
+      if (!claim.is_true()) {
+        stale.push_back(place);
+      }
+    }
+    guarded_ = guarded_ || (current && check::has_guard(text));
+    return stale;
+  }
+
+  void read_system(std::string_view text) {
+    const std::vector<Mention> mentions = scan(text, inspection_.context, inspection_.policy);
+    const check::PromptTime found = check::time_in_prompt(text, mentions, inspection_.context);
+    for (const Place& place : read_claims(text, "system", true)) {
+      if (!found.stale_today.empty()) {  // The UTC date is allowed there.
+        report_.add(faults::stale_prompt, place);
+      }
+    }
+    for (const Span bytes : found.clock_bytes) {
+      const Mention& clock = *std::ranges::find(mentions, bytes, &Mention::bytes);
+      report_.add(faults::clock_time, {"system", clock.text, clock.span});
+    }
+  }
+
+  void read_turn(const conversation::Turn& turn, std::size_t number, bool newest) {
+    const std::string said =
+        fmt::format("{}{}", fmt::join(turn.said, "\n\n"), fmt::join(turn.tool_results, "\n\n"));
+    const std::string path = fmt::format("turn {}", number);
+    const std::size_t note = said.rfind("<time_note>");
+    if (note != std::string::npos) {
+      // The newest note gives the time, and an older one keeps its turn beside its own date.
+
+      time_given_ = false;
+      read_claims(std::string_view(said).substr(note), path, true);
+      if (!newest) {
+        return;
+      }
+    }
+
+    // A date on the last line is put forward as now. One further up came with pasted history.
+    const std::size_t last_line =
+        text::length(std::string_view(said).substr(0, said.rfind('\n') + 1));
+    for (const Place& place : read_claims(std::string_view(said).substr(0, note), path, newest)) {
+      report_.add(
+          newest && place.span->begin >= last_line ? faults::stale_prompt : faults::stale_memory,
+          place);
+    }
+    for (const Place& place :
+         read_claims(turn.answer ? turn.answer->spoken() : "", path + ", answer", false)) {
+      report_.add(faults::stale_memory, place);
+    }
+  }
+
+  const Inspection& inspection_;
+  Report& report_;
+  bool time_given_ = false;
+  bool guarded_ = false;
+  std::optional<Place> newest_claim_;
+};
+
+// Gives whether every value has an updated_at, its own as `recall` gives it or one for them all.
+bool inspect_values(const Json& values, const std::string& path, const Fault& clock_field,
+                    const Inspection& inspection, Report& report) {
+  bool dated = true;
+  for (const auto& [key, held] : values.get_ref<const Json::object_t&>()) {
+    const bool has_own = held.contains("updated_at") && held.contains("value");
+    dated = dated && (has_own || values.contains("updated_at"));
+    for (const auto& objection : memory::time_objections(key, has_own ? held["value"] : held,
+                                                         inspection.context, inspection.policy)) {
+      report.add(objection.code == "clock_field" ? clock_field : faults::time_written,
+                 {path + '.' + objection.key, objection.text, objection.span});
+    }
+  }
+  return dated;
+}
+
+}  // namespace
+
+Report inspect_run(const Json& run, const Inspection& inspection) {
+  Report report;
+  const Json variables = run.value("variables", Json());
+  const Json steps = run.value("steps", Json());
+  if ((!variables.is_null() && !variables.is_object()) || (!steps.is_null() && !steps.is_array())) {
+    throw Error(
+        ErrorCode::invalid_request,
+        R"(A run's `variables` are an object, and its `steps` a list of {"name", "writes": {…}}.)");
+  }
+
+  const Json& request = run.contains("request") ? run["request"] : run;
+  if (run.contains("request") || run.contains("messages") ||
+      (variables.is_null() && steps.is_null())) {
+    RequestInspector(inspection, report).inspect(to_text(request));
+  }
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    report.begin(Check::writes);
+    if (steps[index].contains("writes") && steps[index]["writes"].is_object()) {
+      inspect_values(steps[index]["writes"], fmt::format("steps[{}].writes", index),
+                     faults::time_written, inspection, report);
+    }
+  }
+  if (variables.is_object()) {
+    report.begin(Check::writes);
+    report.begin(Check::variables);
+    if (!inspect_values(variables, "variables", faults::clock_field, inspection, report)) {
+      report.add(faults::no_updated_at, {"variables"});
+    }
+  }
+  return report;
+}
+
+}  // namespace nowline::diagnosis

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "nowline/language.hpp"
+
+namespace nowline::memory {
+
+/// The words that speak for each intent. They count for more than the built-in ones.
+using IntentRules = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+struct Intent {
+  /// That of a rule, "relative_time" or "none".
+  std::string name = "none";
+  std::vector<std::string> matched;
+};
+
+Intent intent_of(std::string_view question, const IntentRules& own, const TimeContext& context,
+                 const Policy& policy);
+bool is_intent(std::string_view name, const IntentRules& own);
+
+}  // namespace nowline::memory

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "memory/variables.hpp"
+#include "store/database.hpp"
+
+namespace nowline::store {
+
+/// One row for each key, so that writers of different keys never undo each other.
+class VariableTable final : public memory::Variables {
+ public:
+  explicit VariableTable(Database& database) : database_(database) {}
+
+  void put(std::string_view conversation, std::span<const memory::Variable> variables) override;
+  std::vector<memory::Variable> get(std::string_view conversation) override;
+  std::vector<std::string> erase(std::string_view conversation,
+                                 const std::optional<std::vector<std::string>>& keys) override;
+
+ private:
+  Database& database_;
+};
+
+}  // namespace nowline::store

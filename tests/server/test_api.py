@@ -1,0 +1,30 @@
+import json
+
+from gateway import asking
+from jsonschema import Draft202012Validator
+from openapi_spec_validator import validate
+from program import ROOT
+
+
+def test_real_requests_and_replies_fit_the_openapi_document(gateway):
+    document = gateway.send("/nowline/v1/openapi.json").json()
+    validate(document)
+
+    def fits(value, part):
+        schema = part["content"]["application/json"]["schema"] | {"components": document["components"]}
+        Draft202012Validator(schema | {"unevaluatedProperties": False}).validate(value)
+
+    record = gateway.chat(asking("Due today?")).headers["x-nowline-id"]
+    cases = [json.loads(line)["request"] for line in (ROOT / "tests/cases.jsonl").read_text().splitlines()]
+    answered = set()
+    for fields in [*cases, {"op": "audit"}, {"op": "replay", "id": record}, {"op": "prepare", "body": asking()}]:
+        path = f"/nowline/v1/{fields.pop('op')}"
+        described = document["paths"][path]["post"]
+        reply = gateway.send(path, fields)
+
+        fits(reply.json(), described["responses"]["200" if reply.status == 200 else "default"])
+        if reply.status == 200:
+            fits(fields, described["requestBody"])
+            answered.add(path)
+
+    assert answered == set(document["paths"])
