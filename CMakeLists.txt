@@ -15,7 +15,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
-foreach(layer time calendar language prompt check conversation audit memory diagnosis store ops)
+foreach(layer time calendar language prompt check conversation audit memory retrieval diagnosis store ops)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -4,4 +4,8 @@ add_executable(bench_scan scan.cpp)
 target_link_libraries(bench_scan PRIVATE nowline_language benchmark::benchmark)
 nowline_warnings(bench_scan)
 
-add_custom_target(benchmarks DEPENDS bench_scan)
+add_executable(bench_vectors vectors.cpp)
+target_link_libraries(bench_vectors PRIVATE nowline_store)
+nowline_warnings(bench_vectors)
+
+add_custom_target(benchmarks DEPENDS bench_scan bench_vectors)

@@ -19,6 +19,7 @@ from support.processes import (
     free_port,
     gateway,
     output_of,
+    peak_megabytes,
     post,
     print_table,
     serving,
@@ -212,7 +213,7 @@ async def hold_streams(folder: Path, count: int) -> None:
             whole = await asyncio.wait_for(
                 asyncio.gather(*(client(ours.port) for _ in range(count))), 120
             )
-            megabytes = ours.peak_megabytes()
+            megabytes = peak_megabytes(ours.process.pid)
     print(f"{count} open streams: {megabytes:.0f} MB at most, {count - sum(whole)} dropped")
 
 

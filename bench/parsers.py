@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from support.chat import messages
-from support.processes import NOWLINE, PEERS, ROOT, Command, output_of, print_table
+from support.processes import NOWLINE, PEERS, ROOT, Command, median_seconds, output_of, print_table
 
 PARSERS: dict[str, Command] = {
     "chrono-node": ["node", PEERS / "parsers.mjs", "chrono-node"],
@@ -64,12 +64,9 @@ def compare_speed(language: str) -> None:
 def measure_process() -> None:
     command = [str(NOWLINE), "resolve", "next Friday", "--tz=America/New_York"]
     with tempfile.NamedTemporaryFile() as report:
-        timing = ["--shell=none", "--warmup=5", "--style=none", f"--export-json={report.name}"]
-        output_of(["hyperfine", *timing, subprocess.list2cmdline(command)])
-        seconds = json.loads(Path(report.name).read_text())["results"][0]["median"]
         output_of(["/usr/bin/time", "--format=%M", f"--output={report.name}", *command])
         megabytes = int(Path(report.name).read_text()) / 1024
-    print(f"nowline resolve, whole process: {seconds * 1000:.1f} ms, {megabytes:.0f} MB\n")
+    print(f"nowline resolve, whole process: {median_seconds(command) * 1000:.1f} ms, {megabytes:.0f} MB\n")
 
 
 def measure_growth() -> None:

@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PostgreSQL REQUIRED)
@@ -8,8 +9,9 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
-# Debian ships no CMake package for these two.
+# Debian ships no CMake package for these.
 find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(STEMMER_LIBRARY stemmer REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 if(NOWLINE_PROGRAM)
@@ -17,4 +19,5 @@ if(NOWLINE_PROGRAM)
   find_package(CLI11 REQUIRED)
   find_package(spdlog REQUIRED)
   find_package(ZLIB REQUIRED)
+  find_library(CSV_LIBRARY csv REQUIRED)
 endif()

@@ -6,6 +6,7 @@ add_executable(nowline_tests
   time/time_test.cpp
   language/properties_test.cpp
   conversation/bytes_test.cpp
+  retrieval/contract_test.cpp
   store/contract_test.cpp)
 target_include_directories(nowline_tests PRIVATE support)
 target_link_libraries(nowline_tests PRIVATE nowline_ops fmt::fmt GTest::gmock rapidcheck)

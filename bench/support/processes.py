@@ -1,11 +1,13 @@
 """Servers on loopback, and the table that each benchmark prints."""
 
 import json
+import shlex
+import tempfile
 import socket
 import subprocess
 import time
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +26,23 @@ def output_of(command: Command, stdin: str = "") -> str:
     ).stdout
 
 
+def batch(requests: Iterable[object], *flags: str) -> list[Any]:
+    lines = "".join(json.dumps(request) + "\n" for request in requests)
+    return [json.loads(line) for line in output_of([NOWLINE, "batch", *flags], lines).splitlines()]
+
+
+def median_seconds(command: Command) -> float:
+    """Of the whole process."""
+    with tempfile.NamedTemporaryFile() as report:
+        timing = ["--shell=none", "--warmup=3", "--style=none", f"--export-json={report.name}"]
+        output_of(["hyperfine", *timing, shlex.join(map(str, command))])
+        return float(json.loads(Path(report.name).read_text())["results"][0]["median"])
+
+
+def peak_megabytes(process: int) -> float:
+    return int(Path(f"/proc/{process}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
@@ -38,10 +57,7 @@ class Server:
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
-    def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
-
+    
 
 @contextmanager
 def serving(command: Command, port: int) -> Iterator[Server]:

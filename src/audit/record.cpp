@@ -122,6 +122,9 @@ StoredRecord Record::stored() const {
   if (!retried_findings.empty()) {
     add("retried_findings", to_json(retried_findings));
   }
+  if (!retrieved.empty()) {
+    add("retrieved", retrieved);
+  }
   if (!failures.empty()) {
     add("failures", failures);
   }

@@ -58,6 +58,9 @@ struct Record {
   /// The ledger entry of the turn before, or 0.
   std::int64_t earlier_turn = 0;
 
+  /// The ids of the documents in the note.
+  std::vector<std::string> retrieved;
+
   int status = 0;
   bool checked = false;
   CheckResult result;

@@ -53,8 +53,10 @@ std::optional<DateRange> subject_before(std::string_view text, const Mention* pr
     const bool bracketed =
         gap.find('(') != std::string_view::npos || gap.find("（") != std::string_view::npos;
     const bool days = subject.range.is_one_day() && !ranges.empty() && ranges.front().is_one_day();
-    const bool in_apposition = words.empty() && (bracketed ? days == subject.range.is_one_day()
-                                                           : days && subject.grain == Grain::day);
+    const bool is_label = gap.starts_with(':') || gap.starts_with("：");  // "Now: March 5".
+    const bool in_apposition =
+        words.empty() && (bracketed ? days == subject.range.is_one_day()
+                                    : days && (subject.grain == Grain::day || is_label));
     // "It is now 2024", "we are currently in May".
     const bool places_now =
         (words.empty() || words == "in") && follows_cue(text, previous->bytes, "it_is");
@@ -180,7 +182,7 @@ PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& men
   for (const Mention& mention : mentions) {
     const bool claimed = claim != claims.end() && claim->stated == &mention;
     const bool is_now = claimed && claim->truth == today;
-    if (is_now && !claim->is_true() && !claim->holds_for({utc_date, utc_date})) {
+    if (is_now && !claim->is_true() && mention.text != utc_date.iso()) {
       found.stale_today = mention.text;
     }
     claim += claimed ? 1 : 0;

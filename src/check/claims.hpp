@@ -44,7 +44,7 @@ std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& dat
 struct PromptTime {
   /// A reading of the clock, which changes with every request and so defeats the prompt cache.
   std::vector<Span> clock_bytes;
-  /// A day that it names as today, and that is today neither for the user nor in UTC.
+  /// A day that it names as today, and that is neither the user's date nor the ISO UTC date.
   std::string stale_today;
 };
 

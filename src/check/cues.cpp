@@ -10,16 +10,9 @@
 namespace nowline::check {
 namespace {
 
-using Cues = std::map<std::string_view, std::vector<std::string_view>>;
-
-Cues read_cues() {
-  Cues table;
-  for (const std::string_view line : text::data_lines(data::check_cues)) {
-    const std::size_t colon = line.find(": ");
-    std::ranges::copy(text::split(line.substr(colon + 1), '|'),
-                      std::back_inserter(table[line.substr(0, colon)]));
-  }
-  return table;
+const CueTable& table() {
+  static const CueTable read(data::check_cues);
+  return read;
 }
 
 bool is_word_at(std::string_view text, std::size_t position, std::string_view cue) {
@@ -70,11 +63,6 @@ std::string_view around(std::string_view text, Span bytes, bool clause) {
 
 }  // namespace
 
-const std::vector<std::string_view>& cues(std::string_view kind) {
-  static const Cues table = read_cues();
-  return table.at(kind);
-}
-
 bool holds(std::string_view text, std::string_view cue) {
   const bool at_start = cue.starts_with('^');
   cue.remove_prefix(at_start ? 1 : 0);
@@ -90,24 +78,49 @@ bool holds(std::string_view text, std::string_view cue) {
   return false;
 }
 
-bool has_cue(std::string_view text, std::string_view kind) {
+CueTable::CueTable(std::string_view file) {
+  for (const std::string_view line : text::data_lines(file)) {
+    const std::size_t colon = line.find(": ");
+    std::ranges::copy(text::split(line.substr(colon + 1), '|'),
+                      std::back_inserter(cues_[line.substr(0, colon)]));
+  }
+}
+
+bool CueTable::in(std::string_view text, std::string_view kind) const {
   const std::string lower = text::lower(text);
-  return std::ranges::any_of(cues(kind),
+  return std::ranges::any_of(of(kind),
                              [&lower](std::string_view cue) { return holds(lower, cue); });
 }
 
-bool is_cue(std::string_view words, std::string_view kind) {
-  return std::ranges::find(cues(kind), words) != cues(kind).end();
+bool CueTable::is(std::string_view words, std::string_view kind) const {
+  return std::ranges::find(of(kind), words) != of(kind).end();
 }
 
-bool follows_cue(std::string_view text, Span bytes, std::string_view kind) {
+std::string_view CueTable::before(std::string_view text, Span bytes, std::string_view kind) const {
   constexpr std::size_t longest_cue = 32;
   const std::size_t begin = bytes.begin - std::min(bytes.begin, longest_cue);
   std::string lead = text::lower(text.substr(begin, bytes.begin - begin));
   lead.erase(lead.find_last_not_of(" *") + 1);
-  return std::ranges::any_of(cues(kind), [&lead](std::string_view cue) {
+  const auto found = std::ranges::find_if(of(kind), [&lead](std::string_view cue) {
     return lead.ends_with(cue) && is_word_at(lead, lead.size() - cue.size(), cue);
   });
+  return found == of(kind).end() ? std::string_view() : *found;
+}
+
+const std::vector<std::string_view>& cues(std::string_view kind) {
+  return table().of(kind);
+}
+
+bool has_cue(std::string_view text, std::string_view kind) {
+  return table().in(text, kind);
+}
+
+bool is_cue(std::string_view words, std::string_view kind) {
+  return table().is(words, kind);
+}
+
+bool follows_cue(std::string_view text, Span bytes, std::string_view kind) {
+  return !table().before(text, bytes, kind).empty();
 }
 
 std::string_view sentence_around(std::string_view text, Span bytes) {

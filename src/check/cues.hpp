@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -8,6 +9,23 @@
 // Sentences, clauses, and the cue words of data/check/cues.txt.
 namespace nowline::check {
 
+/// The lines "kind: cue | cue | …" of a data file, which must outlive it.
+class CueTable {
+ public:
+  explicit CueTable(std::string_view file);
+
+  const std::vector<std::string_view>& of(std::string_view kind) const { return cues_.at(kind); }
+  bool in(std::string_view text, std::string_view kind) const;
+  /// Whether the words, in lower case, are a cue and nothing more.
+  bool is(std::string_view words, std::string_view kind) const;
+  /// The cue that stands right before some bytes, or nothing.
+  std::string_view before(std::string_view text, Span bytes, std::string_view kind) const;
+
+ private:
+  std::map<std::string_view, std::vector<std::string_view>> cues_;
+};
+
+// These ask the answer check's table.
 const std::vector<std::string_view>& cues(std::string_view kind);
 bool has_cue(std::string_view text, std::string_view kind);
 /// Whether a text holds one cue. Both are in lower case.

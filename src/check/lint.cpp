@@ -171,8 +171,9 @@ class Linter {
       return;
     }
     const auto first = std::ranges::find_if(mentions_, [this](const Mention& mention) {
-      return mention.reading && mention.relative && mention.reading->grain >= Grain::day &&
-             !is_vague(mention) && !lacks_year(mention) &&
+      const bool defines = &mention != mentions_.data() && is_vague((&mention)[-1]);
+      return mention.reading && mention.relative && !defines &&
+             mention.reading->grain >= Grain::day && !is_vague(mention) && !lacks_year(mention) &&
              !has_cue(clause_around(text_, mention.bytes), "greets");
     });
     if (first != mentions_.end()) {

@@ -10,7 +10,7 @@ namespace nowline::check {
 
 enum class ClockValue { none, date, time };
 
-/// For a field's name or a template's expression: current_time, 当前日期, new Date().toISOString().
+/// For a field's name or a template's expression: current_time, 当前日期, now().isoformat().
 ClockValue clock_value_of(std::string_view expression);
 
 struct Placeholder {

@@ -1,7 +1,8 @@
 nowline_layer(cli
-  SOURCES arguments.cpp batch.cpp commands.cpp diagnose.cpp files.cpp print.cpp
+  SOURCES arguments.cpp batch.cpp commands.cpp diagnose.cpp document_files.cpp files.cpp print.cpp
+    retrieve.cpp
   USES server
-  PRIVATE CLI11::CLI11)
+  PRIVATE CLI11::CLI11 simdjson::simdjson yaml-cpp ${CSV_LIBRARY})
 
 add_executable(nowline main.cpp)
 target_link_libraries(nowline PRIVATE nowline_cli)

@@ -40,7 +40,8 @@ std::string field_json(const Parameter& parameter, const std::string& value) {
 
 }  // namespace
 
-ops::Result run_operation(ops::Service& service, std::string_view name, Arguments& arguments) {
+ops::Result run_operation(ops::Service& service, std::string_view name, Arguments& arguments,
+                          const ops::Handler& instead) {
   std::vector<std::string> fields;
   for (const Parameter& parameter : ops::operation_named(name).parameters) {
     const bool is_content = parameter.required &&
@@ -55,7 +56,7 @@ ops::Result run_operation(ops::Service& service, std::string_view name, Argument
           fmt::format("\"{}\":{}", parameter.name, field_json(parameter, given->second)));
     }
   }
-  return ops::run(service, fmt::format("{{{}}}", fmt::join(fields, ",")), name);
+  return ops::run(service, fmt::format("{{{}}}", fmt::join(fields, ",")), name, instead);
 }
 
 int show(std::string_view operation, const ops::Result& result, const Arguments& arguments) {

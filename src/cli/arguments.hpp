@@ -18,7 +18,8 @@ struct Arguments {
 };
 
 /// Runs an operation on the fields, with its text from stdin if that is missing or "-".
-ops::Result run_operation(ops::Service& service, std::string_view name, Arguments& arguments);
+ops::Result run_operation(ops::Service& service, std::string_view name, Arguments& arguments,
+                          const ops::Handler& instead = {});
 
 /// Prints a result, and gives the exit status.
 int show(std::string_view operation, const ops::Result& result, const Arguments& arguments);

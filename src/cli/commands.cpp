@@ -12,8 +12,10 @@
 #include "cli/batch.hpp"
 #include "cli/diagnose.hpp"
 #include "cli/print.hpp"
+#include "cli/retrieve.hpp"
 #include "ops/openapi.hpp"
 #include "ops/setting_values.hpp"
+#include "server/client.hpp"
 #include "server/server.hpp"
 #include "time/text.hpp"
 
@@ -89,6 +91,7 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->type_name("FILE");
   add_settings(app, arguments, Setting::Group::general, "Options");
   add_settings(app, arguments, Setting::Group::policy, "Policies");
+  add_settings(app, arguments, Setting::Group::search, "Retrieval");
 
   CLI::App* serve = app.add_subcommand("serve", "Run the gateway");
   serve->footer(examples("nowline serve --upstream https://api.openai.com/v1 --tz Asia/Shanghai"));
@@ -98,8 +101,21 @@ void describe(CLI::App& app, Arguments& arguments) {
     add_operation(app, operation, arguments);
   }
   app.add_subcommand("openapi", "Print the OpenAPI document of the HTTP API")
+      ->footer(examples("nowline openapi http://nowline.internal:8787 > openapi.json"))
       ->add_option("url", arguments.fields["url"] = "http://127.0.0.1:8787",
                    "Where the server can be reached");
+  CLI::App* train =
+      app.add_subcommand("route-train", "Fit a calibrated router to labelled questions");
+  train->footer(examples("nowline route-train questions.jsonl --recall 0.95 --output router.txt"));
+  train
+      ->add_option("questions", arguments.fields["questions"],
+                   "JSON Lines, each with text and time_dependent")
+      ->required();
+  train->add_option("--recall", arguments.fields["recall"] = "0.95",
+                    "The share of time-dependent questions to retrieve for [0.95]");
+  train->add_option("--output", arguments.fields["output"] = "router.txt",
+                    "The file to write [router.txt]");
+
   CLI::App* batch = app.add_subcommand("batch", "Run operations from JSON Lines on stdin");
   batch->footer(examples(R"(echo '{"op": "resolve", "text": "next week"}' | nowline batch)"));
   add_settings(*batch, arguments, Setting::Group::gateway, "Gateway");
@@ -141,6 +157,7 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
     settings.zone = name == "serve" ? Zone::utc() : Zone::of_machine();
   }
   ops::Service service(std::move(settings), clock);
+  service.post = server::make_client(service.settings.server);
   if (name == "serve" || name == "batch") {
     (name == "serve" ? server::serve : run_batch)(service);
     return 0;
@@ -153,7 +170,11 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
 
   // These do more than run their operation once.
   static const std::map<std::string_view, int (*)(ops::Service&, Arguments&)> own = {
-      {"audit", list_records}, {"lint", lint_files}, {"inspect", inspect_files}};
+      {"audit", list_records},
+      {"lint", lint_files},
+      {"inspect", inspect_files},
+      {"ingest", ingest_files},
+      {"route-train", train_router}};
   const auto command = own.find(name);
   return command != own.end() ? command->second(service, arguments)
                               : show(name, run_operation(service, name, arguments), arguments);

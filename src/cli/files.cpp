@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include "language/lexer/character.hpp"
 #include "nowline/error.hpp"
 #include "time/text.hpp"
 
@@ -33,8 +34,8 @@ std::string read_text(const std::filesystem::path& path, std::size_t most_bytes)
         ErrorCode::limit_exceeded,
         fmt::format("It is larger than the limit of {} MB. Send it in parts.", most_bytes >> 20U));
   }
-  if (const auto checked = simdjson::validate_utf8(content);
-      !checked || content.find('\0') != std::string::npos) {
+  if (!simdjson::validate_utf8(content) || content.find('\0') != std::string::npos) {
+    language::require_readable(text::prefix(content, max_text_bytes));  // Names the byte.
     throw Error(ErrorCode::invalid_text, "It is not UTF-8 text. Save it as UTF-8 first.");
   }
   return std::move(

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "prompt/wording.hpp"
+#include "time/text.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -246,16 +247,108 @@ std::string print_template(const Json& result) {
                    "");
 }
 
+std::string collection_line(const Json& collection) {
+  return fmt::format(
+      "{}: {} documents in {} chunks, {}, half-life {} days{}\n", text_of(collection, "name"),
+      text_of(collection, "documents"), text_of(collection, "chunks"),
+      text_of(collection, "time_zone"), collection["half_life_days"].get<double>(),
+      collection["dimension"] == 0 ? "" : ", vectors of " + text_of(collection, "dimension"));
+}
+
+std::string print_ingest(const Json& result) {
+  return fmt::format("Stored {}. {}", text_of(result, "stored"),
+                     collection_line(result["collection"]));
+}
+
+std::string print_collections(const Json& result) {
+  return each(result["collections"], collection_line,
+              "No collections. Make one with nowline ingest.\n");
+}
+
+std::string document_line(const Json& document, const Zone& zone) {
+  std::string line = text_of(document, "id");
+  for (const auto& [key, words] : {std::pair{"created_at", "written"},
+                                   {"valid_from", "valid from"},
+                                   {"valid_until", "valid through"}}) {
+    if (document[key].is_string()) {
+      const Instant instant = parse_instant(text_of(document, key)) -
+                              Instant::duration(std::string_view(key) == "valid_until" ? 1 : 0);
+      line += fmt::format("  {} {}", words, zone.at(instant).date.iso());
+    }
+  }
+  return line;
+}
+
+std::string print_documents(const Json& result) {
+  std::string lines;
+  for (const Json& document : result["documents"]) {
+    lines += document_line(document, Zone::parse(text_of(result, "time_zone"))) + '\n';
+  }
+  return result["next"].is_null()
+             ? lines
+             : fmt::format("{}For more, add --after {}\n", lines, to_text(result["next"]));
+}
+
+std::string print_hits(const Json& result) {
+  const Json& query = result["query"];
+  std::string lines = fmt::format("As of {}{}\n", text_of(query, "local_date"),
+                                  query["range"].is_null() ? "" : ", within " + dates_of(query));
+  lines += result["notice"].is_null() ? "" : text_of(result, "notice") + '\n';
+  for (const Json& hit : result["hits"]) {
+    const std::string text = text_of(hit, "text");
+    lines += fmt::format(
+        "{:.2f}  {}  (similarity {:.2f}, recency {:.2f}{})\n      {}\n", hit["score"].get<double>(),
+        document_line(hit, Zone::parse(text_of(result, "time_zone"))),
+        hit["similarity"].get<double>(), hit["recency"].get<double>(),
+        hit["superseded_by"].is_null() ? "" : ", superseded by " + text_of(hit, "superseded_by"),
+        to_text(text::prefix(text, 200)));
+  }
+  return result["hits"].empty() ? lines + "No valid document matches.\n" : lines;
+}
+
+std::string print_delete(const Json& result) {
+  return fmt::format("Deleted {}.\n", text_of(result, "deleted"));
+}
+
+std::string print_filter(const Json& result) {
+  return fmt::format("Qdrant: {}\nSQL: {}\nParameters: {}\n", text_of(result, "qdrant"),
+                     text_of(result["sql"], "where"), text_of(result["sql"], "parameters"));
+}
+
+std::string print_route(const Json& result) {
+  return fmt::format("{}: {}\n", result["retrieve"] == true ? "retrieve" : "skip",
+                     text_of(result, "reason"));
+}
+
 }  // namespace
 
 std::string for_a_person(std::string_view operation, const ops::Result& result) {
   static const std::map<std::string_view, std::string (*)(const Json&)> printers = {
-      {"now", print_now},           {"resolve", resolution_lines}, {"scan", print_scan},
-      {"anchor", print_text},       {"convert", print_convert},    {"between", print_between},
-      {"check", print_check},       {"audit", print_audit},        {"replay", print_replay},
-      {"remember", print_remember}, {"recall", print_recall},      {"forget", print_forget},
-      {"intent", print_intent},     {"history", print_text},       {"lint", print_lint},
-      {"inspect", print_inspect},   {"template", print_template}};
+      {"now", print_now},
+      {"resolve", resolution_lines},
+      {"scan", print_scan},
+      {"anchor", print_text},
+      {"convert", print_convert},
+      {"between", print_between},
+      {"check", print_check},
+      {"audit", print_audit},
+      {"replay", print_replay},
+      {"remember", print_remember},
+      {"recall", print_recall},
+      {"forget", print_forget},
+      {"intent", print_intent},
+      {"history", print_text},
+      {"lint", print_lint},
+      {"inspect", print_inspect},
+      {"template", print_template},
+      {"ingest", print_ingest},
+      {"search", print_hits},
+      {"rerank", print_hits},
+      {"collections", print_collections},
+      {"documents", print_documents},
+      {"delete", print_delete},
+      {"filter", print_filter},
+      {"route", print_route}};
   // A document alone goes to stdout, so that it can be piped on.
   return result.document_name.empty() ? printers.at(operation)(result.fields)
                                       : result.document + '\n';

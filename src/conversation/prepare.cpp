@@ -53,7 +53,7 @@ class Preparation {
       result_.entry = *continued;
       result_.entry.setup = setup.encode();
     } else {
-      add_newest_note(setup);
+      add_newest_note(setup, options);
     }
     return std::move(result_);
   }
@@ -237,7 +237,7 @@ class Preparation {
            (recalled_.latest && !conversation_.held_as.empty());
   }
 
-  void add_newest_note(const Setup& setup) {
+  void add_newest_note(const Setup& setup, const PrepareOptions& options) {
     const Turn& turn = conversation_.turns.back();
     const auto& latest = recalled_.latest;
     Entry& entry = result_.entry;
@@ -261,6 +261,7 @@ class Preparation {
          .application_clock = application_clock_,
          .stale_today =
              result_.stale_in_memory.empty() ? result_.stale_in_prompt : result_.stale_in_memory,
+         .passages = turn.from_person && options.retrieve ? options.retrieve(result_.question) : "",
          .guard = guard_in_sight(setup) ? std::string_view() : setup.guard});
     result_.note = entry.note;
     append_note(turn, entry);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ struct PrepareOptions {
   Placement placement = Placement::note;
   bool move_clock_time = false;
   std::optional<Date> knowledge_cutoff;
+  /// Gives the retrieved lines for a new turn's question. May be empty.
+  std::function<std::string(std::string_view question)> retrieve;
 };
 
 /// A request with the guard and the notes put in.

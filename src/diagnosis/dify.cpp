@@ -7,6 +7,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "check/claims.hpp"
+#include "check/cues.hpp"
 #include "check/lint.hpp"
 #include "check/placeholders.hpp"
 #include "diagnosis/inspect.hpp"
@@ -106,10 +107,8 @@ class DifyInspector {
     std::vector<std::string> sources = {"{{#sys.timestamp#}}"};
     for (const Node& node : nodes_) {
       const Node data = at(node, "data");
-      const std::string code = text_at(data, "code");
-      const auto calls = [&code](const char* call) { return code.find(call) != std::string::npos; };
       if (text_at(data, "tool_name") == "current_time" ||
-          std::ranges::any_of(std::array{"now(", "today(", "time.time(", "Date()"}, calls)) {
+          check::has_cue(text_at(data, "code"), "reads_clock")) {
         timed_.insert(sources.emplace_back(text_at(node, "id")));
       }
       for (const Node& input : list_at(data, "variables")) {

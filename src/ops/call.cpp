@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
+#include "ops/passages.hpp"
 #include "ops/policy_settings.hpp"
 #include "time/text.hpp"
 
@@ -104,6 +105,17 @@ void Call::prepare() {
 
   PrepareOptions options = settings.prepare;
   options.knowledge_cutoff = settings.model(conversation_.model).knowledge_cutoff;
+  if (!request_.collection.empty()) {
+    options.retrieve = [&](std::string_view question) {
+      Passages passages;
+      attempt([&] {
+        passages = passages_for(service_, request_.collection, question, options.knowledge_cutoff,
+                                request_.context, request_.policy);
+      });
+      record_.retrieved = passages.ids;
+      return passages.lines;
+    };
+  }
   Prepared& prepared = prepared_.emplace(
       conversation::prepare(*request_.protocol, request_.body, document_.root(), conversation_,
                             recalled_, request_.context, request_.policy, options));

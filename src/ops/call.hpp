@@ -33,6 +33,8 @@ struct CallRequest {
   /// Hashed into the scope, and never kept.
   std::string credential;
   std::string conversation;
+  /// To retrieve from, if not empty.
+  std::string collection;
 };
 
 /// One request to a model, from preparing it to recording it, with no network in it. If one of our

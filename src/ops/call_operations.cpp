@@ -91,7 +91,8 @@ Result prepare(Request& request) {
                               .received_at = request.received_at,
                               .policy = request.policy,
                               .purpose = CallRequest::Purpose::prepare_only,
-                              .conversation = std::string(request.text("conversation"))});
+                              .conversation = std::string(request.text("conversation")),
+                              .collection = std::string(request.text("collection"))});
   try {
     const store::Batch batch = call.close(0);
     request.service.store.write({&batch, 1});

@@ -28,6 +28,18 @@ Result forget(Request& request);
 Result intent(Request& request);
 Result history(Request& request);
 
+// collection_operations.cpp
+Result ingest(Request& request);
+Result collections(Request& request);
+Result documents(Request& request);
+Result erase(Request& request);
+
+// search_operations.cpp
+Result search(Request& request);
+Result rerank(Request& request);
+Result filter(Request& request);
+Result route(Request& request);
+
 // prompt_operations.cpp
 Result lint(Request& request);
 Result inspect(Request& request);

@@ -76,6 +76,8 @@ struct Result {
   std::string text() const;
 };
 
+using Handler = std::function<Result(Request&)>;
+
 struct Operation {
   std::string_view name;
   std::string_view summary;
@@ -91,8 +93,9 @@ const std::vector<Operation>& operations();
 const Operation& operation_named(std::string_view name);
 
 /// Runs a request, given as a JSON object. With no `name`, its field `op` names the operation.
-/// Throws Error.
-Result run(Service& service, std::string_view request, std::string_view name = {});
+/// `instead` takes the place of its handler. Throws Error.
+Result run(Service& service, std::string_view request, std::string_view name = {},
+           const Handler& instead = {});
 
 /// An error that points at its causes.
 class ErrorWithFindings : public Error {

@@ -156,7 +156,8 @@ std::string Result::text() const {
   return json;
 }
 
-Result run(Service& service, std::string_view request, std::string_view name) {
+Result run(Service& service, std::string_view request, std::string_view name,
+           const Handler& instead) {
   request = text::without_byte_order_mark(request);
   Json fields = parse_fields(request);
   const Operation& operation = operation_named(name.empty() ? text_in(fields, "op") : name);
@@ -176,7 +177,7 @@ Result run(Service& service, std::string_view request, std::string_view name) {
     apply_policy(checked.policy, checked.fields["policy"]);
   }
 
-  Result result = operation.handler(checked);
+  Result result = instead ? instead(checked) : operation.handler(checked);
   result.fields["as_of"] = format_instant(checked.context.as_of());
   result.fields["time_zone"] = checked.context.zone().name();
   result.fields["local_date"] = checked.context.today().iso();

@@ -38,6 +38,12 @@ CheckResult Review::check(const conversation::Answer& answer) {
 void Review::read_history() {
   history_read_ = true;
   Expectation& expectation = record_.expectation;
+  // Retrieved passages are the only lines of a note that begin with a brace.
+  const auto supply_passages = [&](std::string_view note) {
+    expectation.supply(note.substr(std::min(note.find("\n{"), note.size())), record_.context,
+                       policy_);
+  };
+  supply_passages(record_.note);
   for (const conversation::JsonValue string : conversation_.system) {
     expectation.supply(string.text(), record_.context, policy_);
   }
@@ -46,6 +52,7 @@ void Review::read_history() {
     const conversation::Turn& turn = conversation_.turns[index];
     const auto& entry = recalled_.entries[index];
     const TimeContext then(entry ? entry->as_of : record_.context.as_of(), record_.context.zone());
+    supply_passages(entry ? std::string_view(entry->note) : "");
     for (const auto* texts : {&turn.said, &turn.tool_results}) {
       for (const std::string_view text : *texts) {
         expectation.supply(text, then, policy_);

@@ -3,7 +3,10 @@
 #include <utility>
 
 #include "nowline/clock.hpp"
+#include "ops/http_post.hpp"
 #include "ops/settings.hpp"
+#include "retrieval/collections.hpp"
+#include "store/collection_tables.hpp"
 #include "store/store.hpp"
 #include "store/variable_table.hpp"
 
@@ -19,6 +22,10 @@ struct Service {
   const Clock& clock;
   store::Store store;
   store::VariableTable variables{store.database()};
+  store::CollectionTables library{store.database()};
+  retrieval::Collections collections{library};
+  /// Empty in a library.
+  HttpPost post;
 };
 
 }  // namespace nowline::ops

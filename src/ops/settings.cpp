@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -58,16 +60,48 @@ std::vector<Setting> general_settings() {
   };
 }
 
+Setting embedding_text(std::string_view key, std::string_view help,
+                       std::string EmbeddingSettings::* field) {
+  return {key, search, Form::value, help, [field](Settings& settings, std::string_view value) {
+            settings.embeddings.*field = value;
+          }};
+}
+
+void read_router(Settings& settings, std::string_view path) {
+  std::ostringstream text;
+  if (!(text << std::ifstream(std::string(path)).rdbuf())) {
+    throw Error(ErrorCode::invalid_setting, fmt::format("{} cannot be read.", path));
+  }
+  settings.router =
+      std::make_shared<retrieval::RouterModel>(retrieval::RouterModel::parse(text.str()));
+}
+
+std::vector<Setting> retrieval_settings() {
+  return {
+      embedding_text("embeddings_url", "An OpenAI-compatible base URL that makes vectors",
+                     &EmbeddingSettings::url),
+      embedding_text("embeddings_model", "The model to ask it for", &EmbeddingSettings::model),
+      embedding_text("embeddings_key", "Its API key; best given as NOWLINE_EMBEDDINGS_KEY",
+                     &EmbeddingSettings::key),
+      {"router", search, Form::value, "rule or calibrated [rule]",
+       [](Settings& settings, std::string_view value) {
+         settings.calibrated = one_of(value, {"rule", "calibrated"}) == 1;
+       }},
+      {"router_file", search, Form::path, "A calibrated router that route-train wrote",
+       read_router},
+      {"knowledge_cutoff", search, Form::value, "The model's knowledge cutoff, as YYYY-MM",
+       [](Settings& settings, std::string_view value) {
+         settings.models["*"].knowledge_cutoff = month_from(value);
+       }},
+  };
+}
+
 std::vector<Setting> gateway_settings() {
   return {
       {"placement", gateway, Form::value,
        "note, or system to put the UTC date in the system prompt too [note]",
        [](Settings& settings, std::string_view value) {
          settings.prepare.placement = conversation::Placement(one_of(value, {"note", "system"}));
-       }},
-      {"knowledge_cutoff", gateway, Form::value, "The model's knowledge cutoff, as YYYY-MM",
-       [](Settings& settings, std::string_view value) {
-         settings.models["*"].knowledge_cutoff = month_from(value);
        }},
       {"move_clock_time", gateway, Form::on_off,
        "Move a clock time from the system prompt into the note",
@@ -202,6 +236,7 @@ const std::vector<Setting>& all_settings() {
                             setting.apply(target.policy, value);
                           }});
     }
+    std::ranges::move(retrieval_settings(), std::back_inserter(settings));
     std::ranges::move(gateway_settings(), std::back_inserter(settings));
     std::ranges::move(server_settings(), std::back_inserter(settings));
     return settings;

@@ -12,6 +12,7 @@
 #include "memory/variables.hpp"
 #include "nowline/policy.hpp"
 #include "prompt/templates.hpp"
+#include "retrieval/router_model.hpp"
 #include "store/writer.hpp"
 
 namespace nowline::ops {
@@ -44,6 +45,13 @@ struct ServerSettings {
   int drain_seconds = 30;
 };
 
+/// An OpenAI-compatible endpoint.
+struct EmbeddingSettings {
+  std::string url;
+  std::string model;
+  std::string key;
+};
+
 struct Settings {
   std::optional<Instant> now;
   std::optional<Zone> zone;
@@ -65,13 +73,22 @@ struct Settings {
   memory::IntentRules intents;
   prompt::Templates templates;
 
+  EmbeddingSettings embeddings;
+  /// Whether the router is the calibrated one, unless a request says.
+  bool calibrated = false;
+  /// Null for the built-in one.
+  std::shared_ptr<const retrieval::RouterModel> router;
+
+  const retrieval::RouterModel& calibrated_router() const {
+    return router ? *router : retrieval::RouterModel::built_in();
+  }
   /// Each field from the closest name that has it.
   ModelSettings model(std::string_view name) const;
 };
 
 /// The key `week_start` of the settings file is also the flag --week-start and NOWLINE_WEEK_START.
 struct Setting {
-  enum class Group { general, policy, gateway, server };
+  enum class Group { general, policy, search, gateway, server };
   enum class Form { value, on_off, path, paths };
 
   std::string_view key;

@@ -17,6 +17,8 @@ struct NoteFacts {
   std::string_view application_clock;
   /// Another day that something in the request names as today.
   std::string_view stale_today;
+  /// Retrieved documents, already quoted.
+  std::string passages;
   /// The guard, where it cannot go in the system prompt.
   std::string_view guard;
 };

@@ -1,6 +1,6 @@
 nowline_layer(server
   SOURCES
-    api.cpp boost.cpp connection.cpp exchange.cpp gateway.cpp
+    api.cpp boost.cpp client.cpp connection.cpp exchange.cpp gateway.cpp
     headers.cpp inflater.cpp log.cpp message_parser.cpp
     metrics.cpp proxy.cpp server.cpp session.cpp upstream.cpp url.cpp
   USES ops

@@ -2,6 +2,7 @@
 #include <openssl/crypto.h>
 
 #include "conversation/digest.hpp"
+#include "ops/dify_knowledge.hpp"
 #include "ops/openapi.hpp"
 #include "server/session.hpp"
 #include "time/text.hpp"
@@ -11,7 +12,9 @@ namespace {
 
 bool has_token(const Headers& headers, const std::string& token) {
   using conversation::Digest;
-  const Digest given = Digest::of({headers["authorization"]});
+  const Digest given = Digest::of({headers.has("x-nowline-token")
+                                       ? "Bearer " + std::string(headers["x-nowline-token"])
+                                       : std::string(headers["authorization"])});
   const Digest expected = Digest::of({"Bearer " + token});
   return CRYPTO_memcmp(given.bytes.data(), expected.bytes.data(), given.bytes.size()) == 0;
 }
@@ -23,34 +26,6 @@ bool is_local_name(std::string_view host_header) {
   const auto address =
       asio::ip::make_address(host.starts_with('[') ? host.substr(1, host.size() - 2) : host, error);
   return host == "localhost" || (!error && address.is_loopback());
-}
-
-// With no token, only a program on this machine gets in. A web page that the operator has open is
-// kept out by its origin or, if it has made its own name point here, by that name.
-void require_access(const Shared& shared, const Headers& headers) {
-  if (!shared.settings.token.empty()) {
-    if (!has_token(headers, shared.settings.token)) {
-      throw Refusal(401, "unauthorized",
-                    "This route needs the server's token. Send it as Authorization: Bearer TOKEN.");
-    }
-    return;
-  }
-  if (!shared.listens_on_loopback) {
-    throw Refusal(403, "forbidden",
-                  "The server listens beyond loopback, so this route needs a token. Start it with "
-                  "NOWLINE_TOKEN set.");
-  }
-  if (!is_local_name(headers["host"])) {
-    throw Refusal(403, "forbidden",
-                  "With no token, this route answers only at localhost or a loopback address.");
-  }
-  const std::string_view site = headers["sec-fetch-site"];
-  const bool foreign_origin =
-      headers.has("origin") && headers["origin"] != "http://" + std::string(headers["host"]);
-  if (foreign_origin || site == "cross-site" || site == "same-site") {
-    throw Refusal(403, "forbidden",
-                  "With no token, this route refuses requests from other web sites.");
-  }
 }
 
 int status_of(ErrorCode code) {
@@ -73,6 +48,35 @@ int status_of(ErrorCode code) {
 
 }  // namespace
 
+// With no token, only a program on this machine gets in. A web page that the operator has open is
+// kept out by its origin or, if it has made its own name point here, by that name.
+void require_access(const Shared& shared, const Headers& headers) {
+  if (!shared.settings.token.empty()) {
+    if (!has_token(headers, shared.settings.token)) {
+      throw Refusal(401, "unauthorized",
+                    "This route needs the server's token. Send it as Authorization: Bearer TOKEN, "
+                    "or beside a provider's key as x-nowline-token.");
+    }
+    return;
+  }
+  if (!shared.listens_on_loopback) {
+    throw Refusal(403, "forbidden",
+                  "The server listens beyond loopback, so this route needs a token. Start it with "
+                  "NOWLINE_TOKEN set.");
+  }
+  if (!is_local_name(headers["host"])) {
+    throw Refusal(403, "forbidden",
+                  "With no token, this route answers only at localhost or a loopback address.");
+  }
+  const std::string_view site = headers["sec-fetch-site"];
+  const bool foreign_origin =
+      headers.has("origin") && headers["origin"] != "http://" + std::string(headers["host"]);
+  if (foreign_origin || site == "cross-site" || site == "same-site") {
+    throw Refusal(403, "forbidden",
+                  "With no token, this route refuses requests from other web sites.");
+  }
+}
+
 Task<> run_operation(Session& session, std::string name) {
   if (name == "openapi.json") {
     const std::string document =
@@ -89,7 +93,9 @@ Task<> run_operation(Session& session, std::string name) {
   const std::string body = co_await session.read_body();
   std::string reply;
   const std::function<void()> step = [&] {
-    reply = ops::run(session.shared.service, body.empty() ? "{}" : body, name).text();
+    ops::Service& service = session.shared.service;
+    reply = name == "retrieval" ? ops::dify_retrieval(service, body)
+                                : ops::run(service, body.empty() ? "{}" : body, name).text();
   };
   int status = 200;
   try {

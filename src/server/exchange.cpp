@@ -62,7 +62,8 @@ Task<> Exchange::run(ops::CallRequest request) {
 Task<> Exchange::prepare(ops::CallRequest request) {
   Shared& shared = session_.shared;
   const auto began = steady_clock::now();
-  const bool quick = shared.service.store.is_local() && request.body.size() <= small_body;
+  const bool quick = shared.service.store.is_local() && request.body.size() <= small_body &&
+                     request.collection.empty();
   const std::function<void()> step = [&] {
     call_ = std::make_unique<ops::Call>(shared.service, std::move(request));
   };

@@ -76,7 +76,11 @@ ops::CallRequest read_call(const Session& session, const Message& request, const
                         .policy = settings.policy,
                         .purpose = route.purpose,
                         .check = settings.check,
-                        .conversation = std::string(headers["x-nowline-conversation"])};
+                        .conversation = std::string(headers["x-nowline-conversation"]),
+                        .collection = std::string(headers["x-nowline-collection"])};
+  if (!call.collection.empty()) {
+    require_access(session.shared, headers);
+  }
   call.credential =
       fmt::format("{}\n{}\n{}", headers["authorization"], headers["x-api-key"], headers["api-key"]);
   read_header(headers, "x-nowline-locale",

@@ -40,7 +40,7 @@ Task<> Proxy::connect() {
     session_.upstream = std::make_unique<Connection>(
         asio::ip::tcp::socket(executor),
         std::chrono::seconds(session_.shared.settings.upstream_seconds));
-    co_await session_.shared.upstreams.connect(*session_.upstream, upstream_);
+    co_await upstream_.connect(*session_.upstream, session_.shared.upstreams.trust());
   }
   connected_ = true;
 }

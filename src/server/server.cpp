@@ -1,5 +1,6 @@
 #include "server/server.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <list>
 #include <thread>

@@ -13,7 +13,7 @@ namespace nowline::server {
 namespace {
 
 constexpr std::size_t remote_store_workers = 8;
-constexpr std::size_t local_store_workers = 2;
+constexpr std::size_t local_store_workers = 4;
 
 // A store that cannot be opened at the start is a mistake in the settings, and stops the server.
 store::Store& opened(store::Store& store) {
@@ -119,6 +119,9 @@ Task<> Session::route() {
   }
   if (path.starts_with(api_prefix)) {
     return run_operation(*this, std::string(path.substr(api_prefix.size())));
+  }
+  if (path == "/retrieval") {
+    return run_operation(*this, "retrieval");
   }
   if (path == "/healthz") {
     return respond(200, std::string(json_type), R"({"status":"ok"})");

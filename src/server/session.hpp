@@ -99,6 +99,8 @@ constexpr std::string_view json_type = "Content-Type: application/json\r\n";
 /// /v1/X, with the zone if it came as /tz/ZONE/v1/X.
 Task<> forward(Session& session, std::string zone, std::string path, std::string query);
 
+/// Throws Refusal unless the request may read or store data.
+void require_access(const Shared& shared, const Headers& headers);
 /// /nowline/v1/OP.
 Task<> run_operation(Session& session, std::string name);
 

@@ -85,18 +85,21 @@ std::string Upstream::request_line(std::string_view method, std::string_view pat
                      url.query.empty() || query.empty() ? "" : "&", query, url.authority);
 }
 
+Upstream Upstream::at(const std::string& text, const std::string& name) {
+  const Url url = Url::parse(text, name);
+  if (!url.user_and_password.empty()) {
+    throw Error(ErrorCode::invalid_setting,
+                name + " holds a user name. Leave it out: a key goes in a header.");
+  }
+  return {url, proxy_for(url)};
+}
+
 Upstreams::Upstreams(const ops::Settings& settings)
     : settings_(settings), trust_(settings.server.ca_file) {
   const auto add = [this](const std::string& text, const std::string& name) {
-    if (text.empty()) {
-      return;
+    if (!text.empty() && text != "none") {
+      by_url_[text] = Upstream::at(text, name);
     }
-    const Url url = Url::parse(text, name);
-    if (!url.user_and_password.empty()) {
-      throw Error(ErrorCode::invalid_setting,
-                  name + " holds a user name. Leave it out: each client sends its own key.");
-    }
-    by_url_[text] = {url, proxy_for(url)};
   };
   add(settings.server.upstream, "The upstream");
   add(settings.server.anthropic_upstream, "The Anthropic upstream");
@@ -104,10 +107,11 @@ Upstreams::Upstreams(const ops::Settings& settings)
   for (const auto& [name, model] : settings.models) {
     add(model.upstream, "The upstream of the model " + text::quoted(name));
   }
-  if (by_url_.empty()) {
-    throw Error(ErrorCode::invalid_setting,
-                "There is no default upstream. Give the provider's base URL, as in --upstream "
-                "https://api.openai.com/v1.");
+  if (by_url_.empty() && settings.server.upstream != "none") {
+    throw Error(
+        ErrorCode::invalid_setting,
+        "There is no default upstream. Give the provider's base URL, as in --upstream "
+        "https://api.openai.com/v1, or --upstream none to serve only nowline's own routes.");
   }
 }
 
@@ -121,19 +125,19 @@ const Upstream* Upstreams::choose(std::string_view protocol, std::string_view mo
   return found == by_url_.end() ? nullptr : &found->second;
 }
 
-Task<> Upstreams::connect(Connection& connection, const Upstream& upstream) {
-  const Url& first_hop = upstream.proxy ? *upstream.proxy : upstream.url;
+Task<> Upstream::connect(Connection& connection, Trust& trust) const {
+  const Url& first_hop = proxy ? *proxy : url;
   co_await connection.connect(first_hop.host, first_hop.port);
-  if (upstream.proxy) {
-    const std::string request = tunnel_request(upstream.url, first_hop);
+  if (proxy) {
+    const std::string request = tunnel_request(url, first_hop);
     co_await connection.write(request);
     co_await connection.read_head(MessageParser::Kind::response_without_body);
     if (connection.message().status / 100 != 2) {
       throw TransportError(fmt::format("the proxy answered {}", connection.message().status));
     }
   }
-  if (upstream.url.secure) {
-    co_await connection.start_tls(trust_, upstream.url.host);
+  if (url.secure) {
+    co_await connection.start_tls(trust, url.host);
   }
 }
 

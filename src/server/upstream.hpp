@@ -13,6 +13,9 @@
 namespace nowline::server {
 
 struct Upstream {
+  /// Throws Error if the URL is malformed. `name` says in the message what it is for.
+  static Upstream at(const std::string& text, const std::string& name);
+
   Url url;
   /// From HTTPS_PROXY, unless NO_PROXY names the host.
   std::optional<Url> proxy;
@@ -20,6 +23,8 @@ struct Upstream {
   /// The first lines of a request for `path`, which is what followed /v1.
   std::string request_line(std::string_view method, std::string_view path,
                            std::string_view query) const;
+  /// Connects, through the proxy and with TLS if it has them.
+  Task<> connect(Connection& connection, Trust& trust) const;
 };
 
 /// The upstreams of the settings. No request can name another.
@@ -31,8 +36,7 @@ class Upstreams {
   /// The model's own, else the protocol's, else the usual one. Null if none of those is set.
   const Upstream* choose(std::string_view protocol, std::string_view model) const;
 
-  /// Connects, through the proxy and with TLS if the upstream has them.
-  Task<> connect(Connection& connection, const Upstream& upstream);
+  Trust& trust() { return trust_; }
 
  private:
   const ops::Settings& settings_;

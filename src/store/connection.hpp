@@ -46,6 +46,10 @@ struct Dialect {
   std::string_view lock_schema;
   /// Gives a row if the version table exists.
   std::string_view find_version_table;
+  /// Begins a transaction that sees one state of the database.
+  std::string_view begin_read;
+  /// Follows a column, and asks whether it is in $2, a JSON list of numbers.
+  std::string_view in_list;
 };
 
 /// Long enough for another process's commit, and short enough not to cost a request much.

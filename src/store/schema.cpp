@@ -30,6 +30,22 @@ constexpr std::array<std::string_view, 1> migrations = {R"(
   CREATE TABLE nowline_variables (
     conversation {blob} NOT NULL, key {blob} NOT NULL, value TEXT NOT NULL, lifetime TEXT NOT NULL,
     updated_at BIGINT NOT NULL, PRIMARY KEY (conversation, key));
+  CREATE TABLE nowline_collections (
+    serial {id}, name TEXT NOT NULL UNIQUE, revision BIGINT NOT NULL, zone TEXT NOT NULL,
+    alpha TEXT NOT NULL, half_life_days TEXT NOT NULL, dimension BIGINT NOT NULL,
+    model {blob} NOT NULL, documents BIGINT NOT NULL, chunks BIGINT NOT NULL, numbered BIGINT NOT NULL);
+  CREATE TABLE nowline_chunks (
+    collection BIGINT NOT NULL, number BIGINT NOT NULL, id {blob} NOT NULL, chunk BIGINT NOT NULL,
+    text {blob} NOT NULL, created_at BIGINT NOT NULL, valid_from BIGINT NOT NULL,
+    valid_until BIGINT NOT NULL, key {blob} NOT NULL, metadata TEXT NOT NULL,
+    PRIMARY KEY (collection, number));
+  CREATE INDEX nowline_chunks_by_id ON nowline_chunks (collection, id, chunk, number);
+  CREATE TABLE nowline_blocks (
+    collection BIGINT NOT NULL, block BIGINT NOT NULL, revision BIGINT NOT NULL,
+    facts {blob} NOT NULL, metadata TEXT NOT NULL, codes {blob} NOT NULL, PRIMARY KEY (collection, block));
+  CREATE TABLE nowline_postings (
+    collection BIGINT NOT NULL, term BIGINT NOT NULL, chunk_group BIGINT NOT NULL,
+    postings {blob} NOT NULL, PRIMARY KEY (collection, term, chunk_group));
 )"};
 
 std::size_t version_of(Connection& connection) {

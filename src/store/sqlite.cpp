@@ -55,9 +55,13 @@ class Sqlite final : public Connection {
   }
 
   const Dialect& dialect() const override {
-    static constexpr Dialect sqlite{"INTEGER PRIMARY KEY AUTOINCREMENT", "BLOB", "BEGIN IMMEDIATE",
+    static constexpr Dialect sqlite{"INTEGER PRIMARY KEY AUTOINCREMENT",
+                                    "BLOB",
+                                    "BEGIN IMMEDIATE",
                                     "SELECT 1",
-                                    "SELECT 1 FROM sqlite_master WHERE name = 'nowline_version'"};
+                                    "SELECT 1 FROM sqlite_master WHERE name = 'nowline_version'",
+                                    "BEGIN",
+                                    "IN (SELECT value FROM json_each($2))"};
     return sqlite;
   }
 

@@ -57,7 +57,7 @@ def test_a_folder_is_read_whatever_its_line_ends_and_past_an_unreadable_file(tmp
 
     places = [line.split(": ")[0] for line in done.stdout.splitlines() if "time_variable" in line]
     assert places == ["./b.txt:2:4", "./c.md:2:4", "./d.py:3:24"]
-    assert (done.returncode, "a.txt: It is not UTF-8" in done.stderr) == (2, True)
+    assert (done.returncode, "a.txt: The text is not valid UTF-8" in done.stderr) == (2, True)
     assert nowline("lint", tmp_path / "b.txt").returncode == 1
 
 

@@ -11,9 +11,9 @@ def history(messages, **fields):
     ("I moved yesterday.", SUNDAY, "I moved yesterday (2026-03-21)."),
     ("I moved yesterday.", 1774180800, "I moved yesterday (2026-03-21)."),
     ("I moved yesterday.", None, "I moved yesterday."),
-    ("Today is March 22. Call tomorrow.", SUNDAY, "Today is March 22 [past: said on 2026-03-22, not current]. Call tomorrow (2026-03-23)."),
-    ("Today is March 22.", None, "Today is March 22 [past: said earlier, not current]."),
-    ("Today is Monday.", "2026-03-16T09:00:00+08:00", "Today is Monday [past: said on 2026-03-16, not current]."),
+    ("Today is March 22. Call tomorrow.", SUNDAY, "Today is March 22 [past: as of 2026-03-22]. Call tomorrow (2026-03-23)."),
+    ("Today is March 22.", None, "Today is March 22 [past: not current]."),
+    ("Today is Monday.", "2026-03-16T09:00:00+08:00", "Today is Monday [past: as of 2026-03-16]."),
     ("Today is March 23.", MONDAY, "Today is March 23."),
     ("今天是3月22日，本周销量不错。", SUNDAY, "今天是3月22日［已过去：说于 2026-03-22］，本周（2026-03-16至2026-03-22）销量不错。"),
 ])

@@ -9,16 +9,18 @@ import tempfile
 from itertools import pairwise
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from chats import OpenAiChat
-from gateway import asking, eventually, records
-from program import PROGRAM, nowline
+from gateway import WEDNESDAY, asking, eventually, records
+from program import PROGRAM, nowline, operation
 
 
 class Postgresql:
-    def __init__(self, folder):
+    def __init__(self, folder, programs=None):
         self.folder = folder
+        self.programs = programs or subprocess.check_output(["pg_config", "--bindir"], text=True).strip()
         # PostgreSQL refuses to run as root.
         self.owner = "postgres" if os.geteuid() == 0 else None
         if self.owner:
@@ -27,8 +29,7 @@ class Postgresql:
         self.run("initdb", "-Unowline", "-Atrust", "-EUTF8", "--no-locale", "--no-sync")
 
     def run(self, program, *arguments):
-        folder = subprocess.check_output(["pg_config", "--bindir"], text=True).strip()
-        command = [f"{folder}/{program}", "--pgdata=data", *arguments]
+        command = [f"{self.programs}/{program}", "--pgdata=data", *arguments]
         subprocess.run(command, cwd=self.folder, user=self.owner, check=True, capture_output=True)
 
     def start(self):
@@ -53,19 +54,55 @@ def database():
         server.stop()
 
 
-def test_the_store_contract_holds(database):
+def run_contract(database, **env):
     done = subprocess.run(
-        [
-            Path(PROGRAM).parent / "tests/nowline_tests",
-            "--gtest_filter=*/StoreContract.*/postgresql",
-        ],
-        env={**os.environ, "NOWLINE_TEST_POSTGRESQL": database.url},
+        [Path(PROGRAM).parent / "tests/nowline_tests", "--gtest_filter=*/StoreContract.*/postgresql"],
+        env={**os.environ, "NOWLINE_TEST_POSTGRESQL": database.url, **env},
         capture_output=True,
         text=True,
     )
-
     assert done.returncode == 0, done.stdout
-    assert "[       OK ]" in done.stdout
+    return done.stdout
+
+
+def test_the_store_contract_holds(database):
+    assert "[       OK ]" in run_contract(database)
+
+
+def test_it_holds_for_vectors_with_pgvector():
+    if not shutil.which("micromamba"):
+        assert not os.environ.get("CI"), "CI needs micromamba, for pgvector."
+        pytest.skip("PGVECTOR IS UNTESTED: it comes from conda-forge, and micromamba is missing.")
+
+    with tempfile.TemporaryDirectory() as folder:
+        # Here and not under build/, which the postgres user may be unable to reach.
+        install = ["micromamba", "create", "-yq", f"-p{folder}/env", "-cconda-forge", "postgresql", "pgvector"]
+        subprocess.run(install, check=True, capture_output=True)
+        server = Postgresql(folder, f"{folder}/env/bin")
+        server.start()
+        try:
+            report = run_contract(server, NOWLINE_TEST_PGVECTOR="1")
+        finally:
+            server.stop()
+
+    assert "[       OK ] Each/StoreContract.AVectorSearchIsTheTrueTopK" in report
+
+
+def test_vectors_without_pgvector_are_refused_with_the_cure(database):
+    documents = [{"id": "a", "text": "tea", "created_at": "2026-01-01", "vector": [1]}]
+    reply = operation("ingest", "--store", database.url, collection="c", documents=documents)
+
+    assert "CREATE EXTENSION vector" in reply["error"]["message"]
+    assert operation("collections", "--store", database.url)["collections"] == []
+
+
+def test_the_sql_filter_runs_with_a_postgresql_driver(database):
+    condition = operation("filter", text="in March 2024", placeholder="%s", as_of=WEDNESDAY)["sql"]
+    with psycopg.connect(database.url) as sql:
+        sql.execute("CREATE TABLE docs (id int, created_at timestamptz, valid_from timestamptz, valid_until timestamptz)")
+        sql.execute("INSERT INTO docs VALUES (1, '2024-03-05', NULL, NULL), (2, '2024-04-05', NULL, NULL), (3, '2024-03-05', NULL, '2025-01-01')")
+
+        assert sql.execute(f"SELECT id FROM docs WHERE {condition['where']}", condition["parameters"]).fetchall() == [(1,)]
 
 
 def test_a_conversation_alternates_between_replicas(sdk, database, serve, upstream, tmp_path):

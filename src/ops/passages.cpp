@@ -1,0 +1,64 @@
+#include "ops/passages.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <nlohmann/json.hpp>
+
+#include "ops/embeddings.hpp"
+#include "prompt/note.hpp"
+#include "retrieval/route.hpp"
+#include "time/text.hpp"
+
+namespace nowline::ops {
+
+Passages passages_for(Service& service, std::string_view collection, std::string_view question,
+                      std::optional<Date> knowledge_cutoff, const TimeContext& context,
+                      const Policy& policy) {
+  // They cost tokens in every later request of the conversation.
+  constexpr std::size_t most_passages = 3;
+  constexpr std::size_t longest = 2000;
+  // After a pasted document, the question comes last.
+  question.remove_prefix(
+      text::prefix(question, question.size() - std::min(question.size(), longest)).size());
+  const Settings& settings = service.settings;
+  if (!retrieval::route(question, settings.calibrated ? &settings.calibrated_router() : nullptr,
+                        knowledge_cutoff, context, policy)
+           .retrieve) {
+    return {};
+  }
+
+  retrieval::Search search =
+      usual_search(service, collection, retrieval::read_question(question, context, policy));
+  search.k = most_passages;
+  const retrieval::Ranking ranking = service.collections.search(collection, search);
+
+  const auto& wording = prompt::Wording::of(policy.locale, question);
+  const auto day = [&](Instant instant) { return context.zone().at(instant).date.iso(); };
+  Passages passages;
+  for (const retrieval::Hit& hit : ranking.hits) {
+    const auto& [created_at, valid_from, valid_until] = hit.passage.dates;
+    Json quoted = {{"id", hit.passage.id}, {"written", day(created_at)}};
+    if (valid_from != Instant::min()) {
+      quoted["valid_from"] = day(valid_from);
+    }
+    if (valid_until != Instant::max()) {
+      quoted["valid_through"] = day(valid_until - Instant::duration(1));
+    }
+    if (!hit.superseded_by.empty()) {
+      quoted["superseded_by"] = hit.superseded_by;
+    }
+    quoted["text"] = text::prefix(hit.passage.text, longest);
+    if (hit.relevant) {
+      passages.lines += '\n' + prompt::as_data(to_text(quoted));
+      passages.ids.push_back(hit.passage.id);
+    }
+  }
+  const char* heading = passages.ids.empty()
+                            ? "no_passages"
+                            : (ranking.outside_window ? "passages_outside" : "passages");
+  passages.lines.insert(0, wording.say(heading, day(search.question.as_of)));
+  return passages;
+}
+
+}  // namespace nowline::ops

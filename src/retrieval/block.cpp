@@ -1,0 +1,45 @@
+#include "retrieval/block.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "retrieval/terms.hpp"
+#include "time/text.hpp"
+
+namespace nowline::retrieval {
+
+static_assert(std::endian::native == std::endian::little && sizeof(Facts) == 40 &&
+              sizeof(Posting) == 4);
+
+void Block::add(const Passage& chunk, std::uint32_t length) {
+  const auto place =
+      static_cast<std::size_t>(std::ranges::find(metadata, chunk.metadata) - metadata.begin());
+  if (place == metadata.size()) {
+    metadata.push_back(chunk.metadata);
+  }
+  facts.push_back({chunk.dates, chunk.key.empty() ? 0 : hash_of(chunk.key), length,
+                   static_cast<std::uint16_t>(place)});
+}
+
+std::string_view Block::facts_bytes() const {
+  return {reinterpret_cast<const char*>(facts.data()), facts.size() * sizeof(Facts)};
+}
+
+std::string Block::metadata_lines() const {
+  return fmt::to_string(fmt::join(metadata, "\n"));
+}
+
+Block Block::decode(std::string_view facts, std::string_view metadata_lines,
+                    std::string_view codes) {
+  const std::vector<std::string_view> lines = text::split(metadata_lines, '\n');
+  Block block{std::vector<Facts>(facts.size() / sizeof(Facts)),
+              {lines.begin(), lines.end()},
+              std::string(codes)};
+  std::ranges::copy(facts.substr(0, block.facts.size() * sizeof(Facts)),
+                    reinterpret_cast<char*>(block.facts.data()));
+  return block;
+}
+
+}  // namespace nowline::retrieval

@@ -1,0 +1,217 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <span>
+#include <unordered_map>
+
+#include <nlohmann/json.hpp>
+
+#include "retrieval/collections.hpp"
+
+namespace nowline::retrieval {
+namespace {
+
+// BM25's usual constants.
+constexpr float saturation = 1.2F;
+constexpr float length_weight = 0.75F;
+constexpr float common_word_weight = 0.1F;
+// The vector's part of a hybrid similarity.
+constexpr float vector_share = 0.5F;
+
+class Searcher final : public Source {
+ public:
+  Searcher(Shelf& shelf, const Collections::Snapshot& snapshot, const Search& search)
+      : shelf_(shelf), snapshot_(snapshot), search_(search) {}
+
+  Ranking run() {
+    select();
+    score_words();
+    if (search_.vector.empty()) {
+      for (Candidate& candidate : candidates_) {
+        candidate.similarity.low = candidate.similarity.high = fused(candidate.number, 0);
+      }
+    } else if (shelf_.scans_vectors() && !candidates_.empty()) {
+      bound_by_nearest();
+    }
+    return rank(std::move(candidates_), *this, search_.question, search_.formula, search_.k,
+                search_.vector.empty());
+  }
+
+  const Facts& facts(Number number) const override {
+    return snapshot_.blocks[number / Block::capacity]->facts[number % Block::capacity];
+  }
+
+  std::vector<float> similarities(std::span<const Number> numbers) override {
+    std::vector<float> exact;
+    for (std::size_t first = 0; first < numbers.size(); first += Block::capacity) {
+      for (const Vector& vector : shelf_.vectors(numbers.subspan(
+               first, std::min<std::size_t>(Block::capacity, numbers.size() - first)))) {
+        exact.push_back(
+            fused(numbers[exact.size()], static_cast<float>(dot(vector, search_.vector))));
+      }
+    }
+    return exact;
+  }
+
+  std::vector<Passage> passages(std::span<const Number> numbers) override {
+    return shelf_.chunks(numbers);
+  }
+
+ private:
+  float fused(Number number, float cosine) const {
+    cosine = std::clamp(cosine, 0.0F, 1.0F);
+    if (word_scores_.empty()) {
+      return cosine;
+    }
+    return search_.vector.empty()
+               ? word_scores_[number]
+               : vector_share * cosine + (1 - vector_share) * word_scores_[number];
+  }
+
+  // One pass over each block: its metadata, its dates, and the bounds of its cosines.
+  void select() {
+    const bool by_codes = !search_.vector.empty() && !shelf_.scans_vectors();
+    const auto coded = by_codes ? std::optional(CodedQuery(search_.vector)) : std::nullopt;
+    std::vector<Interval> cosines;
+    candidates_.reserve(shelf_.collection.chunks);
+
+    Number number = 0;
+    for (const auto& block : snapshot_.blocks) {
+      std::vector<char> wanted(block->metadata.size(), 1);
+      for (std::size_t index = 0; search_.filter && index < wanted.size(); ++index) {
+        wanted[index] = static_cast<char>(search_.filter(Json::parse(block->metadata[index])));
+      }
+      const std::size_t first = candidates_.size();
+      for (const Facts& facts : block->facts) {
+        if (const auto candidate = Candidate::of(number++, facts, search_.question);
+            candidate && wanted[facts.metadata] != 0) {
+          candidates_.push_back(*candidate);
+          total_length_ += facts.length;
+        }
+      }
+
+      if (coded && first < candidates_.size()) {
+        coded->bound_cosines(block->codes, cosines);
+        for (Candidate& candidate : std::span(candidates_).subspan(first)) {
+          const Interval cosine = cosines[candidate.number % Block::capacity];
+          candidate.similarity = {fused(candidate.number, cosine.low),
+                                  fused(candidate.number, cosine.high)};
+        }
+      }
+    }
+  }
+
+  // The candidates that have a term, and how often.
+  std::vector<std::pair<Candidate*, float>> holders_of(Term term) {
+    std::vector<std::pair<Candidate*, float>> holders;
+    shelf_.each_posting_list(term, [&](Number group, std::string_view bytes) {
+      auto candidate = std::ranges::lower_bound(candidates_, group * Posting::group_size, {},
+                                                &Candidate::number);
+      for (Posting posting; bytes.size() >= sizeof posting; bytes.remove_prefix(sizeof posting)) {
+        std::memcpy(static_cast<void*>(&posting), bytes.data(), sizeof posting);
+        const Number number = group * Posting::group_size + posting.place_in_group;
+        while (candidate != candidates_.end() && candidate->number < number) {
+          ++candidate;
+        }
+        if (candidate != candidates_.end() && candidate->number == number) {
+          holders.emplace_back(&*candidate, posting.count);
+        }
+      }
+    });
+    return holders;
+  }
+
+  // A document that itself says "2018" is about 2018, whenever it was written.
+  void widen_window() {
+    const std::vector<Term> terms = distinct(terms_of(search_.question.expression));
+    std::unordered_map<Candidate*, std::size_t> matches;
+    for (const Term term : terms) {
+      for (const auto& [candidate, count] : holders_of(term)) {
+        candidate->in_window = candidate->in_window || ++matches[candidate] == terms.size();
+      }
+    }
+  }
+
+  // BM25 over the candidates alone, so that what was written later cannot change a replayed search.
+  void score_words() {
+    std::vector<Term> terms = distinct(terms_of(search_.question.words));
+    std::ranges::stable_partition(terms, std::not_fn(is_common));
+    if (search_.question.may_be_a_name) {
+      widen_window();
+    }
+
+    const auto count = static_cast<float>(candidates_.size());
+    const float usual_length = static_cast<float>(total_length_) / count;
+    float best = 0;
+    for (const Term term : terms) {
+      const bool common = is_common(term);
+      if (common && word_scores_.empty()) {
+        break;
+      }
+      const auto holders = holders_of(term);
+      const auto held = static_cast<float>(holders.size());
+      const float weight =
+          std::log(1 + (count - held + 0.5F) / (held + 0.5F)) * (common ? common_word_weight : 1);
+      word_scores_.resize(holders.empty() ? word_scores_.size() : shelf_.collection.numbered);
+      for (const auto& [candidate, times] : holders) {
+        float& score = word_scores_[candidate->number];
+        const float length = static_cast<float>(facts(candidate->number).length) / usual_length;
+        score += common && score == 0
+                     ? 0
+                     : weight * times /
+                           (times + saturation * (1 - length_weight + length_weight * length));
+        best = candidate->expired ? best : std::max(best, score);
+      }
+    }
+
+    word_scores_.resize(best > 0 ? word_scores_.size() : 0);
+    for (float& score : word_scores_) {
+      score /= best;
+    }
+    for (Candidate& candidate :
+         std::span(candidates_).first(word_scores_.empty() ? 0 : candidates_.size())) {
+      candidate.similarity = {fused(candidate.number, candidate.similarity.low),
+                              fused(candidate.number, candidate.similarity.high)};
+    }
+  }
+
+  // The database gives the nearest, and no other can be nearer than the last of those.
+  void bound_by_nearest() {
+    constexpr int asked = 1000;
+    constexpr float arithmetic_error = 1e-4F;
+    const auto nearest = shelf_.nearest(search_.vector, asked);
+    const std::unordered_map<Number, float> known(nearest.begin(), nearest.end());
+    for (Candidate& candidate : candidates_) {
+      const auto found = known.find(candidate.number);
+      const Interval cosine = found != known.end() ? Interval{found->second, found->second}
+                                                   : Interval{0, nearest.back().second};
+      candidate.similarity = {fused(candidate.number, cosine.low - arithmetic_error),
+                              fused(candidate.number, cosine.high + arithmetic_error)};
+    }
+  }
+
+  Shelf& shelf_;
+  const Collections::Snapshot& snapshot_;
+  const Search& search_;
+  /// In order of number.
+  std::vector<Candidate> candidates_;
+  std::uint64_t total_length_ = 0;
+  /// By number, as a share of the best. Empty if no word matches.
+  std::vector<float> word_scores_;
+};
+
+}  // namespace
+
+Ranking Collections::search(std::string_view name, const Search& search) {
+  Ranking ranking;
+  read(name, [&](Shelf& shelf) {
+    if (!search.vector.empty() && shelf.collection.numbered > 0) {
+      require_same_space(shelf.collection, {}, search.vector.size());
+    }
+    const auto snapshot = snapshot_of(shelf, !search.vector.empty());
+    ranking = Searcher(shelf, *snapshot, search).run();
+  });
+  return ranking;
+}
+
+}  // namespace nowline::retrieval

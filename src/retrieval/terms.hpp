@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "check/cues.hpp"
+
+namespace nowline::retrieval {
+
+/// The hash of a word's stem. It is stored, so it must never change.
+using Term = std::uint64_t;
+
+Term hash_of(std::string_view bytes);
+/// In the text's order, with repeats.
+std::vector<Term> terms_of(std::string_view text);
+/// Sorted, each once.
+std::vector<Term> distinct(std::vector<Term> terms);
+/// "The", 的 and the like.
+bool is_common(Term term);
+
+/// data/retrieval/words.txt.
+const check::CueTable& word_lists();
+
+}  // namespace nowline::retrieval
