@@ -38,3 +38,13 @@ function(nowline_layer name)
     nowline_embed(${target} ${path})
   endforeach()
 endfunction()
+
+# Installs a binding's module with the libraries that it loads, but for those that every system has.
+function(nowline_install_module target folder)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  nowline_warnings(${target})
+  install(TARGETS ${target}
+    RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|gcc_s|stdc..|crypto|sqlite3)[.])"
+    LIBRARY DESTINATION ${folder} COMPONENT ${target})
+endfunction()

@@ -19,3 +19,13 @@ build() {
     fi
   ) 9>build/lock
 }
+
+# Installs the Python package into a virtual environment, and builds the Node one in place. With the
+# same flags as build/, ccache has all but the bindings' own objects.
+build_bindings() {
+  export CMAKE_ARGS=-DNOWLINE_WERROR=ON CMAKE_GENERATOR=Ninja
+  require_packages python3-dev
+  require_node .
+  "$1/bin/pip" install --quiet --disable-pip-version-check --no-build-isolation . >&2
+  node bindings/node/build.cjs 2>build/node.log || { cat build/node.log >&2 && return 1; }
+}

@@ -10,12 +10,19 @@ require_packages "${program_packages[@]}" "${test_packages[@]}" \
 require_python build/venv tests/requirements.txt
 require_node tests/node
 build -DNOWLINE_TESTS=ON -DNOWLINE_BENCHMARKS=ON all
+build_bindings build/venv
 
-git ls-files -z '*.sh' run test .ci/run bench/run | xargs -0 shellcheck --external-sources
+git ls-files -z '*.sh' '*.bash' run test .ci/run bench/run | xargs -0 shellcheck --external-sources
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
 build/venv/bin/ruff format --check --quiet
 build/venv/bin/ruff check --quiet
 build/venv/bin/mypy
+build/venv/bin/python scripts/binding_types.py --check
+tests/node/node_modules/.bin/tsc
 tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs .
-git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet 2>&1 |
+{
+  git ls-files '*.cpp' ':!bindings' | sed 's/^/-p=build /'
+  echo -p=build-python bindings/python/core.cpp
+  echo -p=build-node bindings/node/addon.cpp
+} | xargs -L 1 -P "$(nproc)" clang-tidy-19 --quiet 2>&1 |
   { grep -v 'warnings\? generated' || true; }

@@ -13,4 +13,8 @@ target_link_libraries(nowline_tests PRIVATE nowline_ops fmt::fmt GTest::gmock ra
 # The tests take longer to optimise than to run.
 target_compile_options(nowline_tests PRIVATE -O0)
 nowline_warnings(nowline_tests)
+# So that the linters see it. tests/packages builds it against the installed package.
+add_executable(example ${PROJECT_SOURCE_DIR}/examples/cpp/main.cpp)
+target_link_libraries(example PRIVATE nowline::nowline)
+
 add_test(NAME nowline_tests COMMAND nowline_tests)

@@ -36,6 +36,9 @@ const peers = {
 const models = {};
 
 const [name, mode] = process.argv.slice(2);
+const ours =
+  name === "nowline" &&
+  new (await import("../../bindings/node/lib/index.mjs")).Nowline({ timeZone: "America/New_York" });
 const requests = readFileSync(0, "utf8").trim().split("\n").map((line) => JSON.parse(line));
 
 function scan({ text, as_of, time_zone, locale }) {
@@ -50,7 +53,11 @@ function scan({ text, as_of, time_zone, locale }) {
 function bytesPerSecond(seconds) {
   const parser = requests[0].locale.startsWith("zh") ? chrono.zh : chrono;
   const now = new Date(requests[0].as_of);
-  const parse = name === "chrono-node" ? ({ text }) => parser.parse(text, now) : scan;
+  const native = {
+    "chrono-node": ({ text }) => parser.parse(text, now),
+    nowline: ({ text }) => ours.scan(text),
+  };
+  const parse = native[name] ?? scan;
   const began = performance.now();
   let bytes = 0;
   for (let index = 0; performance.now() - began < seconds * 1000; index++) {

@@ -3,6 +3,8 @@
 import json
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from contextlib import redirect_stdout
 from datetime import datetime
 from itertools import cycle
@@ -45,11 +47,21 @@ def scan(peer: str, request: dict[str, str]) -> list[dict[str, Any]]:
     ]
 
 
+def scanner_of(peer: str) -> Callable[[dict[str, str]], object]:
+    if peer != "nowline":
+        return partial(scan, peer)
+    import nowline
+
+    ours = nowline.Nowline(time_zone="America/New_York")
+    return lambda request: [mention.range for mention in ours.scan(request["text"]).mentions]
+
+
 def bytes_per_second(peer: str, requests: list[dict[str, str]], seconds: float) -> float:
+    scanner = scanner_of(peer)
     began, size, endless = time.perf_counter(), 0, cycle(requests)
     while time.perf_counter() - began < seconds:
         request = next(endless)
-        scan(peer, request)
+        scanner(request)
         size += len(request["text"].encode())
     return size / (time.perf_counter() - began)
 

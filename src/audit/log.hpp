@@ -9,6 +9,14 @@
 
 namespace nowline::audit {
 
+struct Counts {
+  std::int64_t requests = 0;
+  /// Those whose answer had a finding.
+  std::int64_t flagged = 0;
+  std::int64_t input_tokens = 0;
+  std::int64_t cached_tokens = 0;
+};
+
 /// A record as it is stored: its JSON, beside the fields that it can be found by.
 struct StoredRecord {
   std::string id;
@@ -21,6 +29,8 @@ struct StoredRecord {
   std::string json;
   /// Given by the store, and greater for a later record.
   std::int64_t sequence = 0;
+  /// What writing it adds to the counts of its as-of's minute. It is not read back.
+  Counts counts;
 };
 
 /// An empty field lets every record through.
@@ -43,6 +53,9 @@ class Log {
 
   /// Newest first.
   virtual std::vector<StoredRecord> records(const Filter& filter) = 0;
+  /// The sums for each of `steps` stretches of time. The cost does not grow with the traffic.
+  virtual std::vector<Counts> counts(Instant from, std::chrono::minutes step,
+                                     std::int64_t steps) = 0;
 };
 
 }  // namespace nowline::audit

@@ -137,8 +137,15 @@ StoredRecord Record::stored() const {
     add("mentioned", ranges_json(expectation.mentioned));
     add("supplied", ranges_json(expectation.supplied));
   }
-  return {id,    received_at,  context.as_of(), std::string(name_of(verdict())),
-          model, conversation, to_text(json)};
+  return {id,
+          received_at,
+          context.as_of(),
+          std::string(name_of(verdict())),
+          model,
+          conversation,
+          to_text(json),
+          0,
+          {1, result.ok() ? 0 : 1, input_tokens.value_or(0), cached_tokens.value_or(0)}};
 }
 
 std::string new_id(Instant received_at) {
@@ -207,6 +214,7 @@ void complete(StoredRecord& record, const CheckResult& result) {
         json["stale_today_in_memory"].is_string() ? Verdict::stale_memory : Verdict::model_error;
     record.verdict = name_of(result.ok() ? Verdict::ok : fault);
   }
+  record.counts.flagged = !result.ok() && json["check"] != "flagged" ? 1 : 0;
   json["verdict"] = record.verdict;
   json["check"] = result.ok() ? "ok" : "flagged";
   add_result(json, result);

@@ -11,6 +11,5 @@ nowline_warnings(nowline)
 
 # It serves a sixth more requests than glibc's allocator does. Sanitizers bring their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  find_package(mimalloc REQUIRED)
   target_link_libraries(nowline PRIVATE mimalloc)
 endif()

@@ -7,29 +7,23 @@
 #include <unistd.h>
 
 #include "nowline/language.hpp"
+#include "ops/mcp.hpp"
 #include "ops/operations.hpp"
 #include "time/text.hpp"
 
 namespace nowline::cli {
 namespace {
 
-void answer(ops::Service& service, std::string_view line, std::size_t number) {
-  if (text::trim(text::without_byte_order_mark(line)).empty()) {
-    return;
-  }
-  std::string reply;
-  try {
-    reply = ops::run(service, line).text();
-  } catch (const std::exception& error) {
-    reply = ops::error_text(error, fmt::format("Line {}: ", number));
-  }
-  reply += '\n';
+using Reply = std::function<std::string(std::string_view line, std::size_t number)>;
+
+void answer(const Reply& reply_to, std::string_view line, std::size_t number) {
+  std::string reply =
+      text::trim(text::without_byte_order_mark(line)).empty() ? "" : reply_to(line, number);
+  reply += reply.empty() ? "" : "\n";
   std::fwrite(reply.data(), 1, reply.size(), stdout);
 }
 
-}  // namespace
-
-void run_batch(ops::Service& service) {
+void answer_lines(const Reply& reply_to) {
   std::array<char, 65536> buffer{};
   std::string line;
   std::size_t number = 0;
@@ -43,14 +37,32 @@ void run_batch(ops::Service& service) {
     std::string_view bytes(buffer.data(), size);
     for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
       extend(bytes.substr(0, end));
-      answer(service, line, ++number);
+      answer(reply_to, line, ++number);
       line.clear();
       bytes.remove_prefix(end + 1);
     }
     extend(bytes);
     std::fflush(stdout);
   }
-  answer(service, line, ++number);
+  answer(reply_to, line, ++number);
+}
+
+}  // namespace
+
+void run_batch(ops::Service& service) {
+  answer_lines([&service](std::string_view line, std::size_t number) {
+    try {
+      return ops::run(service, line).text();
+    } catch (const std::exception& error) {
+      return ops::error_text(error, fmt::format("Line {}: ", number));
+    }
+  });
+}
+
+void run_mcp(ops::Service& service) {
+  answer_lines([&service](std::string_view line, std::size_t /*number*/) {
+    return ops::answer_mcp(service, line).json;
+  });
 }
 
 }  // namespace nowline::cli

@@ -104,6 +104,13 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->footer(examples("nowline openapi http://nowline.internal:8787 > openapi.json"))
       ->add_option("url", arguments.fields["url"] = "http://127.0.0.1:8787",
                    "Where the server can be reached");
+  CLI::App* mcp = app.add_subcommand("mcp", "Serve the time tools to an MCP client on stdio");
+  mcp->footer(examples("nowline mcp --local-timezone Asia/Shanghai"));
+  mcp->add_option_function<std::string>(
+      "--local-timezone",
+      [&arguments](const std::string& zone) { arguments.settings.emplace("tz", zone); },
+      "The same as --tz");
+
   CLI::App* train =
       app.add_subcommand("route-train", "Fit a calibrated router to labelled questions");
   train->footer(examples("nowline route-train questions.jsonl --recall 0.95 --output router.txt"));
@@ -158,8 +165,10 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
   }
   ops::Service service(std::move(settings), clock);
   service.post = server::make_client(service.settings.server);
-  if (name == "serve" || name == "batch") {
-    (name == "serve" ? server::serve : run_batch)(service);
+  static const std::map<std::string_view, void (*)(ops::Service&)> servers = {
+      {"serve", server::serve}, {"batch", run_batch}, {"mcp", run_mcp}};
+  if (servers.contains(name)) {
+    servers.at(name)(service);
     return 0;
   }
 

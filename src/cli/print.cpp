@@ -320,6 +320,48 @@ std::string print_route(const Json& result) {
                      text_of(result, "reason"));
 }
 
+std::string print_tools(const Json& result) {
+  return result["tools"].dump(2) + '\n';
+}
+
+std::string print_tool_result(const Json& result) {
+  return text_of(result, "content") + '\n';
+}
+
+std::string print_boundaries(const Json& result) {
+  return each(
+      result["boundaries"],
+      [](const Json& one) {
+        return fmt::format("{} {:9} {}\n", text_of(one, "at"), text_of(one, "weekday"),
+                           text_of(one, "name"));
+      },
+      "");
+}
+
+std::string print_traffic(const Json& result) {
+  const std::string lines = each(
+      result["buckets"],
+      [](const Json& one) {
+        return one["requests"] == 0
+                   ? ""
+                   : fmt::format("{}  {} requests, {} flagged, cached {}/{}\n",
+                                 text_of(one, "from"), text_of(one, "requests"),
+                                 text_of(one, "flagged"), text_of(one, "cached_tokens"),
+                                 text_of(one, "input_tokens"));
+      },
+      "");
+  return lines.empty() ? "No requests.\n" : lines;
+}
+
+std::string print_timeline(const Json& result) {
+  return each(
+      result["turns"],
+      [](const Json& turn) {
+        return fmt::format("{}\n{}\n\n", text_of(turn, "at"), text_of(turn, "note"));
+      },
+      "");
+}
+
 }  // namespace
 
 std::string for_a_person(std::string_view operation, const ops::Result& result) {
@@ -348,7 +390,12 @@ std::string for_a_person(std::string_view operation, const ops::Result& result) 
       {"documents", print_documents},
       {"delete", print_delete},
       {"filter", print_filter},
-      {"route", print_route}};
+      {"route", print_route},
+      {"tools", print_tools},
+      {"call_tool", print_tool_result},
+      {"boundaries", print_boundaries},
+      {"traffic", print_traffic},
+      {"timeline", print_timeline}};
   // A document alone goes to stdout, so that it can be piped on.
   return result.document_name.empty() ? printers.at(operation)(result.fields)
                                       : result.document + '\n';

@@ -1,9 +1,10 @@
 nowline_layer(ops
   SOURCES
-    call.cpp call_operations.cpp memory_operations.cpp openapi.cpp operations.cpp
-    policy_settings.cpp prompt_operations.cpp request.cpp review.cpp setting_values.cpp
-    collection_operations.cpp dify_knowledge.cpp embeddings.cpp passages.cpp search_operations.cpp
-    settings.cpp settings_file.cpp time_operations.cpp
+    audit_operations.cpp call.cpp call_operations.cpp call_request.cpp collection_operations.cpp
+    dify_knowledge.cpp embeddings.cpp engine.cpp local_call.cpp mcp.cpp memory_operations.cpp
+    openapi.cpp operations.cpp passages.cpp policy_settings.cpp prompt_operations.cpp request.cpp
+    review.cpp search_operations.cpp setting_values.cpp settings.cpp settings_file.cpp
+    time_operations.cpp tools.cpp
   USES store diagnosis
   PRIVATE tomlplusplus::tomlplusplus
   DATA api/types.txt)

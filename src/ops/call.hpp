@@ -6,36 +6,11 @@
 
 #include "conversation/prepare.hpp"
 #include "conversation/stream_relay.hpp"
+#include "ops/call_request.hpp"
 #include "ops/review.hpp"
 #include "ops/service.hpp"
 
 namespace nowline::ops {
-
-struct CallRequest {
-  enum class Purpose {
-    answer,
-    /// The caller will send it, and may never show us the answer.
-    prepare_only,
-    /// It only counts tokens, so nothing is stored.
-    count_tokens,
-    /// The client asked for it to go untouched.
-    pass_through,
-  };
-
-  const conversation::Protocol* protocol = nullptr;
-  std::string body;
-  TimeContext context;
-  /// The clock's one reading for this request. The as-of differs from it only if frozen.
-  Instant received_at;
-  Policy policy;
-  Purpose purpose = Purpose::answer;
-  CheckMode check = CheckMode::flag;
-  /// Hashed into the scope, and never kept.
-  std::string credential;
-  std::string conversation;
-  /// To retrieve from, if not empty.
-  std::string collection;
-};
 
 /// One request to a model, from preparing it to recording it, with no network in it. If one of our
 /// own steps fails, the request and its reply still go through, and the record says what failed.

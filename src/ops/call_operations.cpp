@@ -2,33 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "audit/replay.hpp"
 #include "memory/recall.hpp"
 #include "ops/call.hpp"
 #include "ops/handlers.hpp"
-#include "ops/policy_settings.hpp"
 #include "time/text.hpp"
 
 namespace nowline::ops::handlers {
 namespace {
-
-// A record is read as of when it was made, and by the policy of that time.
-void adopt_context(Request& request, const Json& record) {
-  request.context = TimeContext(parse_instant(record.at("as_of").get<std::string>()),
-                                Zone::parse(record.at("time_zone").get<std::string>()));
-  request.policy = {.calendars = request.policy.calendars, .terms = request.policy.terms};
-  apply_policy(request.policy, record.at("policy"));
-}
-
-Reading reading_of(Request& request, std::string_view field, std::string_view text) {
-  const Resolution resolution = nowline::resolve(text, request.context, request.policy);
-  if (!resolution.reading) {
-    throw Error(ErrorCode::invalid_request,
-                fmt::format("The {} {} is not one range of dates. {}", field, text::quoted(text),
-                            resolution.reason));
-  }
-  return *resolution.reading;
-}
 
 DateRange range_of(Request& request) {
   const Json& given = request.fields["range"];
@@ -70,17 +50,6 @@ std::vector<conversation::Entry> answered_entries(Request& request,
 }
 
 }  // namespace
-
-audit::StoredRecord record_named(Request& request) {
-  const std::string id(request.text("id"));
-  auto records =
-      id.empty() ? std::vector<audit::StoredRecord>() : request.service.store.records({.id = id});
-  if (records.empty()) {
-    throw Error(ErrorCode::not_found, "There is no audit record " + text::quoted(id) +
-                                          ". Give the same --data-dir or --store as made it.");
-  }
-  return std::move(records.front());
-}
 
 Result prepare(Request& request) {
   const auto& protocol = conversation::Protocol::named(
@@ -155,47 +124,6 @@ Result check(Request& request) {
     result.fields["windows"].push_back(to_json(window));
   }
   return result;
-}
-
-Result audit(Request& request) {
-  constexpr std::int64_t largest_page = 1000;
-  const std::int64_t limit = request.fields.value("limit", std::int64_t{50});
-  if (limit < 1 || limit > largest_page) {
-    throw Error(ErrorCode::invalid_request,
-                "The limit must be from 1 to 1000. For more, pass a reply's `next` as `before`.");
-  }
-  if (request.has("verdict") && std::ranges::find(audit::verdict_names, request.text("verdict")) ==
-                                    audit::verdict_names.end()) {
-    throw Error(ErrorCode::invalid_request, fmt::format("{} is not a verdict. They are: {}.",
-                                                        text::quoted(request.text("verdict")),
-                                                        fmt::join(audit::verdict_names, ", ")));
-  }
-
-  const auto records = request.service.store.records(
-      {.id = std::string(request.text("id")),
-       .verdict = std::string(request.text("verdict")),
-       .model = std::string(request.text("model")),
-       .conversation = std::string(request.text("conversation")),
-       .time = request.has("period")
-                   ? reading_of(request, "period", request.text("period")).instants
-                   : InstantRange(),
-       .before = request.has("before") ? std::optional(request.fields["before"].get<std::int64_t>())
-                                       : std::nullopt,
-       .limit = static_cast<int>(limit)});
-  Result result{{{"records", Json::array()},
-                 {"next", std::ssize(records) == limit ? Json(records.back().sequence) : Json()}}};
-  for (const audit::StoredRecord& record : records) {
-    result.fields["records"].push_back(Json::parse(record.json));
-  }
-  return result;
-}
-
-Result replay(Request& request) {
-  const Json record = Json::parse(record_named(request).json);
-  adopt_context(request, record);
-  Json replayed = audit::replay(record, request.context, request.policy);
-  const bool differs = !replayed.at("same").get<bool>();
-  return {std::move(replayed), differs};
 }
 
 }  // namespace nowline::ops::handlers

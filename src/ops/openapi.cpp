@@ -25,8 +25,10 @@ Json schema_of(std::string_view type) {
         {"type", is_list ? "array" : "object"},
         {is_list ? "items" : "additionalProperties", schema_of(type.substr(1, type.size() - 2))}};
   }
-  if (type == "date" || type == "instant") {
-    return {{"type", "string"}, {"format", type == "date" ? "date" : "date-time"}};
+  static const Definitions formats = {
+      {"date", "date"}, {"instant", "date-time"}, {"zone", "time-zone"}};
+  if (formats.contains(type)) {
+    return {{"type", "string"}, {"format", formats.at(type)}};
   }
   if (type.front() <= 'Z') {
     return {{"$ref", fmt::format("#/components/schemas/{}", type)}};

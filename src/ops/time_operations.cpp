@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "calendar/boundaries.hpp"
 #include "conversation/splices.hpp"
 #include "nowline/language.hpp"
 #include "ops/handlers.hpp"
@@ -121,6 +122,21 @@ Result between(Request& request) {
   result.fields["seconds"] = std::chrono::duration_cast<std::chrono::seconds>(apart.exact).count();
   result.fields["duration"] = iso_duration(apart.exact);
   return result;
+}
+
+Result boundaries(Request& request) {
+  const Zone& zone = request.context.zone();
+  Json list = Json::array();
+  for (const auto& [name, at] : calendar::boundaries(
+           zone,
+           static_cast<int>(request.number("year", request.context.today().year(), 1972, 9990)))) {
+    const LocalTime local = zone.at(at);
+    list.push_back({{"name", name},
+                    {"at", local.iso()},
+                    {"local_date", local.date.iso()},
+                    {"weekday", name_of(local.date.weekday())}});
+  }
+  return {{{"boundaries", std::move(list)}}};
 }
 
 Result stamp(Request& request) {

@@ -3,6 +3,7 @@
 
 #include "conversation/digest.hpp"
 #include "ops/dify_knowledge.hpp"
+#include "ops/mcp.hpp"
 #include "ops/openapi.hpp"
 #include "server/session.hpp"
 #include "time/text.hpp"
@@ -26,6 +27,12 @@ bool is_local_name(std::string_view host_header) {
   const auto address =
       asio::ip::make_address(host.starts_with('[') ? host.substr(1, host.size() - 2) : host, error);
   return host == "localhost" || (!error && address.is_loopback());
+}
+
+[[noreturn]] void refuse_method(const std::string& message) {
+  Refusal refusal(405, "method_not_allowed", message);
+  refusal.headers = "Allow: POST\r\n";
+  throw Refusal(refusal);
 }
 
 int status_of(ErrorCode code) {
@@ -77,6 +84,24 @@ void require_access(const Shared& shared, const Headers& headers) {
   }
 }
 
+Task<> serve_mcp(Session& session) {
+  const Headers& headers = session.request().headers;
+  require_access(session.shared, headers);
+  if (session.request().method != "POST") {
+    refuse_method("This server sends nothing unasked and has no sessions, so it takes only POST.");
+  }
+
+  const std::string body = co_await session.read_body();
+  ops::McpReply reply;
+  const std::function<void()> step = [&] {
+    reply = ops::answer_mcp(session.shared.service, body,
+                            [&headers](std::string_view name) { return headers[name]; });
+  };
+  co_await session.off_thread(step);
+  const std::string type(reply.json.empty() ? "" : json_type);
+  co_await session.respond(reply.http_status, type, reply.json);
+}
+
 Task<> run_operation(Session& session, std::string name) {
   if (name == "openapi.json") {
     const std::string document =
@@ -87,7 +112,7 @@ Task<> run_operation(Session& session, std::string name) {
 
   require_access(session.shared, session.request().headers);
   if (session.request().method != "POST") {
-    throw Refusal(405, "method_not_allowed", "An operation takes a POST with a JSON object.");
+    refuse_method("An operation takes a POST with a JSON object.");
   }
 
   const std::string body = co_await session.read_body();

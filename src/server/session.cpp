@@ -120,6 +120,9 @@ Task<> Session::route() {
   if (path.starts_with(api_prefix)) {
     return run_operation(*this, std::string(path.substr(api_prefix.size())));
   }
+  if (path == "/mcp") {
+    return serve_mcp(*this);
+  }
   if (path == "/retrieval") {
     return run_operation(*this, "retrieval");
   }

@@ -101,6 +101,8 @@ Task<> forward(Session& session, std::string zone, std::string path, std::string
 
 /// Throws Refusal unless the request may read or store data.
 void require_access(const Shared& shared, const Headers& headers);
+/// /mcp.
+Task<> serve_mcp(Session& session);
 /// /nowline/v1/OP.
 Task<> run_operation(Session& session, std::string name);
 

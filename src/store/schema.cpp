@@ -27,6 +27,11 @@ constexpr std::array<std::string_view, 1> migrations = {R"(
   CREATE TABLE nowline_audit (
     sequence {id}, id TEXT NOT NULL UNIQUE, received_at BIGINT NOT NULL, as_of BIGINT NOT NULL,
     verdict TEXT NOT NULL, model TEXT NOT NULL, conversation TEXT NOT NULL, record TEXT NOT NULL);
+  CREATE INDEX nowline_audit_by_verdict ON nowline_audit (verdict, sequence) WHERE verdict <> 'ok';
+  CREATE INDEX nowline_audit_by_conversation ON nowline_audit (conversation, sequence) WHERE conversation <> '';
+  CREATE TABLE nowline_counts (
+    minute BIGINT PRIMARY KEY, requests BIGINT NOT NULL, flagged BIGINT NOT NULL,
+    input_tokens BIGINT NOT NULL, cached_tokens BIGINT NOT NULL);
   CREATE TABLE nowline_variables (
     conversation {blob} NOT NULL, key {blob} NOT NULL, value TEXT NOT NULL, lifetime TEXT NOT NULL,
     updated_at BIGINT NOT NULL, PRIMARY KEY (conversation, key));

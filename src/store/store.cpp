@@ -56,6 +56,29 @@ void insert_entries(Connection& connection, const Batch& batch, std::string_view
   }
 }
 
+void add_counts(Connection& connection, std::span<const Batch> batches) {
+  // A provider's figure is not trusted to be small enough to add up.
+  const auto bounded = [](std::int64_t tokens) {
+    return std::clamp<std::int64_t>(tokens, 0, 1'000'000'000);
+  };
+  std::map<Instant, audit::Counts> by_minute;
+  for (const Batch& batch : batches) {
+    for (const audit::StoredRecord& record : batch.records) {
+      audit::Counts& sum = by_minute[std::chrono::floor<std::chrono::minutes>(record.as_of)];
+      sum = {sum.requests + record.counts.requests, sum.flagged + record.counts.flagged,
+             sum.input_tokens + bounded(record.counts.input_tokens),
+             sum.cached_tokens + bounded(record.counts.cached_tokens)};
+    }
+  }
+  for (const auto& [minute, sum] : by_minute) {
+    connection.run(
+        "INSERT INTO nowline_counts AS c VALUES ($1, $2, $3, $4, $5) ON CONFLICT (minute) DO "
+        "UPDATE SET requests = c.requests + $2, flagged = c.flagged + $3, input_tokens = "
+        "c.input_tokens + $4, cached_tokens = c.cached_tokens + $5",
+        {milliseconds(minute), sum.requests, sum.flagged, sum.input_tokens, sum.cached_tokens});
+  }
+}
+
 void insert_record(Connection& connection, const audit::StoredRecord& record) {
   connection.run(
       "INSERT INTO nowline_audit (id, received_at, as_of, verdict, model, conversation, record) "
@@ -150,6 +173,10 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
   require(filter.time.until.has_value(), "as_of <",
           milliseconds(filter.time.until.value_or(Instant())));
   require(filter.before.has_value(), "sequence <", filter.before.value_or(0));
+  // The indexes leave the usual values out, and a planner must be told that these are not asked
+  // for.
+  sql += filter.verdict.empty() || filter.verdict == "ok" ? "" : " AND verdict <> 'ok'";
+  sql += filter.conversation.empty() ? "" : " AND conversation <> ''";
   values.emplace_back(std::int64_t{filter.limit});
   sql += fmt::format(" ORDER BY sequence DESC LIMIT ${}", values.size());
 
@@ -160,6 +187,20 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
                        std::string(row.bytes(5)), std::string(row.bytes(6)), row.integer(7)});
   });
   return records;
+}
+
+std::vector<audit::Counts> Store::counts(Instant from, std::chrono::minutes step,
+                                         std::int64_t steps) {
+  std::vector<audit::Counts> sums(steps);
+  Lease(database_).connection().run(
+      "SELECT (minute - $1) / $2, CAST(SUM(requests) AS BIGINT), CAST(SUM(flagged) AS BIGINT), "
+      "CAST(SUM(input_tokens) AS BIGINT), CAST(SUM(cached_tokens) AS BIGINT) FROM nowline_counts "
+      "WHERE minute >= $1 AND minute < $3 GROUP BY 1",
+      {milliseconds(from), Instant::duration(step).count(), milliseconds(from + step * steps)},
+      [&sums](const Row& row) {
+        sums.at(row.integer(0)) = {row.integer(1), row.integer(2), row.integer(3), row.integer(4)};
+      });
+  return sums;
 }
 
 void Store::write(std::span<const Batch> batches) {
@@ -178,6 +219,7 @@ void Store::write(std::span<const Batch> batches) {
       insert_record(connection, record);
     }
   }
+  add_counts(connection, batches);
   connection.run("COMMIT");
 
   for (const Batch& batch : batches) {

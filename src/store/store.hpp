@@ -45,6 +45,8 @@ class Store final : public conversation::Ledger, public audit::Log {
   std::optional<std::size_t> first_known(std::span<const std::string_view> prefixes) override;
   std::vector<conversation::Entry> ancestors(conversation::EntryId id, int limit) override;
   std::vector<audit::StoredRecord> records(const audit::Filter& filter) override;
+  std::vector<audit::Counts> counts(Instant from, std::chrono::minutes step,
+                                    std::int64_t steps) override;
 
   /// All or nothing. When it returns, the batches survive a killed process.
   void write(std::span<const Batch> batches);

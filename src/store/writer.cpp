@@ -44,20 +44,19 @@ void Writer::write(Batch batch, Done done) {
   wake_.notify_one();
 }
 
-bool Writer::prune() {
-  const Instant now = clock_.now();
+Pruned apply_retention(Store& store, Retention retention, Instant now) {
   const auto before = [now](int days) {
     return days == 0 ? std::nullopt : std::optional(now - std::chrono::days(days));
   };
   // An entry's last use is recorded only once in a while, so it may have been that much later.
-  const auto unused_since = before(retention_.ledger_days);
-  bool more = false;
-  on_pruned_(failure_of([&] {
-    more = store_.prune(
+  const auto unused_since = before(retention.ledger_days);
+  Pruned pruned;
+  pruned.failure = failure_of([&] {
+    pruned.more_left = store.prune(
         unused_since ? std::optional(*unused_since - conversation::use_precision) : std::nullopt,
-        before(retention_.audit_days));
-  }));
-  return more;
+        before(retention.audit_days));
+  });
+  return pruned;
 }
 
 void Writer::run() {
@@ -79,7 +78,10 @@ void Writer::run() {
       }
     }
     if (steady_clock::now() >= next_pruning) {
-      const auto pause = prune() ? std::chrono::milliseconds(10) : std::chrono::minutes(10);
+      const Pruned pruned = apply_retention(store_, retention_, clock_.now());
+      on_pruned_(pruned.failure);
+      const auto pause =
+          pruned.more_left ? std::chrono::milliseconds(10) : std::chrono::minutes(10);
       next_pruning = steady_clock::now() + pause;
     }
   }

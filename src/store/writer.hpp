@@ -17,6 +17,14 @@ struct Retention {
   int audit_days = 30;
 };
 
+struct Pruned {
+  bool more_left = false;
+  std::string failure;
+};
+
+/// Deletes some of what has outlived the retention.
+Pruned apply_retention(Store& store, Retention retention, Instant now);
+
 /// A server's one writing thread. It commits together whatever has come while it was busy, and
 /// applies the retention in between.
 class Writer {
@@ -33,7 +41,6 @@ class Writer {
 
  private:
   void run();
-  bool prune();
 
   Store& store_;
   const Clock& clock_;

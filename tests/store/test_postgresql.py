@@ -13,6 +13,7 @@ import psycopg
 import pytest
 
 from chats import OpenAiChat
+from conda import from_conda_forge
 from gateway import WEDNESDAY, asking, eventually, records
 from program import PROGRAM, nowline, operation
 
@@ -70,15 +71,9 @@ def test_the_store_contract_holds(database):
 
 
 def test_it_holds_for_vectors_with_pgvector():
-    if not shutil.which("micromamba"):
-        assert not os.environ.get("CI"), "CI needs micromamba, for pgvector."
-        pytest.skip("PGVECTOR IS UNTESTED: it comes from conda-forge, and micromamba is missing.")
-
     with tempfile.TemporaryDirectory() as folder:
         # Here and not under build/, which the postgres user may be unable to reach.
-        install = ["micromamba", "create", "-yq", f"-p{folder}/env", "-cconda-forge", "postgresql", "pgvector"]
-        subprocess.run(install, check=True, capture_output=True)
-        server = Postgresql(folder, f"{folder}/env/bin")
+        server = Postgresql(folder, from_conda_forge(f"{folder}/env", "postgresql", "pgvector"))
         server.start()
         try:
             report = run_contract(server, NOWLINE_TEST_PGVECTOR="1")

@@ -1,0 +1,90 @@
+// The gateway's behaviour inside a fetch function.
+
+/** @typedef {(path: string, headers: Headers, body: Uint8Array) => any} Begin */
+
+/**
+ * @param {any} call
+ * @param {Response} upstream
+ * @param {BodyInit | null} body
+ */
+function responseOf(call, upstream, body) {
+  const headers = new Headers(upstream.headers);
+  // The body has been decoded, and may have grown.
+  headers.delete("content-encoding");
+  headers.delete("content-length");
+  for (const [name, value] of Object.entries(call.replyHeaders())) {
+    headers.set(name, value);
+  }
+  return new Response(body, { status: upstream.status, statusText: upstream.statusText, headers });
+}
+
+/**
+ * @param {any} call
+ * @param {ReadableStream<Uint8Array>} body
+ */
+function relayed(call, body) {
+  const reader = body.getReader();
+  return new ReadableStream({
+    async pull(controller) {
+      try {
+        for (let next = await reader.read(); !next.done; next = await reader.read()) {
+          const bytes = call.relay(next.value);
+          if (bytes.length > 0) {
+            return controller.enqueue(bytes);
+          }
+        }
+      } catch (error) {
+        call.finishStream();
+        throw error;
+      }
+      controller.enqueue(call.finishStream());
+      controller.close();
+    },
+    cancel(reason) {
+      call.finishStream();
+      return reader.cancel(reason);
+    },
+  });
+}
+
+/** @param {Response} response */
+const bytesOf = async (response) => new Uint8Array(await response.arrayBuffer());
+
+/**
+ * @param {typeof fetch} inner
+ * @param {Begin} begin
+ * @returns {typeof fetch}
+ */
+function fetchAround(inner, begin) {
+  return async (input, init) => {
+    const original = input instanceof Request ? input : undefined;
+    const headers = new Headers(init?.headers ?? original?.headers);
+    const isPost = (init?.method ?? original?.method)?.toUpperCase() === "POST";
+    if (!isPost || !headers.get("content-type")?.includes("json")) {
+      return inner(input, init);
+    }
+    const body = await bytesOf(new Response(init?.body ?? original?.clone().body));
+    const call = begin(new URL(original?.url ?? String(input)).pathname, headers, body);
+    if (!call) {
+      return inner(input, init?.body instanceof ReadableStream ? { ...init, body } : init);
+    }
+
+    const send = () => inner(input, { ...init, headers: call.requestHeaders(), body: call.requestBody() });
+    const upstream = await send().catch((error) => {
+      call.finish(502, "");
+      throw error;
+    });
+    if (upstream.status === 200 && upstream.body && upstream.headers.get("content-type")?.includes("text/event-stream")) {
+      return responseOf(call, upstream, relayed(call, upstream.body));
+    }
+
+    const reply =
+      call.finish(upstream.status, await bytesOf(upstream)) ??
+      (await send()
+        .then(async (again) => call.finish(again.status, await bytesOf(again)))
+        .catch(() => call.finish(502, "")));
+    return responseOf(call, upstream, reply.length > 0 ? reply : null);
+  };
+}
+
+module.exports = { fetchAround };

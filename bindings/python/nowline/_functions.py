@@ -1,0 +1,77 @@
+"""Written by scripts/binding_types.py from the operation list."""
+
+from ._nowline import Nowline
+
+__all__ = [
+    "anchor",
+    "audit",
+    "between",
+    "boundaries",
+    "call_tool",
+    "check",
+    "collections",
+    "convert",
+    "delete",
+    "documents",
+    "filter",
+    "forget",
+    "history",
+    "ingest",
+    "inspect",
+    "intent",
+    "lint",
+    "now",
+    "prepare",
+    "recall",
+    "remember",
+    "replay",
+    "rerank",
+    "resolve",
+    "route",
+    "scan",
+    "search",
+    "stamp",
+    "stamped",
+    "template",
+    "timeline",
+    "tools",
+    "traffic",
+    "wrap",
+]
+
+_usual = Nowline()
+
+now = _usual.now
+resolve = _usual.resolve
+scan = _usual.scan
+anchor = _usual.anchor
+convert = _usual.convert
+between = _usual.between
+stamp = _usual.stamp
+prepare = _usual.prepare
+check = _usual.check
+audit = _usual.audit
+replay = _usual.replay
+remember = _usual.remember
+recall = _usual.recall
+forget = _usual.forget
+intent = _usual.intent
+history = _usual.history
+lint = _usual.lint
+inspect = _usual.inspect
+template = _usual.template
+ingest = _usual.ingest
+search = _usual.search
+collections = _usual.collections
+documents = _usual.documents
+delete = _usual.delete
+rerank = _usual.rerank
+filter = _usual.filter
+route = _usual.route
+tools = _usual.tools
+call_tool = _usual.call_tool
+boundaries = _usual.boundaries
+traffic = _usual.traffic
+timeline = _usual.timeline
+stamped = _usual.stamped
+wrap = _usual.wrap

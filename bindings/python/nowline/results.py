@@ -1,0 +1,531 @@
+"""Written by scripts/binding_types.py from the operation list."""
+
+from datetime import date, datetime, tzinfo
+from typing import Any, Literal
+
+from ._record import Record
+
+
+class Boundary(Record):
+    name: str
+    at: datetime
+    local_date: date
+    weekday: str
+
+
+class Bucket(Record):
+    from_: datetime
+    requests: int
+    flagged: int
+    input_tokens: int
+    cached_tokens: int
+
+
+class Check(Record):
+    name: str
+    title: str
+    ok: bool | None
+
+
+class Collection(Record):
+    name: str
+    documents: int
+    chunks: int
+    time_zone: tzinfo
+    alpha: float
+    half_life_days: float
+    dimension: int
+    model: str
+
+
+Kind = Literal["date", "range", "instant", "duration", "recurrence"]
+Grain = Literal[
+    "second",
+    "minute",
+    "hour",
+    "day",
+    "week",
+    "month",
+    "quarter",
+    "half",
+    "year",
+    "decade",
+    "century",
+]
+
+
+class DateRange(Record):
+    start: date | None
+    end: date | None
+
+
+class InstantRange(Record):
+    from_: datetime | None
+    until: datetime | None
+
+
+class Comparison(Record):
+    kind: Kind
+    grain: Grain
+    range: DateRange
+    instants: InstantRange
+    basis: str
+
+
+class Difference(Record):
+    path: str
+    offset: int
+    first: str
+    second: str
+    time_is_cause: bool
+
+
+class Document(Record):
+    id: str
+    text: str
+    created_at: datetime
+    valid_from: datetime | None
+    valid_until: datetime | None
+    key: str | None
+    metadata: dict[str, Any]
+
+
+class Finding(Record):
+    code: str
+    text: str
+    span: list[int]
+    message: str
+    found: DateRange | None
+    expected: DateRange | None
+    tool: str | None
+
+
+class Hit(Record):
+    id: str
+    text: str
+    created_at: datetime
+    valid_from: datetime | None
+    valid_until: datetime | None
+    key: str | None
+    metadata: dict[str, Any]
+    chunk: int
+    score: float
+    similarity: float
+    recency: float
+    age_days: float
+    relevant: bool
+    outside_window: bool
+    superseded_by: str | None
+
+
+class InspectFinding(Record):
+    check: str
+    code: str
+    path: str
+    text: str
+    span: list[int] | None
+    message: str
+    fix: str
+
+
+class LintFinding(Record):
+    code: str
+    text: str
+    span: list[int]
+    line: int
+    column: int
+    message: str
+    fix: str
+
+
+class LocalTime(Record):
+    time_zone: tzinfo
+    datetime: datetime
+    weekday: str
+    utc_offset: str
+    is_dst: bool
+
+
+Status = Literal["resolved", "ambiguous", "unsupported", "invalid"]
+
+
+class Reading(Record):
+    kind: Kind
+    grain: Grain
+    range: DateRange
+    instants: InstantRange
+
+
+class Mention(Record):
+    status: Status
+    text: str
+    policies: list[str]
+    kind: Kind | None
+    grain: Grain | None
+    range: DateRange | None
+    instants: InstantRange | None
+    candidates: list[Reading] | None
+    possible_times: list[datetime] | None
+    duration: dict[str, float] | None
+    comparisons: list[Comparison] | None
+    reason: str | None
+    span: list[int]
+
+
+class Query(Record):
+    text: str
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+    expression: str | None
+    range: DateRange | None
+
+
+class Resolution(Record):
+    status: Status
+    text: str
+    policies: list[str]
+    kind: Kind | None
+    grain: Grain | None
+    range: DateRange | None
+    instants: InstantRange | None
+    candidates: list[Reading] | None
+    possible_times: list[datetime] | None
+    duration: dict[str, float] | None
+    comparisons: list[Comparison] | None
+    reason: str | None
+    span: list[int] | None
+
+
+class SqlCondition(Record):
+    where: str
+    parameters: list[Any]
+
+
+class TemplateSummary(Record):
+    name: str
+    summary: str
+    languages: list[str]
+    presets: list[str]
+
+
+class Turn(Record):
+    at: datetime
+    note: str
+
+
+class Variable(Record):
+    value: Any
+    updated_at: datetime
+    stale: bool
+    lifetime: str
+    range: DateRange | None
+
+
+class NowResult(Record):
+    local_time: str
+    weekday: str
+    utc_offset: str
+    is_dst: bool
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ResolveResult(Record):
+    status: Status
+    text: str
+    policies: list[str]
+    kind: Kind | None
+    grain: Grain | None
+    range: DateRange | None
+    instants: InstantRange | None
+    candidates: list[Reading] | None
+    possible_times: list[datetime] | None
+    duration: dict[str, float] | None
+    comparisons: list[Comparison] | None
+    reason: str | None
+    span: list[int] | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ScanResult(Record):
+    mentions: list[Mention]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class AnchorResult(Record):
+    text: str
+    unanchored: list[Mention]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ConvertResult(Record):
+    status: Status
+    text: str
+    policies: list[str]
+    kind: Kind | None
+    grain: Grain | None
+    range: DateRange | None
+    instants: InstantRange | None
+    candidates: list[Reading] | None
+    possible_times: list[datetime] | None
+    duration: dict[str, float] | None
+    comparisons: list[Comparison] | None
+    reason: str | None
+    span: list[int] | None
+    source: LocalTime | None
+    target: LocalTime | None
+    offset_change: str | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class BetweenResult(Record):
+    status: Status
+    from_: Resolution
+    to: Resolution
+    reason: str | None
+    days: int | None
+    business_days: int | None
+    business_days_reason: str | None
+    seconds: int | None
+    duration: str | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class StampResult(Record):
+    arguments: dict[str, Any]
+    replaced: dict[str, Any] | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class PrepareResult(Record):
+    id: str
+    body: dict[str, Any]
+    note: str
+    headers: dict[str, str] | None
+    failures: list[str] | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class CheckResult(Record):
+    ok: bool
+    dates: list[str]
+    unexpected: list[str]
+    findings: list[Finding]
+    windows: list[DateRange]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class AuditResult(Record):
+    records: list[dict[str, Any]]
+    next: int | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ReplayResult(Record):
+    id: str
+    same: bool
+    expressions: list[Resolution]
+    differences: list[dict[str, Any]]
+    skipped: list[str]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class RememberResult(Record):
+    conversation: str
+    values: dict[str, Variable]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class RecallResult(Record):
+    conversation: str
+    values: dict[str, Variable]
+    prompt: str
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ForgetResult(Record):
+    forgotten: list[str]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class IntentResult(Record):
+    intent: str
+    matched: list[str]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class HistoryResult(Record):
+    messages: list[dict[str, Any]]
+    text: str
+    dropped: int
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class LintResult(Record):
+    ok: bool
+    findings: list[LintFinding]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class InspectResult(Record):
+    ok: bool
+    kind: str
+    checks: list[Check]
+    findings: list[InspectFinding]
+    difference: Difference | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class TemplateResult(Record):
+    templates: list[TemplateSummary] | None
+    system: str | None
+    user: str | None
+    text: str | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class IngestResult(Record):
+    stored: int
+    collection: Collection
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class SearchResult(Record):
+    hits: list[Hit]
+    query: Query
+    alpha: float
+    half_life_days: float
+    notice: str | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class CollectionsResult(Record):
+    collections: list[Collection]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class DocumentsResult(Record):
+    documents: list[Document]
+    next: str | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class DeleteResult(Record):
+    deleted: int
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class RerankResult(Record):
+    hits: list[Hit]
+    query: Query
+    alpha: float
+    half_life_days: float
+    notice: str | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class FilterResult(Record):
+    qdrant: dict[str, Any]
+    sql: SqlCondition
+    query: Query
+    notice: str | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class RouteResult(Record):
+    retrieve: bool
+    reason: str
+    mode: str
+    probability: float | None
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ToolsResult(Record):
+    tools: list[dict[str, Any]]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class CallToolResult(Record):
+    content: str
+    is_error: bool
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class BoundariesResult(Record):
+    boundaries: list[Boundary]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class TrafficResult(Record):
+    buckets: list[Bucket]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class TimelineResult(Record):
+    id: str
+    turns: list[Turn]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date

@@ -1,0 +1,72 @@
+#include "ops/call_request.hpp"
+
+#include <array>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "nowline/error.hpp"
+#include "ops/setting_values.hpp"
+
+namespace nowline::ops {
+
+using conversation::Protocol;
+using Purpose = CallRequest::Purpose;
+
+std::span<const CallRoute> call_routes() {
+  static constexpr std::array<CallRoute, 5> routes = {{
+      {"/chat/completions", Protocol::openai_chat, Purpose::answer},
+      {"/responses", Protocol::openai_responses, Purpose::answer},
+      {"/responses/input_tokens", Protocol::openai_responses, Purpose::count_tokens},
+      {"/messages", Protocol::anthropic, Purpose::answer},
+      {"/messages/count_tokens", Protocol::anthropic, Purpose::count_tokens},
+  }};
+  return routes;
+}
+
+CallRequest read_call(const Service& service, const CallRoute& route, const HeaderLookup& header,
+                      std::string_view zone) {
+  const auto if_given = [&header](std::string_view name, const auto& read) {
+    try {
+      if (const std::string_view value = header(name); !value.empty()) {
+        read(value);
+      }
+    } catch (const Error& error) {
+      throw Error(error.code(), fmt::format("{}: {}", name, error.what()));
+    }
+  };
+  const Settings& settings = service.settings;
+  const Instant received_at = service.clock.now();
+
+  Instant as_of = settings.now.value_or(received_at);
+  if_given("x-nowline-as-of", [&](std::string_view value) {
+    if (!settings.server.allow_as_of) {
+      throw Error(ErrorCode::invalid_as_of,
+                  "This server does not let a request freeze time. Start it with --allow-as-of.");
+    }
+    as_of = parse_instant(value);
+  });
+  Zone users_zone = zone.empty() ? settings.zone.value_or(Zone::utc()) : Zone::parse(zone);
+  if_given("x-nowline-time-zone", [&](std::string_view value) { users_zone = Zone::parse(value); });
+
+  CallRequest call{.protocol = &route.protocol(),
+                   .context = {as_of, users_zone},
+                   .received_at = received_at,
+                   .policy = settings.policy,
+                   .purpose = route.purpose,
+                   .check = settings.check,
+                   .credential = fmt::format("{}\n{}\n{}", header("authorization"),
+                                             header("x-api-key"), header("api-key")),
+                   .conversation = std::string(header("x-nowline-conversation")),
+                   .collection = std::string(header("x-nowline-collection"))};
+  if_given("x-nowline-locale",
+           [&](std::string_view value) { call.policy.locale = Locale::parse(value); });
+  if_given("x-nowline-check",
+           [&](std::string_view value) { call.check = check_mode_named(value); });
+  if_given("x-nowline-enabled", [&](std::string_view value) {
+    call.purpose = on_or_off(value) ? call.purpose : Purpose::pass_through;
+  });
+  return call;
+}
+
+}  // namespace nowline::ops

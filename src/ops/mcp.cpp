@@ -1,0 +1,199 @@
+#include "ops/mcp.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "ops/tools.hpp"
+#include "time/text.hpp"
+
+namespace nowline::ops {
+namespace {
+
+using conversation::JsonValue;
+
+constexpr std::array<std::string_view, 4> handshake_versions = {"2025-11-25", "2025-06-18",
+                                                                "2025-03-26", "2024-11-05"};
+constexpr std::string_view stateless_version = "2026-07-28";
+
+constexpr int parse_error = -32700;
+constexpr int invalid_request = -32600;
+constexpr int method_not_found = -32601;
+constexpr int invalid_params = -32602;
+constexpr int header_mismatch = -32020;
+constexpr int unsupported_version = -32022;
+
+struct RpcError : std::runtime_error {
+  RpcError(int error_code, const std::string& message, int status = 400)
+      : std::runtime_error(message), code(error_code), http_status(status) {}
+
+  int code;
+  int http_status;
+};
+
+bool has_handshake(std::string_view version) {
+  return std::ranges::find(handshake_versions, version) != handshake_versions.end();
+}
+
+JsonValue version_in(JsonValue message) {
+  return message["params"]["_meta"]["io.modelcontextprotocol/protocolVersion"];
+}
+
+Json server_info() {
+  return {{"name", "nowline"}, {"version", NOWLINE_VERSION}};
+}
+
+// From 2026-07-28 each request says for itself what a handshake used to, and HTTP repeats some of
+// it.
+void require_envelope(JsonValue message, const HeaderLookup& header) {
+  if (!version_in(message).is_string() ||
+      !message["params"]["_meta"]["io.modelcontextprotocol/clientCapabilities"]) {
+    throw RpcError(invalid_params,
+                   "params._meta needs io.modelcontextprotocol/protocolVersion and "
+                   "io.modelcontextprotocol/clientCapabilities.");
+  }
+  const std::string_view method = message["method"].text();
+  if (header &&
+      (header("mcp-protocol-version") != version_in(message).text() ||
+       header("mcp-method") != method ||
+       (method == "tools/call" && header("mcp-name") != message["params"]["name"].text()))) {
+    throw RpcError(header_mismatch,
+                   "MCP-Protocol-Version, Mcp-Method and Mcp-Name must match the body.");
+  }
+  if (version_in(message).text() != stateless_version) {
+    throw RpcError(unsupported_version, "Unsupported protocol version");
+  }
+}
+
+Json call(Service& service, JsonValue parameters, const HeaderLookup& header) {
+  Json context = Json::object();
+  for (const auto& [name, field] :
+       {std::pair{"x-nowline-time-zone", "time_zone"}, {"x-nowline-locale", "locale"}}) {
+    context[field] = header && !header(name).empty() ? Json(header(name)) : Json();
+  }
+  try {
+    const ToolResult result = call_tool(
+        service, parameters["name"].text(),
+        parameters["arguments"] ? Json::parse(parameters["arguments"].raw(), nullptr, false)
+                                : Json::object(),
+        context);
+    Json reply = {
+        {"content", Json::array({{{"type", "text"},
+                                  {"text", result.failed ? result.fields["error"].get<std::string>()
+                                                         : to_text(result.fields)}}})},
+        {"isError", result.failed}};
+    if (!result.failed) {
+      reply["structuredContent"] = result.fields;
+    }
+    return reply;
+  } catch (const Error& error) {
+    throw RpcError(invalid_params, error.what(), 200);
+  }
+}
+
+Json result_of(Service& service, JsonValue message, bool stateless, const HeaderLookup& header) {
+  const std::string_view method = message["method"].text();
+  const Json capabilities = {{"tools", Json::object()}};
+  if (method == "tools/call") {
+    return call(service, message["params"], header);
+  }
+  if (method == "tools/list") {
+    return {{"tools", tool_definitions(service, "mcp")}};
+  }
+  if (stateless && method == "server/discover") {
+    return {{"supportedVersions", Json::array({stateless_version})},
+            {"capabilities", capabilities}};
+  }
+  if (!stateless && method == "initialize") {
+    const std::string_view asked = message["params"]["protocolVersion"].text();
+    return {{"protocolVersion", has_handshake(asked) ? asked : handshake_versions[0]},
+            {"capabilities", capabilities},
+            {"serverInfo", server_info()}};
+  }
+  if (!stateless && method == "ping") {
+    return Json::object();
+  }
+  throw RpcError(method_not_found, "Method not found: " + text::quoted(method),
+                 stateless ? 404 : 200);
+}
+
+McpReply answer_one(Service& service, JsonValue message, const HeaderLookup& header) {
+  const JsonValue id = message["id"];
+  const bool has_id = id.is_string() || id.integer();
+  const auto reply = [&](const char* key, const Json& value) {
+    return fmt::format(R"({{"jsonrpc":"2.0","id":{},"{}":{}}})", has_id ? id.raw() : "null", key,
+                       to_text(value));
+  };
+  try {
+    const bool is_response = !message["result"].is_missing() || message["error"];
+    if (message["jsonrpc"].text() != "2.0" ||
+        (!is_response && (!message["method"].is_string() || (!has_id && !id.is_missing())))) {
+      throw RpcError(invalid_request, "It is not a JSON-RPC 2.0 message.");
+    }
+    if (is_response || !has_id) {
+      return {"", 202};
+    }
+
+    const std::string_view stated = header ? header("mcp-protocol-version") : "";
+    const bool stateless = version_in(message) || message["method"].text() == "server/discover" ||
+                           (!stated.empty() && !has_handshake(stated));
+    if (stateless) {
+      require_envelope(message, header);
+    }
+    Json result = result_of(service, message, stateless, header);
+    if (stateless) {
+      result.update({{"resultType", "complete"},
+                     {"_meta", {{"io.modelcontextprotocol/serverInfo", server_info()}}}});
+    }
+    if (stateless && !result.contains("content")) {
+      // The list gains a tool when the first collection is made.
+      result.update({{"ttlMs", 60'000}, {"cacheScope", "private"}});
+    }
+    return {reply("result", result)};
+  } catch (const RpcError& error) {
+    Json fields = {{"code", error.code}, {"message", error.what()}};
+    if (error.code == unsupported_version) {
+      fields["data"] = {{"supported", Json::array({stateless_version})},
+                        {"requested", version_in(message).text()}};
+    }
+    return {reply("error", fields), error.http_status};
+  }
+}
+
+}  // namespace
+
+McpReply answer_mcp(Service& service, std::string_view message, const HeaderLookup& header) {
+  const auto unreadable = [](const char* cause) {
+    return McpReply{to_text({{"jsonrpc", "2.0"},
+                             {"id", nullptr},
+                             {"error", {{"code", parse_error}, {"message", cause}}}}),
+                    400};
+  };
+  try {
+    const std::string wrapped = fmt::format(R"({{"":{}}})", text::without_byte_order_mark(message));
+    const conversation::JsonDocument document(wrapped);
+    const JsonValue root = document.root().front();
+    if (root.is_missing() ||
+        root.raw().size() != text::trim(text::without_byte_order_mark(message)).size()) {
+      return unreadable("The message is not JSON.");
+    }
+    if (!root.is_array() || root.empty()) {
+      return answer_one(service, root, header);
+    }
+
+    // Only 2025-03-26 has batches.
+    std::vector<std::string> replies;
+    for (const JsonValue one : root) {
+      replies.push_back(answer_one(service, one, header).json);
+    }
+    std::erase(replies, "");
+    return replies.empty() ? McpReply{"", 202}
+                           : McpReply{fmt::format("[{}]", fmt::join(replies, ","))};
+  } catch (const Error& error) {
+    return unreadable(error.what());
+  }
+}
+
+}  // namespace nowline::ops

@@ -1,0 +1,30 @@
+import subprocess
+
+import pytest
+from program import ROOT
+
+
+def node(*words):
+    done = subprocess.run(["node", *words], cwd=ROOT / "tests/node", capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_package():
+    assert "# fail 0" in node("--test", "--test-reporter=tap", "package.test.mjs")
+
+
+@pytest.mark.parametrize("mode", ["plain", "streamed"])
+@pytest.mark.parametrize("client", ["openai", "anthropic", "vercel"])
+def test_a_wrapped_fetch_keeps_the_prefix_over_midnight(client, mode, upstream):
+    upstream.will("Today is May 1, 2024.")
+
+    assert "Date check" in node("wrapped.mjs", upstream.url, client, mode, "annotate")
+    assert [note[:15] for note in upstream.last.notes] == ["Now: 2026-03-22", "Now: 2026-03-23"]
+    assert upstream.last.extends(upstream.requests[0])
+
+
+def test_a_wrapped_fetch_retries(upstream):
+    upstream.will("Today is May 1, 2024.", "It is Sunday.")
+
+    assert node("wrapped.mjs", upstream.url, "openai", "plain", "retry") == "It is Sunday.\n"
