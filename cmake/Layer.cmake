@@ -47,4 +47,12 @@ function(nowline_install_module target folder)
   install(TARGETS ${target}
     RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|gcc_s|stdc..|crypto|sqlite3)[.])"
     LIBRARY DESTINATION ${folder} COMPONENT ${target})
+  # Neither a wheel nor an npm tarball can hold a link, so each library takes its link's name.
+  install(CODE "file(GLOB libraries \${CMAKE_INSTALL_PREFIX}/${folder}/lib*)" CODE [[
+    foreach(library ${libraries})
+      if(IS_SYMLINK ${library})
+        file(REAL_PATH ${library} real)
+        file(RENAME ${real} ${library})
+      endif()
+    endforeach()]] COMPONENT ${target})
 endfunction()

@@ -23,7 +23,7 @@ build() {
 # Installs the Python package into a virtual environment, and builds the Node one in place. With the
 # same flags as build/, ccache has all but the bindings' own objects.
 build_bindings() {
-  export CMAKE_ARGS=-DNOWLINE_WERROR=ON CMAKE_GENERATOR=Ninja
+  export CMAKE_ARGS=-DNOWLINE_WERROR=ON CMAKE_GENERATOR=Ninja CXX=${CXX:-c++}
   require_packages python3-dev
   require_node .
   "$1/bin/pip" install --quiet --disable-pip-version-check --no-build-isolation . >&2

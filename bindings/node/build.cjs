@@ -1,5 +1,6 @@
 // Builds the addon into native/. npm runs it before it packs, and for an install from git.
 const { spawnSync } = require("node:child_process");
+const { rmSync } = require("node:fs");
 const { availableParallelism } = require("node:os");
 const path = require("node:path");
 
@@ -31,4 +32,5 @@ cmake(
   ...(process.env.CMAKE_ARGS?.split(" ") ?? []),
 );
 cmake("--build", folder, "--parallel", String(availableParallelism()));
+rmSync(path.join(__dirname, "native"), { recursive: true, force: true });
 cmake("--install", folder, "--component", "addon", "--strip", "--prefix", __dirname);

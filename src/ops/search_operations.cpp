@@ -74,13 +74,10 @@ class GivenCandidates final : public Source {
         const float similarity = take_similarity(fields);
         const Passage& passage =
             passages_.emplace_back(read_document(fields, request.context, request.policy));
-        if (auto candidate =
-                Candidate::of(number,
-                              facts_.emplace_back(Facts{
-                                  passage.dates, passage.key.empty() ? 0 : hash_of(passage.key)}),
-                              question)) {
-          candidate->similarity = {similarity, similarity};
-          candidates.push_back(*candidate);
+        const Facts& facts = facts_.emplace_back(
+            Facts{passage.dates, passage.key.empty() ? 0 : hash_of(passage.key)});
+        if (Candidate::is_seen(facts, question)) {
+          candidates.emplace_back(number, facts, question).similarity = {similarity, similarity};
         }
       } catch (const Error& error) {
         throw Error(error.code(), fmt::format("Candidate {}: {}", number + 1, error.what()));

@@ -30,6 +30,7 @@ struct Block {
   std::vector<std::string> metadata;
   /// Empty if there are no vectors, if the database scans them, or if they were not asked for.
   std::string codes;
+  bool has_keys = false;
 
   void add(const Passage& chunk, std::uint32_t length);
 

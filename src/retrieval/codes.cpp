@@ -9,7 +9,6 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retrieval/codes.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 // clang-format on
 
@@ -18,23 +17,25 @@ namespace nowline::retrieval::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// `size` is a multiple of 32, and `stride` the distance from one code to the next.
+// `size` is a multiple of 64, and `stride` the distance from one code to the next.
 void dot_products(const std::int8_t* codes, std::size_t stride, std::size_t count,
                   const std::int16_t* query, std::size_t size, std::int32_t* products) {
   const hn::CappedTag<std::int16_t, 32> wide;
   const hn::Rebind<std::int8_t, decltype(wide)> narrow;
   const hn::RepartitionToWide<decltype(wide)> sums;
-  constexpr std::size_t codes_ahead = 8;
 
+  // Measured: prefetching by hand is slower than leaving it to the processor.
   for (std::size_t index = 0; index < count; ++index, codes += stride) {
-    const std::int8_t* coming = codes + std::min(codes_ahead, count - 1 - index) * stride;
     auto sum = hn::Zero(sums);
     auto other_sum = hn::Zero(sums);
-    for (std::size_t offset = 0; offset < size; offset += hn::Lanes(wide)) {
-      hwy::Prefetch(coming + offset);
+    const auto add = [&](std::size_t offset) HWY_ATTR {
       sum = hn::ReorderWidenMulAccumulate(sums,
                                           hn::PromoteTo(wide, hn::LoadU(narrow, codes + offset)),
                                           hn::LoadU(wide, query + offset), sum, other_sum);
+    };
+    for (std::size_t offset = 0; offset < size; offset += 2 * hn::Lanes(wide)) {
+      add(offset);
+      add(offset + hn::Lanes(wide));
     }
     products[index] = hn::GetLane(hn::SumOfLanes(sums, hn::RearrangeToOddPlusEven(sum, other_sum)));
   }
@@ -70,7 +71,7 @@ Rounding round_to(std::span<const float> vector, float largest_step, std::vector
         number - steps.emplace_back(static_cast<Step>(std::lrint(number / scale))) * double{scale};
     lost += difference * difference;
   }
-  steps.resize((steps.size() + 31) / 32 * 32);
+  steps.resize((steps.size() + 63) / 64 * 64);
   return {scale, static_cast<float>(std::sqrt(lost))};
 }
 

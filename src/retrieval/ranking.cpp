@@ -7,9 +7,6 @@
 namespace nowline::retrieval {
 namespace {
 
-// How many hits beyond the top k are searched for a newer version of one within it.
-constexpr std::size_t version_reach = 30;
-
 void drop_superseded_and_expired(std::vector<Candidate>& candidates, const Source& source,
                                  bool plain) {
   std::unordered_map<std::uint64_t, std::pair<Instant, Instant>> newest;

@@ -21,28 +21,30 @@ struct Formula {
 /// it.
 constexpr double least_relevance = 0.5;
 
+/// How many hits beyond the top k are searched for a newer version of one within it.
+constexpr std::size_t version_reach = 30;
+
 /// A chunk that had been written, and had come into force, by the question's as-of.
 struct Candidate {
-  Number number = 0;
+  static bool is_seen(const Facts& facts, const Question& question) {
+    const auto& [created_at, valid_from, valid_until] = facts.dates;
+    return facts.live != 0 && created_at <= question.as_of && valid_from <= question.as_of &&
+           (question.as_of < valid_until || facts.key != 0);
+  }
+
+  Candidate(Number own_number, const Facts& facts, const Question& question)
+      : number(own_number),
+        expired(facts.dates.valid_until <= question.as_of),
+        keyed(facts.key != 0),
+        in_window(question.has_window && (question.in_window(facts.dates.created_at) ||
+                                          question.in_window(facts.dates.edition().first))) {}
+
+  Number number;
   Interval similarity;
   /// An expired one is never a hit, but still supersedes.
-  bool expired = false;
-  bool keyed = false;
-  bool in_window = false;
-
-  static std::optional<Candidate> of(Number number, const Facts& facts, const Question& question) {
-    const Dates& dates = facts.dates;
-    const bool expired = dates.valid_until <= question.as_of;
-    if (facts.live == 0 || dates.created_at > question.as_of || dates.valid_from > question.as_of ||
-        (expired && facts.key == 0)) {
-      return std::nullopt;
-    }
-    const bool in_window =
-        question.has_window &&
-        (question.in_window(dates.created_at) ||
-         (dates.valid_from != Instant::min() && question.in_window(dates.valid_from)));
-    return Candidate{number, {}, expired, facts.key != 0, in_window};
-  }
+  bool expired;
+  bool keyed;
+  bool in_window;
 };
 
 /// Where the candidates are from.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <queue>
 #include <span>
 #include <unordered_map>
 
@@ -17,6 +18,52 @@ constexpr float length_weight = 0.75F;
 constexpr float common_word_weight = 0.1F;
 // The vector's part of a hybrid similarity.
 constexpr float vector_share = 0.5F;
+
+/// The similarity below which a chunk cannot be a hit: enough others are nearer, and it is too far
+/// for its recency to count.
+class Cut {
+ public:
+  explicit Cut(std::size_t hits) : hits_(hits) {}
+
+  float level() const { return level_; }
+
+  void add(float similarity) {
+    if (nearest_.size() == hits_ && similarity <= nearest_.top()) {
+      return;
+    }
+    best_ = std::max(best_, similarity);
+    nearest_.push(similarity);
+    if (nearest_.size() > hits_) {
+      nearest_.pop();
+      const float level = std::min(nearest_.top(), static_cast<float>(least_relevance) * best_);
+      // A negative cosine counts as 0, and so ties with those at 0.
+      level_ = level > 0 ? level : level_;
+    }
+  }
+
+ private:
+  std::size_t hits_;
+  std::priority_queue<float, std::vector<float>, std::greater<>> nearest_;
+  float best_ = 0;
+  float level_ = -2;
+};
+
+std::vector<Number> places_to_read(const Block& block, const std::vector<Interval>& cosines,
+                                   float cut) {
+  std::vector<Number> places(block.facts.size());
+  std::size_t count = 0;
+  for (Number place = 0; place < places.size(); ++place) {
+    places[count] = place;
+    // A far chunk still supersedes a near one with its key.
+    count += static_cast<std::size_t>(cosines[place].high >= cut) |
+             static_cast<std::size_t>(block.has_keys && block.facts[place].key != 0);
+  }
+  places.resize(count);
+  for (const Number place : places) {
+    __builtin_prefetch(&block.facts[place]);
+  }
+  return places;
+}
 
 class Searcher final : public Source {
  public:
@@ -68,37 +115,52 @@ class Searcher final : public Source {
                : vector_share * cosine + (1 - vector_share) * word_scores_[number];
   }
 
-  // One pass over each block: its metadata, its dates, and the bounds of its cosines.
+  // One pass over each block: the bounds of its cosines, its dates and its metadata.
   void select() {
     const bool by_codes = !search_.vector.empty() && !shelf_.scans_vectors();
     const auto coded = by_codes ? std::optional(CodedQuery(search_.vector)) : std::nullopt;
-    std::vector<Interval> cosines;
-    candidates_.reserve(shelf_.collection.chunks);
+    // BM25 and a window need every candidate, and by the plain formula any fresh one may win.
+    const bool may_cut =
+        by_codes && !search_.question.has_window && !search_.formula.plain && !has_matching_word();
+    Cut cut(search_.k + version_reach);
+    std::vector<Interval> cosines(Block::capacity);
 
-    Number number = 0;
+    Number first = 0;
     for (const auto& block : snapshot_.blocks) {
-      std::vector<char> wanted(block->metadata.size(), 1);
+      std::vector<bool> wanted(block->metadata.size(), true);
       for (std::size_t index = 0; search_.filter && index < wanted.size(); ++index) {
-        wanted[index] = static_cast<char>(search_.filter(Json::parse(block->metadata[index])));
+        wanted[index] = search_.filter(Json::parse(block->metadata[index]));
       }
-      const std::size_t first = candidates_.size();
-      for (const Facts& facts : block->facts) {
-        if (const auto candidate = Candidate::of(number++, facts, search_.question);
-            candidate && wanted[facts.metadata] != 0) {
-          candidates_.push_back(*candidate);
-          total_length_ += facts.length;
-        }
+      if (coded) {
+        coded->bound_cosines(block->codes, cosines);
       }
 
-      if (coded && first < candidates_.size()) {
-        coded->bound_cosines(block->codes, cosines);
-        for (Candidate& candidate : std::span(candidates_).subspan(first)) {
-          const Interval cosine = cosines[candidate.number % Block::capacity];
-          candidate.similarity = {fused(candidate.number, cosine.low),
-                                  fused(candidate.number, cosine.high)};
+      for (const Number place : places_to_read(*block, cosines, cut.level())) {
+        const Facts& facts = block->facts[place];
+        if (!Candidate::is_seen(facts, search_.question) || !wanted[facts.metadata]) {
+          continue;
         }
+        Candidate& candidate = candidates_.emplace_back(first + place, facts, search_.question);
+        candidate.similarity = {std::clamp(cosines[place].low, 0.0F, 1.0F),
+                                std::clamp(cosines[place].high, 0.0F, 1.0F)};
+        total_length_ += facts.length;
+        if (may_cut && !candidate.keyed) {
+          cut.add(candidate.similarity.low);
+        }
+      }
+      first += Block::capacity;
+    }
+  }
+
+  bool has_matching_word() {
+    bool found = false;
+    for (const Term term : distinct(terms_of(search_.question.words))) {
+      if (!found && !is_common(term)) {
+        shelf_.each_posting_list(
+            term, [&found](Number /*group*/, std::string_view /*postings*/) { found = true; });
       }
     }
+    return found;
   }
 
   // The candidates that have a term, and how often.

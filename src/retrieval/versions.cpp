@@ -40,7 +40,7 @@ bool are_near_identical(const Wording& one, const Wording& other) {
 // "Refunds for shoes" is no older version of "refunds for hats" to someone who asks about shoes.
 bool answers_as_well(const Hit& newer, const Wording& newer_words, const Hit& older,
                      const Wording& older_words, const std::vector<Term>& asked) {
-  constexpr double least_cosine = 0.7;
+  constexpr double least_cosine = 0.5;
   constexpr double least_share = 0.6;
   return std::ranges::includes(newer_words.terms, shared(older_words.terms, asked)) &&
          newer.similarity >= least_share * older.similarity &&

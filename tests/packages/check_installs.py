@@ -22,6 +22,7 @@ def outside_the_checkout(monkeypatch, tmp_path, upstream):
     monkeypatch.setenv("OPENAI_API_KEY", "key")
     # The flags of build/, so that ccache has the objects.
     monkeypatch.setenv("CMAKE_ARGS", "-DNOWLINE_WERROR=ON")
+    monkeypatch.setenv("CXX", os.environ.get("CXX", "c++"))
     monkeypatch.setenv("CMAKE_GENERATOR", "Ninja")
 
 
