@@ -19,6 +19,7 @@ foreach(layer ${core_layers})
 endforeach()
 
 if(NOWLINE_PROGRAM)
+  add_subdirectory(src/probe)
   add_subdirectory(src/server)
   add_subdirectory(src/cli)
 endif()

@@ -66,7 +66,9 @@ def measure_process() -> None:
     with tempfile.NamedTemporaryFile() as report:
         output_of(["/usr/bin/time", "--format=%M", f"--output={report.name}", *command])
         megabytes = int(Path(report.name).read_text()) / 1024
-    print(f"nowline resolve, whole process: {median_seconds(command) * 1000:.1f} ms, {megabytes:.0f} MB\n")
+    print(
+        f"nowline resolve, whole process: {median_seconds(command) * 1000:.1f} ms, {megabytes:.0f} MB\n"
+    )
 
 
 def measure_growth() -> None:

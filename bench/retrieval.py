@@ -12,7 +12,15 @@ from pathlib import Path
 import faiss
 import numpy
 from support import changed_facts
-from support.processes import NOWLINE, ROOT, batch, median_seconds, output_of, peak_megabytes, print_table
+from support.processes import (
+    NOWLINE,
+    ROOT,
+    batch,
+    median_seconds,
+    output_of,
+    peak_megabytes,
+    print_table,
+)
 
 DIMENSION = 384
 TODAY = 20537  # 2026-03-25, in days since 1970.
@@ -23,14 +31,26 @@ def measure_router(corpus: Path, folder: Path) -> None:
     rows = corpus.read_text().splitlines()
     judged: list[tuple[bool, bool]] = []
     for fold in range(5):
-        (folder / "train.jsonl").write_text("\n".join(one for n, one in enumerate(rows) if n % 5 != fold))
-        output_of([NOWLINE, "route-train", folder / "train.jsonl", "--output", folder / "router.txt"])
+        (folder / "train.jsonl").write_text(
+            "\n".join(one for n, one in enumerate(rows) if n % 5 != fold)
+        )
+        output_of(
+            [NOWLINE, "route-train", folder / "train.jsonl", "--output", folder / "router.txt"]
+        )
         held = [json.loads(one) for one in rows[fold::5]]
-        replies = batch(({"op": "route", "text": one["text"], "mode": "calibrated"} for one in held), f"--router-file={folder}/router.txt")
-        judged += [(one["time_dependent"], reply["retrieve"]) for one, reply in zip(held, replies, strict=True)]
+        replies = batch(
+            ({"op": "route", "text": one["text"], "mode": "calibrated"} for one in held),
+            f"--router-file={folder}/router.txt",
+        )
+        judged += [
+            (one["time_dependent"], reply["retrieve"])
+            for one, reply in zip(held, replies, strict=True)
+        ]
     recall = numpy.mean([retrieve for dependent, retrieve in judged if dependent])
     saved = numpy.mean([not retrieve for _, retrieve in judged])
-    print(f"Calibrated router on {len(judged)} held-out questions: {recall:.1%} recall, {saved:.1%} saved\n")
+    print(
+        f"Calibrated router on {len(judged)} held-out questions: {recall:.1%} recall, {saved:.1%} saved\n"
+    )
 
 
 def measure_text_search(folder: Path) -> None:
@@ -40,13 +60,26 @@ def measure_text_search(folder: Path) -> None:
     with (folder / "chunks.jsonl").open("w") as file:
         for number, chunk in enumerate(words):
             created_at = (TODAY - draw.randrange(1826)) * 86400
-            print(json.dumps({"id": number, "text": " ".join(f"w{n}" for n in chunk), "created_at": created_at}), file=file)
+            print(
+                json.dumps(
+                    {
+                        "id": number,
+                        "text": " ".join(f"w{n}" for n in chunk),
+                        "created_at": created_at,
+                    }
+                ),
+                file=file,
+            )
 
     began = time.perf_counter()
     output_of([NOWLINE, "ingest", "text", folder / "chunks.jsonl", f"--data-dir={folder}/text"])
     ingest = time.perf_counter() - began
-    search = median_seconds([NOWLINE, "search", "text", "w1 w2 w7 w40 w300 w5000", f"--data-dir={folder}/text"])
-    print(f"100,000 chunks of 120 words: ingest {ingest:.0f} s, search {search * 1000:.0f} ms (whole process)\n")
+    search = median_seconds(
+        [NOWLINE, "search", "text", "w1 w2 w7 w40 w300 w5000", f"--data-dir={folder}/text"]
+    )
+    print(
+        f"100,000 chunks of 120 words: ingest {ingest:.0f} s, search {search * 1000:.0f} ms (whole process)\n"
+    )
 
 
 def compare_with_faiss(folder: Path, count: int) -> None:
@@ -59,18 +92,30 @@ def compare_with_faiss(folder: Path, count: int) -> None:
             vectors = draw.standard_normal((10_000, DIMENSION), dtype=numpy.float32)
             faiss.normalize_L2(vectors)
             index.add(vectors)
-            numpy.column_stack([TODAY - draw.integers(1, 1826, 10_000), vectors]).astype(numpy.float32).tofile(file)
-    output_of([ROOT / "build/bench/bench_vectors", folder / "big", folder / "vectors", str(DIMENSION)])
+            numpy.column_stack([TODAY - draw.integers(1, 1826, 10_000), vectors]).astype(
+                numpy.float32
+            ).tofile(file)
+    output_of(
+        [ROOT / "build/bench/bench_vectors", folder / "big", folder / "vectors", str(DIMENSION)]
+    )
     (folder / "vectors").unlink()
     os.sync()
 
     command = [str(NOWLINE), "batch", f"--data-dir={folder}/big", "--now=2026-03-25T00:00:00Z"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as ours:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    ) as ours:
 
         def ask(question: list[float], **fields: object) -> list[int]:
             assert ours.stdin
             assert ours.stdout
-            request = {"op": "search", "collection": "vectors", "text": "", "k": 10, "vector": question}
+            request = {
+                "op": "search",
+                "collection": "vectors",
+                "text": "",
+                "k": 10,
+                "vector": question,
+            }
             print(json.dumps(request | fields), file=ours.stdin)
             return [int(hit["id"]) for hit in json.loads(ours.stdout.readline())["hits"]]
 
@@ -87,13 +132,20 @@ def compare_with_faiss(folder: Path, count: int) -> None:
         megabytes = {"nowline": peak_megabytes(ours.pid), "faiss": count * DIMENSION * 4 / 2**20}
 
     rates = {name: 1 / float(numpy.median(times)) for name, times in seconds.items()}
-    print_table([f"{count:,} vectors", "Queries/s", "Times faiss", "MB"],
-                [(n, f"{rate:.1f}", f"{rate / rates['faiss']:.1f}", f"{megabytes[n]:.0f}") for n, rate in rates.items()])
+    print_table(
+        [f"{count:,} vectors", "Queries/s", "Times faiss", "MB"],
+        [
+            (n, f"{rate:.1f}", f"{rate / rates['faiss']:.1f}", f"{megabytes[n]:.0f}")
+            for n, rate in rates.items()
+        ],
+    )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--facts", type=Path, help="JSON Lines: question, and answers with text and since")
+    parser.add_argument(
+        "--facts", type=Path, help="JSON Lines: question, and answers with text and since"
+    )
     parser.add_argument("--questions", type=Path, help="JSON Lines: text and time_dependent")
     parser.add_argument("--vectors", type=int, default=1_000_000, help="0 leaves speed out")
     arguments = parser.parse_args()

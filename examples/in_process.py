@@ -5,5 +5,7 @@ from openai import OpenAI
 import nowline
 
 client = nowline.wrap(OpenAI(), time_zone="Asia/Shanghai")
-reply = client.chat.completions.create(model="gpt-4o-mini", messages=[{"role": "user", "content": "What is due this week?"}])
+reply = client.chat.completions.create(
+    model="gpt-4o-mini", messages=[{"role": "user", "content": "What is due this week?"}]
+)
 print(reply.choices[0].message.content)

@@ -6,7 +6,9 @@ from mcp import Client, StdioServerParameters
 
 
 async def main() -> None:
-    server = StdioServerParameters(command="nowline", args=["mcp", "--local-timezone", "Asia/Shanghai"])
+    server = StdioServerParameters(
+        command="nowline", args=["mcp", "--local-timezone", "Asia/Shanghai"]
+    )
     async with Client(server) as client:
         result = await client.call_tool("resolve_time", {"expression": "2026年中秋节"})
         print(result.structured_content)

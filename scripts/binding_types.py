@@ -40,8 +40,18 @@ def python_type(schema: Schema, given: bool = False) -> str:
     if schema.get("type") == "array":
         return "Sequence[Any]" if given else f"list[{python_type(schema['items'])}]"
     if schema.get("type") == "object":
-        return "Mapping[str, Any]" if given else f"dict[str, {python_type(schema.get('additionalProperties', {}))}]"
-    return {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}.get(schema.get("type", ""), "Any")
+        return (
+            "Mapping[str, Any]"
+            if given
+            else f"dict[str, {python_type(schema.get('additionalProperties', {}))}]"
+        )
+    return {
+        "string": "str",
+        "integer": "int",
+        "number": "float",
+        "boolean": "bool",
+        "null": "None",
+    }.get(schema.get("type", ""), "Any")
 
 
 def script_type(schema: Schema) -> str:
@@ -73,15 +83,29 @@ class Api:
     def __init__(self, document: Schema):
         posts = {one["post"]["operationId"]: one["post"] for one in document["paths"].values()}
         self.summaries = {name: post["summary"] for name, post in posts.items()}
-        self.requests = {name: post["requestBody"]["content"]["application/json"]["schema"] for name, post in posts.items()}
-        self.types = {name: schema for name, schema in document["components"]["schemas"].items() if name not in ("Context", "Cause", "Failure")}
-        self.types |= {result_name(name): post["responses"]["200"]["content"]["application/json"]["schema"] for name, post in posts.items()}
+        self.requests = {
+            name: post["requestBody"]["content"]["application/json"]["schema"]
+            for name, post in posts.items()
+        }
+        self.types = {
+            name: schema
+            for name, schema in document["components"]["schemas"].items()
+            if name not in ("Context", "Cause", "Failure")
+        }
+        self.types |= {
+            result_name(name): post["responses"]["200"]["content"]["application/json"]["schema"]
+            for name, post in posts.items()
+        }
 
     def parameters(self, operation: str) -> tuple[Schema, Schema]:
         """The required, which go by place, and the others."""
         request = self.requests[operation]
         required = {name: request["properties"][name] for name in request.get("required", [])}
-        return required, {n: one for n, one in request["properties"].items() if n not in required and n not in CONTEXT}
+        return required, {
+            n: one
+            for n, one in request["properties"].items()
+            if n not in required and n not in CONTEXT
+        }
 
     def in_order_of_use(self) -> list[str]:
         order: dict[str, None] = {}
@@ -112,11 +136,20 @@ def python_results(api: Api) -> str:
 
 def python_operations(api: Api) -> str:
     text = f'"""{NOTICE}"""\n\nfrom collections.abc import Mapping, Sequence\nfrom typing import Any, Unpack\n\n'
-    text += "from . import results\nfrom ._caller import Caller, Context\n\nclass Operations(Caller):\n"
+    text += (
+        "from . import results\nfrom ._caller import Caller, Context\n\nclass Operations(Caller):\n"
+    )
     for name, summary in api.summaries.items():
         required, optional = api.parameters(name)
-        parts = ["self", *(f"{python_name(n)}: {python_type(one, True)}" for n, one in required.items()), *["*"] * bool(optional)]
-        parts += [f"{python_name(n)}: {python_type(one, True)} | None = None" for n, one in optional.items()]
+        parts = [
+            "self",
+            *(f"{python_name(n)}: {python_type(one, True)}" for n, one in required.items()),
+            *["*"] * bool(optional),
+        ]
+        parts += [
+            f"{python_name(n)}: {python_type(one, True)} | None = None"
+            for n, one in optional.items()
+        ]
         fields = ", ".join(f'"{n}": {python_name(n)}' for n in required | optional)
         result = f"results.{result_name(name)}"
         text += f'    def {name}({", ".join(parts)}, **context: Unpack[Context]) -> {result}:\n        """{summary}."""\n'
@@ -135,41 +168,85 @@ def script_name(operation: str) -> str:
 
 
 def script_declarations(api: Api) -> str:
-    text = f"// {NOTICE}\n\nimport type {{ Context }} from \"./index.cjs\";\n"
+    text = f'// {NOTICE}\n\nimport type {{ Context }} from "./index.cjs";\n'
     for name, schema in api.types.items():
         if "enum" in schema:
             text += f"\nexport type {name} = {' | '.join(map(json.dumps, schema['enum']))};\n"
             continue
-        fields = (f"  {camel(n)}{'' if n in schema['required'] else '?'}: {script_type(one)};\n" for n, one in schema["properties"].items())
+        fields = (
+            f"  {camel(n)}{'' if n in schema['required'] else '?'}: {script_type(one)};\n"
+            for n, one in schema["properties"].items()
+        )
         text += f"\nexport interface {name} {{\n{''.join(fields)}}}\n"
 
     text += "\nexport class Operations {\n"
     for name, summary in api.summaries.items():
         required, optional = api.parameters(name)
         own = "".join(f"    {camel(n)}?: {script_type(one)};\n" for n, one in optional.items())
-        parts = [f"{'values' if n == 'arguments' else camel(n)}: {script_type(one)}" for n, one in required.items()]
+        parts = [
+            f"{'values' if n == 'arguments' else camel(n)}: {script_type(one)}"
+            for n, one in required.items()
+        ]
         parts.append("options?: Context" + (f" & {{\n{own}  }}" if own else ""))
         text += f"  /** {summary}. */\n  {script_name(name)}({', '.join(parts)}): {result_name(name)};\n"
-    return text + "}\n\n" + "".join(f'export const {n}: Operations["{n}"];\n' for n in map(script_name, api.summaries))
+    return (
+        text
+        + "}\n\n"
+        + "".join(
+            f'export const {n}: Operations["{n}"];\n' for n in map(script_name, api.summaries)
+        )
+    )
 
 
 def script_shapes(api: Api) -> str:
-    operations = {script_name(n): {"name": n, "required": list(api.parameters(n)[0]), "result": result_name(n)} for n in api.summaries}
-    types = {name: {n: shape_of(one) for n, one in schema["properties"].items()} for name, schema in api.types.items() if "properties" in schema}
+    operations = {
+        script_name(n): {
+            "name": n,
+            "required": list(api.parameters(n)[0]),
+            "result": result_name(n),
+        }
+        for n in api.summaries
+    }
+    types = {
+        name: {n: shape_of(one) for n, one in schema["properties"].items()}
+        for name, schema in api.types.items()
+        if "properties" in schema
+    }
 
     def lines(table: Schema) -> str:
-        return ",\n".join(f"    {json.dumps(name)}: {json.dumps(one)}" for name, one in table.items())
+        return ",\n".join(
+            f"    {json.dumps(name)}: {json.dumps(one)}" for name, one in table.items()
+        )
 
     return f'{{\n  "notice": "{NOTICE}",\n  "operations": {{\n{lines(operations)}\n  }},\n  "types": {{\n{lines(types)}\n  }}\n}}\n'
 
 
 def script_module(api: Api) -> str:
-    names = ["Nowline", "NowlineError", "SystemClock", "FixedClock", "ManualClock", "wrapFetch", *map(script_name, api.summaries)]
-    return f'// {NOTICE}\n\nimport nowline from "./index.cjs";\n\nexport default nowline;\nexport const {{\n' + "".join(f"  {n},\n" for n in names) + "} = nowline;\n"
+    names = [
+        "Nowline",
+        "NowlineError",
+        "SystemClock",
+        "FixedClock",
+        "ManualClock",
+        "wrapFetch",
+        *map(script_name, api.summaries),
+    ]
+    return (
+        f'// {NOTICE}\n\nimport nowline from "./index.cjs";\n\nexport default nowline;\nexport const {{\n'
+        + "".join(f"  {n},\n" for n in names)
+        + "} = nowline;\n"
+    )
 
 
 def formatted(source: str) -> str:
-    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(ROOT / "generated.py")]
+    command = [
+        sys.executable,
+        "-m",
+        "ruff",
+        "format",
+        "--stdin-filename",
+        str(ROOT / "generated.py"),
+    ]
     return subprocess.check_output(command, input=source, text=True)
 
 

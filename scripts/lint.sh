@@ -18,6 +18,7 @@ build/venv/bin/ruff format --check --quiet
 build/venv/bin/ruff check --quiet
 build/venv/bin/mypy
 build/venv/bin/python scripts/binding_types.py --check
+git ls-files -z '*.js' '*.cjs' '*.mjs' '*.css' | xargs -0 tests/node/node_modules/.bin/prettier --check --log-level warn
 tests/node/node_modules/.bin/tsc
 tests/node/node_modules/.bin/eslint --config tests/node/eslint.config.mjs .
 {

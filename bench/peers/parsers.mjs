@@ -22,11 +22,17 @@ function recognizedRange({ type, value, start, end }) {
 
 const peers = {
   "chrono-node": (text, now, chinese) =>
-    (chinese ? chrono.zh : chrono).parse(text, now).map(({ index, text, start, end }) =>
-      mention(index, text.length, [{ start: iso(start.date()), end: iso((end ?? start).date()) }]),
-    ),
+    (chinese ? chrono.zh : chrono)
+      .parse(text, now)
+      .map(({ index, text, start, end }) =>
+        mention(index, text.length, [
+          { start: iso(start.date()), end: iso((end ?? start).date()) },
+        ]),
+      ),
   "Recognizers-Text": (text, now, chinese) => {
-    models[chinese] ??= new recognizers.DateTimeRecognizer(chinese ? "zh-cn" : "en-us").getDateTimeModel();
+    models[chinese] ??= new recognizers.DateTimeRecognizer(
+      chinese ? "zh-cn" : "en-us",
+    ).getDateTimeModel();
     return models[chinese].parse(text, now).map(({ start, text, resolution }) => {
       const dated = (resolution?.values ?? []).filter(({ type }) => type.startsWith("date"));
       return mention(start, text.length, dated.map(recognizedRange));
@@ -39,7 +45,10 @@ const [name, mode] = process.argv.slice(2);
 const ours =
   name === "nowline" &&
   new (await import("../../bindings/node/lib/index.mjs")).Nowline({ timeZone: "America/New_York" });
-const requests = readFileSync(0, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+const requests = readFileSync(0, "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
 
 function scan({ text, as_of, time_zone, locale }) {
   const now = new Date(new Date(as_of).toLocaleString("sv", { timeZone: time_zone }));

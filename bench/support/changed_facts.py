@@ -22,7 +22,9 @@ def embed(texts: list[str]) -> Any:
     session = onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model.onnx"))
 
     def one(text: str) -> Any:
-        ids = numpy.array([[token for token in tokenizer.encode(text).ids if token]])  # 0 is padding.
+        ids = numpy.array(
+            [[token for token in tokenizer.encode(text).ids if token]]
+        )  # 0 is padding.
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         mean = session.run(None, inputs)[0][0].mean(axis=0)
         return mean / numpy.linalg.norm(mean)
@@ -31,26 +33,50 @@ def embed(texts: list[str]) -> Any:
 
 
 def with_nowline(documents: list[dict[str, Any]], searches: list[dict[str, Any]]) -> list[int]:
-    requests = [{"op": "ingest", "documents": documents}, *({"op": "search"} | one for one in searches)]
+    requests = [
+        {"op": "ingest", "documents": documents},
+        *({"op": "search"} | one for one in searches),
+    ]
     with tempfile.TemporaryDirectory() as data:
-        replies = batch((one | {"collection": "facts"} for one in requests), f"--data-dir={data}", f"--now={NOW.isoformat()}", "--tz=UTC")[1:]
-    late = sum(hit["created_at"] > reply["query"]["as_of"] for reply in replies for hit in reply["hits"])
+        replies = batch(
+            (one | {"collection": "facts"} for one in requests),
+            f"--data-dir={data}",
+            f"--now={NOW.isoformat()}",
+            "--tz=UTC",
+        )[1:]
+    late = sum(
+        hit["created_at"] > reply["query"]["as_of"] for reply in replies for hit in reply["hits"]
+    )
     if late:
         raise SystemExit(f"{late} hits were written after their search's as-of.")
     return [int(reply["hits"][0]["id"]) if reply["hits"] else -1 for reply in replies]
 
 
-def with_langchain(documents: list[dict[str, Any]], questions: list[str], vectors: dict[str, Any]) -> list[int]:
+def with_langchain(
+    documents: list[dict[str, Any]], questions: list[str], vectors: dict[str, Any]
+) -> list[int]:
     from langchain_classic.retrievers import TimeWeightedVectorStoreRetriever
     from langchain_core.documents import Document
     from langchain_core.vectorstores import InMemoryVectorStore
 
-    lookup: Any = type("Lookup", (), {"embed_query": staticmethod(vectors.get), "embed_documents": staticmethod(lambda texts: map(vectors.get, texts))})
+    lookup: Any = type(
+        "Lookup",
+        (),
+        {
+            "embed_query": staticmethod(vectors.get),
+            "embed_documents": staticmethod(lambda texts: map(vectors.get, texts)),
+        },
+    )
     store = InMemoryVectorStore(lookup())
     store._select_relevance_score_fn = lambda: float  # type: ignore[method-assign,unused-ignore]
     retriever = TimeWeightedVectorStoreRetriever(vectorstore=store, k=1)
     written = [datetime.fromisoformat(one["created_at"]) for one in documents]
-    retriever.add_documents([Document(one["text"], metadata={"last_accessed_at": at}) for one, at in zip(documents, written, strict=True)])
+    retriever.add_documents(
+        [
+            Document(one["text"], metadata={"last_accessed_at": at})
+            for one, at in zip(documents, written, strict=True)
+        ]
+    )
 
     firsts = []
     for question in questions:
@@ -68,7 +94,13 @@ def compare(corpus: Path) -> None:
         by_year = {}
         for answer in sorted(fact["answers"], key=lambda one: one["since"]):
             by_year[answer["since"][:4]] = len(documents)
-            documents.append({"id": len(documents), "text": f"{fact['question']}: {answer['text']}", "created_at": answer["since"]})
+            documents.append(
+                {
+                    "id": len(documents),
+                    "text": f"{fact['question']}: {answer['text']}",
+                    "created_at": answer["since"],
+                }
+            )
         current.append((fact["question"], len(documents) - 1))
         of_year += [(fact["question"], year, number) for year, number in by_year.items()]
 
@@ -76,20 +108,39 @@ def compare(corpus: Path) -> None:
     texts = [one["text"] for one in documents]
     vectors = dict(zip(texts + questions, embed(texts + questions), strict=True))
     embedded = [one | {"vector": vectors[one["text"]].tolist()} for one in documents]
-    cosines = numpy.array([vectors[one] for one in questions]) @ numpy.array([vectors[one] for one in texts]).T
+    cosines = (
+        numpy.array([vectors[one] for one in questions])
+        @ numpy.array([vectors[one] for one in texts]).T
+    )
 
     def share(firsts: Any, wanted: list[int]) -> str:
         return f"{numpy.mean(numpy.array(firsts[: len(wanted)]) == wanted):.1%}"
 
     def row(name: str, stored: list[dict[str, Any]], **fields: Any) -> tuple[str, str, str]:
-        asked = [(one, one) for one in questions] + [(one, f"{one} as of {year}") for one, year, _ in of_year]
-        searches = [{"text": text, **({"vector": vectors[one].tolist()} if stored is embedded else {})} | fields for one, text in asked]
+        asked = [(one, one) for one in questions] + [
+            (one, f"{one} as of {year}") for one, year, _ in of_year
+        ]
+        searches = [
+            {"text": text, **({"vector": vectors[one].tolist()} if stored is embedded else {})}
+            | fields
+            for one, text in asked
+        ]
         firsts = with_nowline(stored, searches)
-        return name, share(firsts, right), "" if "text" in fields else share(firsts[len(questions) :], [one[2] for one in of_year])
+        return (
+            name,
+            share(firsts, right),
+            ""
+            if "text" in fields
+            else share(firsts[len(questions) :], [one[2] for one in of_year]),
+        )
 
     right = [number for _, number in current]
     print_table(
-        [f"First of {len(documents)} documents", f"Current answer ({len(current)})", f"As of a year ({len(of_year)})"],
+        [
+            f"First of {len(documents)} documents",
+            f"Current answer ({len(current)})",
+            f"As of a year ({len(of_year)})",
+        ],
         [
             row("nowline, BM25", documents),
             row("The plain formula, BM25", documents, plain=True),
@@ -97,6 +148,10 @@ def compare(corpus: Path) -> None:
             row("nowline, MiniLM alone", embedded, text=""),
             row("The plain formula, MiniLM", embedded, text="", plain=True),
             ("Plain cosine, MiniLM", share(cosines.argmax(axis=1), right), ""),
-            ("LangChain's time-weighted retriever, MiniLM", share(with_langchain(documents, questions, vectors), right), ""),
+            (
+                "LangChain's time-weighted retriever, MiniLM",
+                share(with_langchain(documents, questions, vectors), right),
+                "",
+            ),
         ],
     )

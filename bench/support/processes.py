@@ -57,7 +57,6 @@ class Server:
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
-    
 
 @contextmanager
 def serving(command: Command, port: int) -> Iterator[Server]:

@@ -15,7 +15,9 @@ function cmake(...words) {
   // npm reads its scripts' stdout for `pack --json`.
   const { error, status } = spawnSync("cmake", words, { stdio: ["ignore", 2, 2] });
   if (error) {
-    console.error("Building nowline needs CMake. On Debian 12, run: sudo apt-get install cmake g++ make");
+    console.error(
+      "Building nowline needs CMake. On Debian 12, run: sudo apt-get install cmake g++ make",
+    );
   }
   if (status !== 0) {
     process.exit(1);

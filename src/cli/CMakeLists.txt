@@ -1,7 +1,7 @@
 nowline_layer(cli
   SOURCES arguments.cpp batch.cpp commands.cpp diagnose.cpp document_files.cpp files.cpp print.cpp
-    retrieve.cpp
-  USES server
+    demo.cpp probe.cpp retrieve.cpp
+  USES server probe
   PRIVATE CLI11::CLI11 simdjson::simdjson yaml-cpp ${CSV_LIBRARY})
 
 add_executable(nowline main.cpp)

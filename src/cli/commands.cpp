@@ -13,6 +13,7 @@
 #include "cli/diagnose.hpp"
 #include "cli/print.hpp"
 #include "cli/retrieve.hpp"
+#include "cli/trials.hpp"
 #include "ops/openapi.hpp"
 #include "ops/setting_values.hpp"
 #include "server/client.hpp"
@@ -80,6 +81,37 @@ void add_operation(CLI::App& app, const Operation& operation, Arguments& argumen
   }
 }
 
+void add_probe(CLI::App& app, Arguments& arguments) {
+  CLI::App* probe = app.add_subcommand("probe", "Test a model's or an application's sense of time");
+  probe->footer(examples("nowline probe --url https://api.openai.com/v1 --model gpt-4o-mini "
+                         "--compare\nnowline probe --url http://127.0.0.1:8787/v1 --model "
+                         "gpt-4o-mini --via gateway --junit probe.xml") +
+                "\n\nThe API key is read from NOWLINE_PROBE_KEY.");
+  auto& fields = arguments.fields;
+  probe->add_option("--url", fields["base_url"], "The endpoint's base URL")->required();
+  probe
+      ->add_option_function<std::string>(
+          "--model", [&fields](const std::string& name) { fields["model"] = name; },
+          "The model to ask for")
+      ->required();
+  probe->add_option("--protocol", fields["probe_protocol"] = "openai-chat",
+                    "openai-chat or anthropic [openai-chat]");
+  probe->add_option("--via", fields["via"] = "nowline",
+                    "nowline in process, gateway by the as-of header, or direct by the endpoint's "
+                    "own clock [nowline]");
+  probe->add_flag_callback(
+      "--compare", [&fields] { fields["compare"]; },
+      "Set no date, a timestamp, a date and nowline side by side");
+  probe->add_option("--scenarios", arguments.paths, "Files of your own scenarios");
+  probe->add_flag_callback(
+      "--only-own", [&fields] { fields["only_own"]; }, "Leave the built-in scenarios out");
+  probe->add_option("--language", fields["language"], "Only en or zh");
+  probe->add_option("--system", fields["system"], "A file with your system prompt");
+  probe->add_option("--max-tokens", fields["max_tokens"] = "0", "The longest answer");
+  probe->add_option("--report", fields["report"], "A file to write JSON to");
+  probe->add_option("--junit", fields["junit"], "A file to write JUnit XML to");
+}
+
 void describe(CLI::App& app, Arguments& arguments) {
   app.fallthrough();
   app.require_subcommand(0, 1);
@@ -104,6 +136,15 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->footer(examples("nowline openapi http://nowline.internal:8787 > openapi.json"))
       ->add_option("url", arguments.fields["url"] = "http://127.0.0.1:8787",
                    "Where the server can be reached");
+  add_probe(app, arguments);
+  CLI::App* demo = app.add_subcommand(
+      "demo", "Play a scripted conversation over midnight, and open the inspector on it");
+  demo->footer(examples("nowline demo --tz Asia/Shanghai"));
+  demo->add_option_function<std::string>(
+      "--listen",
+      [&arguments](const std::string& address) { arguments.settings.emplace("listen", address); },
+      "The address and port [127.0.0.1:8787]");
+
   CLI::App* mcp = app.add_subcommand("mcp", "Serve the time tools to an MCP client on stdio");
   mcp->footer(examples("nowline mcp --local-timezone Asia/Shanghai"));
   mcp->add_option_function<std::string>(
@@ -166,7 +207,9 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
   ops::Service service(std::move(settings), clock);
   service.post = server::make_client(service.settings.server);
   static const std::map<std::string_view, void (*)(ops::Service&)> servers = {
-      {"serve", server::serve}, {"batch", run_batch}, {"mcp", run_mcp}};
+      {"serve", [](ops::Service& own) { server::serve(own); }},
+      {"batch", run_batch},
+      {"mcp", run_mcp}};
   if (servers.contains(name)) {
     servers.at(name)(service);
     return 0;
@@ -179,11 +222,9 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
 
   // These do more than run their operation once.
   static const std::map<std::string_view, int (*)(ops::Service&, Arguments&)> own = {
-      {"audit", list_records},
-      {"lint", lint_files},
-      {"inspect", inspect_files},
-      {"ingest", ingest_files},
-      {"route-train", train_router}};
+      {"audit", list_records},  {"lint", lint_files},          {"inspect", inspect_files},
+      {"ingest", ingest_files}, {"route-train", train_router}, {"probe", run_probe},
+      {"demo", run_demo}};
   const auto command = own.find(name);
   return command != own.end() ? command->second(service, arguments)
                               : show(name, run_operation(service, name, arguments), arguments);

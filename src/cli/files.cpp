@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <fstream>
 #include <memory>
 
 #include <fmt/format.h>
@@ -40,6 +41,25 @@ std::string read_text(const std::filesystem::path& path, std::size_t most_bytes)
   }
   return std::move(
       content.erase(0, content.size() - text::without_byte_order_mark(content).size()));
+}
+
+void write_text(const std::filesystem::path& path, std::string_view text) {
+  if (!(std::ofstream(path) << text << std::flush)) {
+    throw Error(ErrorCode::invalid_request,
+                fmt::format("{} cannot be written: {}.", path.string(), std::strerror(errno)));
+  }
+}
+
+ScratchFolder::ScratchFolder() {
+  if (mkdtemp(path_.data()) == nullptr) {
+    throw Error(ErrorCode::store_failed,
+                fmt::format("Cannot create {}: {}.", path_, std::strerror(errno)));
+  }
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code already_gone;
+  std::filesystem::remove_all(path_, already_gone);
 }
 
 std::string extension_of(const std::filesystem::path& path) {

@@ -17,6 +17,23 @@ std::string read_text(const std::filesystem::path& path, std::size_t most_bytes 
 std::vector<std::filesystem::path> files_at(const std::filesystem::path& path,
                                             std::string_view extensions);
 
+/// Throws Error, naming the file.
+void write_text(const std::filesystem::path& path, std::string_view text);
+
+/// A new folder that is removed with all that it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_ = std::filesystem::temp_directory_path() / "nowline-XXXXXX";
+};
+
 /// In lower case, without its dot.
 std::string extension_of(const std::filesystem::path& path);
 

@@ -1,6 +1,5 @@
 #include "cli/retrieve.hpp"
 
-#include <fstream>
 #include <optional>
 
 #include <fmt/format.h>
@@ -88,9 +87,7 @@ int train_router(ops::Service& /*service*/, Arguments& arguments) {
 
   retrieval::RouterModel::Estimate estimate;
   const std::string model = retrieval::RouterModel::fit(questions, recall, estimate).text();
-  if (!(std::ofstream(arguments.fields["output"]) << model << std::flush)) {
-    throw Error(ErrorCode::invalid_request, arguments.fields["output"] + " cannot be written.");
-  }
+  write_text(arguments.fields["output"], model);
   if (arguments.json) {
     fmt::print("{}\n", to_text({{"questions", questions.size()},
                                 {"recall", estimate.recall},

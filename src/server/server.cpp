@@ -142,6 +142,8 @@ class Listener {
     accept();
   }
 
+  const std::string& url() const { return url_; }
+
  private:
   void bind(const std::string& address) {
     const std::size_t colon = address.rfind(':');
@@ -169,9 +171,8 @@ class Listener {
     }
     const tcp::endpoint bound = acceptor_.local_endpoint();
     shared_.listens_on_loopback = bound.address().is_loopback();
-    shared_.log.write(
-        Log::Level::info, "listening",
-        {{"url", fmt::format("http://{}:{}/v1", address.substr(0, colon), bound.port())}});
+    url_ = fmt::format("http://{}:{}", address.substr(0, colon), bound.port());
+    shared_.log.write(Log::Level::info, "listening", {{"url", url_ + "/v1"}, {"inspector", url_}});
   }
 
   void accept() {
@@ -198,6 +199,7 @@ class Listener {
   tcp::acceptor acceptor_;
   asio::steady_timer pause_;
   asio::signal_set signals_;
+  std::string url_;
 };
 
 // Each stream needs two, and the usual soft limit is 1,024.
@@ -210,7 +212,7 @@ void raise_file_limit() {
 
 }  // namespace
 
-void serve(ops::Service& service) {
+void serve(ops::Service& service, const std::function<void(const std::string&)>& on_listening) {
   raise_file_limit();
   Shared shared(service);
 
@@ -222,6 +224,9 @@ void serve(ops::Service& service) {
     loops.emplace_back(shared);
   }
   const Listener listener(shared, loops);
+  if (on_listening) {
+    on_listening(listener.url());
+  }
   {
     std::vector<std::jthread> threads;
     for (Loop& loop : loops) {

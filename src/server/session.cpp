@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "ops/operations.hpp"
+#include "server/inspector.hpp"
 
 namespace nowline::server {
 namespace {
@@ -125,6 +126,9 @@ Task<> Session::route() {
   }
   if (path == "/retrieval") {
     return run_operation(*this, "retrieval");
+  }
+  if (const auto asset = inspector_asset(path)) {
+    return respond(200, asset->headers, std::string(asset->body));
   }
   if (path == "/healthz") {
     return respond(200, std::string(json_type), R"({"status":"ok"})");

@@ -5,7 +5,9 @@ from program import ROOT
 
 
 def node(*words):
-    done = subprocess.run(["node", *words], cwd=ROOT / "tests/node", capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        ["node", *words], cwd=ROOT / "tests/node", capture_output=True, text=True, timeout=120
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

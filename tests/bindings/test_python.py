@@ -18,19 +18,40 @@ SHANGHAI = ZoneInfo("Asia/Shanghai")
 
 
 def test_results_are_python_values():
-    week = nowline.resolve("本周", as_of=datetime(2026, 3, 22, 16, 30, tzinfo=UTC), time_zone=SHANGHAI)
+    week = nowline.resolve(
+        "本周", as_of=datetime(2026, 3, 22, 16, 30, tzinfo=UTC), time_zone=SHANGHAI
+    )
 
-    assert (week.range.start, week.time_zone, week.candidates) == (date(2026, 3, 23), SHANGHAI, None)
-    assert (week.instants.from_, week.as_of.tzinfo) == (datetime(2026, 3, 23, tzinfo=SHANGHAI), SHANGHAI)
+    assert (week.range.start, week.time_zone, week.candidates) == (
+        date(2026, 3, 23),
+        SHANGHAI,
+        None,
+    )
+    assert (week.instants.from_, week.as_of.tzinfo) == (
+        datetime(2026, 3, 23, tzinfo=SHANGHAI),
+        SHANGHAI,
+    )
     assert pickle.loads(pickle.dumps(week)) == week
     assert "start=datetime.date(2026, 3, 23)" in repr(week)
     assert nowline.now(time_zone="UTC+8").time_zone.utcoffset(None) == timedelta(hours=8)
 
 
-@pytest.mark.parametrize("call", [
-    lambda: nowline.now(as_of=datetime(2026, 3, 22)), lambda: nowline.FixedClock(datetime(2026, 3, 22)), lambda: nowline.scan(7),
-    lambda: nowline.scan(b"today"), lambda: nowline.scan(None), lambda: nowline.scan("today \ud83d"), lambda: nowline.now(tz="UTC"),
-    lambda: nowline.Nowline(time_zone="CST"), lambda: nowline.Nowline(zone="UTC"), lambda: nowline.stamp({"a": float("nan")}), lambda: nowline.wrap("client")])
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: nowline.now(as_of=datetime(2026, 3, 22)),
+        lambda: nowline.FixedClock(datetime(2026, 3, 22)),
+        lambda: nowline.scan(7),
+        lambda: nowline.scan(b"today"),
+        lambda: nowline.scan(None),
+        lambda: nowline.scan("today \ud83d"),
+        lambda: nowline.now(tz="UTC"),
+        lambda: nowline.Nowline(time_zone="CST"),
+        lambda: nowline.Nowline(zone="UTC"),
+        lambda: nowline.stamp({"a": float("nan")}),
+        lambda: nowline.wrap("client"),
+    ],
+)
 def test_bad_input_is_an_exception_of_our_own(call):
     with pytest.raises(nowline.InvalidInput):
         call()
@@ -52,7 +73,10 @@ def test_the_fixture_freezes_only_nowline(nowline_clock):
 
 @pytest.mark.parametrize("instant", boundary_params("America/Santiago", 2026))
 def test_boundaries_as_parameters(instant):
-    assert nowline.resolve("today", as_of=instant, time_zone=instant.tzinfo).range.start == instant.date()
+    assert (
+        nowline.resolve("today", as_of=instant, time_zone=instant.tzinfo).range.start
+        == instant.date()
+    )
 
 
 def test_threads_share_one_engine():
@@ -63,7 +87,9 @@ def test_threads_share_one_engine():
         return shared.scan(f"in {number} days").mentions[0].range.start
 
     with ThreadPoolExecutor(16) as pool:
-        assert list(pool.map(work, range(1, 200))) == [date(2026, 3, 25) + timedelta(n) for n in range(1, 200)]
+        assert list(pool.map(work, range(1, 200))) == [
+            date(2026, 3, 25) + timedelta(n) for n in range(1, 200)
+        ]
     assert len(shared.recall("c").values) == 199
 
 
@@ -89,7 +115,9 @@ async def answer_of(client, messages, streamed):
     return "".join(event.delta.text for event in events if event.type == "content_block_delta")
 
 
-@pytest.mark.parametrize("kind", [openai.OpenAI, openai.AsyncOpenAI, anthropic.Anthropic, anthropic.AsyncAnthropic])
+@pytest.mark.parametrize(
+    "kind", [openai.OpenAI, openai.AsyncOpenAI, anthropic.Anthropic, anthropic.AsyncAnthropic]
+)
 def test_a_wrapped_client_keeps_the_prefix_over_midnight(kind, streamed, upstream, nowline_clock):
     url = upstream.url if "OpenAI" in kind.__name__ else upstream.url.removesuffix("/v1")
     client = nowline.Nowline().wrap(kind(base_url=url, api_key="key"), check="annotate")
@@ -99,7 +127,9 @@ def test_a_wrapped_client_keeps_the_prefix_over_midnight(kind, streamed, upstrea
     async def converse():
         for question in ("What day is it?", "And today?"):
             messages.append({"role": "user", "content": question})
-            messages.append({"role": "assistant", "content": await answer_of(client, messages, streamed)})
+            messages.append(
+                {"role": "assistant", "content": await answer_of(client, messages, streamed)}
+            )
             nowline_clock.advance(timedelta(minutes=4))
 
     asyncio.run(converse())
@@ -114,18 +144,30 @@ def test_a_wrapped_client_keeps_the_prefix_over_midnight(kind, streamed, upstrea
 @pytest.mark.parametrize("kind", [openai.OpenAI, openai.AsyncOpenAI])
 def test_a_wrapped_client_retries_once_and_survives_a_failed_retry(kind, upstream):
     client = nowline.Nowline().wrap(kind(base_url=upstream.url, api_key="key"), check="retry")
-    upstream.will("Today is May 1, 2024.", "Sorry.", "Today is May 1, 2024.", lambda handler: handler.respond(500, {}))
+    upstream.will(
+        "Today is May 1, 2024.",
+        "Sorry.",
+        "Today is May 1, 2024.",
+        lambda handler: handler.respond(500, {}),
+    )
 
     async def ask_twice():
-        return [await answer_of(client, [{"role": "user", "content": text}], False) for text in ("Date?", "Day?")]
+        return [
+            await answer_of(client, [{"role": "user", "content": text}], False)
+            for text in ("Date?", "Day?")
+        ]
 
     retried, annotated = asyncio.run(ask_twice())
     assert (retried, "Date check" in annotated) == ("Sorry.", True)
 
 
 def test_other_requests_and_errors_pass_through(upstream):
-    client = nowline.Nowline().wrap(openai.OpenAI(base_url=upstream.url, api_key="key", max_retries=0))
-    upstream.will(lambda one: one.respond(200, {"data": [{"id": "m"}]}), lambda one: one.respond(429, {}))
+    client = nowline.Nowline().wrap(
+        openai.OpenAI(base_url=upstream.url, api_key="key", max_retries=0)
+    )
+    upstream.will(
+        lambda one: one.respond(200, {"data": [{"id": "m"}]}), lambda one: one.respond(429, {})
+    )
 
     assert client.models.list().data[0].id == "m"
     with pytest.raises(openai.RateLimitError):
@@ -139,13 +181,20 @@ def test_the_langchain_retriever():
     shop.ingest("shop", POLICIES)
     retriever = NowlineRetriever(collection="shop", nowline=shop)
 
-    assert [[one.id for one in found] for found in retriever.batch(["refunds", "refunds as of 2024"])] == [["refund-2025"], ["refund-2023"]]
+    assert [
+        [one.id for one in found] for found in retriever.batch(["refunds", "refunds as of 2024"])
+    ] == [["refund-2025"], ["refund-2023"]]
 
 
 def test_the_llama_index_postprocessor(nowline_clock):
     from llama_index.core.schema import NodeWithScore, TextNode
     from nowline.llama_index import NowlinePostprocessor
 
-    nodes = [NodeWithScore(node=TextNode(id_=one["id"], text=one["text"], metadata=one), score=0.8) for one in POLICIES[:3]]
+    nodes = [
+        NodeWithScore(node=TextNode(id_=one["id"], text=one["text"], metadata=one), score=0.8)
+        for one in POLICIES[:3]
+    ]
 
-    assert [one.node_id for one in NowlinePostprocessor().postprocess_nodes(nodes, query_str="refunds")] == ["refund-2025"]
+    assert [
+        one.node_id for one in NowlinePostprocessor().postprocess_nodes(nodes, query_str="refunds")
+    ] == ["refund-2025"]

@@ -20,7 +20,10 @@ def by_command(_serve):
     for fields in requests():
         op = fields.pop("op")
         fields |= fields.pop("policy", {})
-        flags = [f"--{names.get(k, k).replace('_', '-')}={v if isinstance(v, str) else json.dumps(v)}" for k, v in fields.items()]
+        flags = [
+            f"--{names.get(k, k).replace('_', '-')}={v if isinstance(v, str) else json.dumps(v)}"
+            for k, v in fields.items()
+        ]
         yield result_of(op, *flags)
 
 
@@ -33,19 +36,29 @@ def by_python(_serve):
     engine = package.Nowline()
     for fields in requests():
         try:
-            yield getattr(engine, fields.pop("op"))(**{k + "_" * (k == "from"): v for k, v in fields.items()}).to_dict()
+            yield getattr(engine, fields.pop("op"))(
+                **{k + "_" * (k == "from"): v for k, v in fields.items()}
+            ).to_dict()
         except package.Error as error:
             yield {"error": {"code": error.code}}
 
 
 def by_node(_serve):
-    return json.loads(subprocess.check_output(["node", ROOT / "tests/node/cases.mjs"], input=json.dumps(requests()), text=True))
+    return json.loads(
+        subprocess.check_output(
+            ["node", ROOT / "tests/node/cases.mjs"], input=json.dumps(requests()), text=True
+        )
+    )
 
 
 def comparable(value):
     """Errors by their code, and instants whatever their offset."""
     if isinstance(value, dict):
-        return {"error": {"code": value["error"]["code"]}} if "error" in value else {k: comparable(v) for k, v in value.items()}
+        return (
+            {"error": {"code": value["error"]["code"]}}
+            if "error" in value
+            else {k: comparable(v) for k, v in value.items()}
+        )
     if isinstance(value, list):
         return list(map(comparable, value))
     is_instant = isinstance(value, str) and value[:4].isdigit() and value[10:11] == "T"

@@ -10,34 +10,58 @@ def faults(text, **fields):
     return [(one["code"], text[slice(*one["span"])]) for one in findings]
 
 
-@pytest.mark.parametrize("placeholder", [
-    "{{ now() }}", "{{current_time}}", "{datetime.now():%Y-%m-%d %H:%M}", "{timestamp}", "${new Date().toISOString()}",
-    "${Date.now()}", "{{#sys.timestamp#}}", "{{CURRENT_DATETIME}}", "{{ ctx.currentTime }}", "{% now 'utc' %}", "{{当前时间}}"])
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        "{{ now() }}",
+        "{{current_time}}",
+        "{datetime.now():%Y-%m-%d %H:%M}",
+        "{timestamp}",
+        "${new Date().toISOString()}",
+        "${Date.now()}",
+        "{{#sys.timestamp#}}",
+        "{{CURRENT_DATETIME}}",
+        "{{ ctx.currentTime }}",
+        "{% now 'utc' %}",
+        "{{当前时间}}",
+    ],
+)
 def test_a_time_variable_is_found_in_a_system_prompt_only(placeholder):
     assert faults(f"😀 Be brief. {placeholder}") == [("time_variable", placeholder)]
     assert faults(f"Be brief.\n[user]\n{placeholder}") == faults(placeholder, role="user") == []
 
 
-@pytest.mark.parametrize("placeholder", [
-    "{{CURRENT_DATE}}", "{today}", "{{ now().strftime('%Y-%m-%d') }}", "{date.today()}", "${new Date().toISOString().slice(0, 10)}"])
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        "{{CURRENT_DATE}}",
+        "{today}",
+        "{{ now().strftime('%Y-%m-%d') }}",
+        "{date.today()}",
+        "${new Date().toISOString().slice(0, 10)}",
+    ],
+)
 def test_a_date_belongs_in_the_first_line(placeholder):
     assert faults(f"Date: {placeholder}\nPlan this week.") == []
     assert faults(f"Plan this week.\nDate: {placeholder}") == [("date_not_first", placeholder)]
 
 
-@pytest.mark.parametrize(("text", "expected"), [
-    ("Today is March 5, 2024.", [("hard_coded_today", "March 5, 2024")]),
-    ("今天是2024年3月5日。", [("hard_coded_today", "2024年3月5日")]),
-    ("Current date: 2026-03-25 (UTC)\nPlan this week.", []),
-    ("Current time: 2026-03-25 10:00", [("clock_time", "2026-03-25 10:00")]),
-    ("Current time: {{#1747.text#}}", [("time_variable", "{{#1747.text#}}")]),
-    ("Cite recent papers.", [("vague_word", "recent")]),
-    ('Cite recent papers. "Recent" means the past 90 days.', []),
-    ("总结最近的订单。", [("vague_word", "最近")]),
-    ("List what is due this week.", [("no_date", "this week")]),
-    ("We open at 9:00 every day. Founded on 2001-05-01. Ask: how can I help you today?", []),
-    ('Use {{order.date}}, {delivery_time}, {{CURRENT_TIMEZONE}} and reply {"time": 1}.', []),
-])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Today is March 5, 2024.", [("hard_coded_today", "March 5, 2024")]),
+        ("今天是2024年3月5日。", [("hard_coded_today", "2024年3月5日")]),
+        ("Current date: 2026-03-25 (UTC)\nPlan this week.", []),
+        ("Current time: 2026-03-25 10:00", [("clock_time", "2026-03-25 10:00")]),
+        ("Current time: {{#1747.text#}}", [("time_variable", "{{#1747.text#}}")]),
+        ("Cite recent papers.", [("vague_word", "recent")]),
+        ('Cite recent papers. "Recent" means the past 90 days.', []),
+        ("总结最近的订单。", [("vague_word", "最近")]),
+        ("List what is due this week.", [("no_date", "this week")]),
+        ("We open at 9:00 every day. Founded on 2001-05-01. Ask: how can I help you today?", []),
+        ('Use {{order.date}}, {delivery_time}, {{CURRENT_TIMEZONE}} and reply {"time": 1}.', []),
+    ],
+)
 def test_prompts(text, expected):
     assert faults(text) == expected
 
@@ -65,11 +89,17 @@ def test_every_template_passes_lint_and_keeps_its_volatile_part_last():
     for template in operation("template")["templates"]:
         for preset in template["presets"] or [None]:
             for locale in ("en", "zh"):
-                one, later = (operation("template", name=template["name"], preset=preset, locale=locale, as_of=at)
-                              for at in (MONDAY, "2027-01-01T12:00:00Z"))
+                one, later = (
+                    operation(
+                        "template", name=template["name"], preset=preset, locale=locale, as_of=at
+                    )
+                    for at in (MONDAY, "2027-01-01T12:00:00Z")
+                )
 
                 assert one["system"] == later["system"]
-                assert one["text"].split("<time_note>")[:-1] == later["text"].split("<time_note>")[:-1]
+                assert (
+                    one["text"].split("<time_note>")[:-1] == later["text"].split("<time_note>")[:-1]
+                )
                 assert one["text"].endswith("</time_note>")
                 assert faults(one["system"]) == []
                 assert operation("lint", text=one["text"], as_of=MONDAY)["findings"] == []
@@ -81,12 +111,17 @@ def test_a_template_of_ones_own_names_what_it_lacks(tmp_path):
     command = ("template", "greet", "--template-file", file, "--gateway")
 
     assert '"shop" has no value' in result_of(*command)["error"]["message"]
-    assert result_of(*command, "--values", json.dumps({"shop": "{{shop}}"}))["text"] == "You serve {{shop}}."
+    assert (
+        result_of(*command, "--values", json.dumps({"shop": "{{shop}}"}))["text"]
+        == "You serve {{shop}}."
+    )
 
 
 def test_the_currency_rule_and_the_endpoint_are_parameters():
     def system(**values):
-        return operation("template", name="product_recommend", preset="purchasing", values=values)["system"]
+        return operation("template", name="product_recommend", preset="purchasing", values=values)[
+            "system"
+        ]
 
     assert ("yuan" in system(), "endpoint" in system()) == (True, False)
     assert "yuan" not in system(currency="Amounts are in cents.")

@@ -5,7 +5,8 @@ import { Nowline } from "../../bindings/node/lib/index.mjs";
 
 const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 const snake = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-const renamed = (object, rename) => Object.fromEntries(Object.entries(object).map(([key, value]) => [rename(key), value]));
+const renamed = (object, rename) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [rename(key), value]));
 
 const nowline = new Nowline();
 const results = JSON.parse(readFileSync(0, "utf8")).map(({ op, ...fields }) => {
@@ -15,4 +16,8 @@ const results = JSON.parse(readFileSync(0, "utf8")).map(({ op, ...fields }) => {
     return { error: { code: error.code } };
   }
 });
-console.log(JSON.stringify(results, (_, value) => (value?.constructor === Object ? renamed(value, snake) : value)));
+console.log(
+  JSON.stringify(results, (_, value) =>
+    value?.constructor === Object ? renamed(value, snake) : value,
+  ),
+);

@@ -5,4 +5,5 @@ export default [
   { ignores: ["build*/", "**/node_modules/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ["data/inspector/*.js"], languageOptions: { globals: globals.browser } },
 ];

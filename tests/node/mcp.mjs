@@ -10,6 +10,9 @@ await client.connect(
     : new StdioClientTransport({ command: target, args: ["mcp"], env: process.env }),
 );
 await client.listTools();
-const { structuredContent } = await client.callTool({ name: "resolve_time", arguments: { expression: "2026年中秋节" } });
+const { structuredContent } = await client.callTool({
+  name: "resolve_time",
+  arguments: { expression: "2026年中秋节" },
+});
 console.log(JSON.stringify([client.getNegotiatedProtocolVersion(), structuredContent.start]));
 await client.close();

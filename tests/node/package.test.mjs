@@ -3,7 +3,15 @@ import { createRequire } from "node:module";
 import test from "node:test";
 import { Worker } from "node:worker_threads";
 
-import { boundaries, FixedClock, ManualClock, Nowline, NowlineError, scan, SystemClock } from "../../bindings/node/lib/index.mjs";
+import {
+  boundaries,
+  FixedClock,
+  ManualClock,
+  Nowline,
+  NowlineError,
+  scan,
+  SystemClock,
+} from "../../bindings/node/lib/index.mjs";
 
 const clock = new FixedClock("2026-03-22T16:30:00Z");
 const nowline = new Nowline({ clock, timeZone: "Asia/Shanghai" });
@@ -13,7 +21,10 @@ test("instants are Dates, days are strings and names are camelCase", () => {
   assert.deepEqual(week.range, { start: "2026-03-23", end: "2026-03-29" });
   assert.deepEqual(week.instants.from, new Date("2026-03-22T16:00:00Z"));
   assert.equal(week.localDate, "2026-03-23");
-  assert.equal(nowline.resolve("本周", { policy: { weekStart: "sunday" } }).range.start, "2026-03-22");
+  assert.equal(
+    nowline.resolve("本周", { policy: { weekStart: "sunday" } }).range.start,
+    "2026-03-22",
+  );
 });
 
 test("spans are in UTF-16", () => {
@@ -27,9 +38,14 @@ test("the user's own keys keep their spelling", () => {
 });
 
 test("a search carries its as-of", () => {
-  nowline.ingest("c", [{ id: "a", text: "tea", createdAt: new Date("2026-03-17T00:00:00Z"), metadata: { pageNo: 1 } }]);
+  nowline.ingest("c", [
+    { id: "a", text: "tea", createdAt: new Date("2026-03-17T00:00:00Z"), metadata: { pageNo: 1 } },
+  ]);
   const { hits, query } = nowline.search("c", "tea last week");
-  assert.deepEqual([hits[0].metadata, query.asOf, query.range.end], [{ pageNo: 1 }, clock.now(), "2026-03-22"]);
+  assert.deepEqual(
+    [hits[0].metadata, query.asOf, query.range.end],
+    [{ pageNo: 1 }, clock.now(), "2026-03-22"],
+  );
 });
 
 test("clocks", () => {
@@ -39,8 +55,10 @@ test("clocks", () => {
   assert.ok(Math.abs(new SystemClock().now() - Date.now()) < 60_000);
 });
 
-for (const { name, at, localDate } of boundaries({ year: 2026, timeZone: "America/New_York" }).boundaries) {
-  test(`boundary ${name}`, () => assert.equal(at.toLocaleDateString("sv", { timeZone: "America/New_York" }), localDate));
+for (const { name, at, localDate } of boundaries({ year: 2026, timeZone: "America/New_York" })
+  .boundaries) {
+  test(`boundary ${name}`, () =>
+    assert.equal(at.toLocaleDateString("sv", { timeZone: "America/New_York" }), localDate));
 }
 
 test("bad input is an error of our own", () => {
@@ -67,6 +85,9 @@ test("CommonJS, and several threads", async () => {
   const code = `const { resolve } = require(${JSON.stringify(path)});
     const ends = Array.from({ length: 500 }, () => resolve("Feb 2028").range.end);
     require("node:worker_threads").parentPort.postMessage([...new Set(ends)]);`;
-  const run = () => new Promise((done, failed) => new Worker(code, { eval: true }).on("message", done).on("error", failed));
+  const run = () =>
+    new Promise((done, failed) =>
+      new Worker(code, { eval: true }).on("message", done).on("error", failed),
+    );
   assert.deepEqual(await Promise.all([run(), run(), run()]), Array(3).fill(["2028-02-29"]));
 });

@@ -8,13 +8,19 @@ import { ManualClock, Nowline } from "../../bindings/node/lib/index.mjs";
 
 const [baseURL, sdk, mode, check] = process.argv.slice(2);
 const clock = new ManualClock("2026-03-22T23:58:00+08:00");
-const options = { baseURL, apiKey: "key", fetch: new Nowline({ clock }).wrapFetch({ timeZone: "Asia/Shanghai", check }) };
+const options = {
+  baseURL,
+  apiKey: "key",
+  fetch: new Nowline({ clock }).wrapFetch({ timeZone: "Asia/Shanghai", check }),
+};
 const streamed = mode === "streamed";
 
 const ask = {
   async openai(request) {
     const { completions } = new OpenAI(options).chat;
-    const reply = await (streamed ? completions.stream(request).finalChatCompletion() : completions.create(request));
+    const reply = await (streamed
+      ? completions.stream(request).finalChatCompletion()
+      : completions.create(request));
     return reply.choices[0].message.content;
   },
   async anthropic(request) {

@@ -12,7 +12,11 @@ import pytest
 from program import ROOT
 
 GIT_URL = f"git+file://{ROOT}"
-OPENAI = next(line for line in (ROOT / "tests/requirements.txt").read_text().split() if line.startswith("openai=="))
+OPENAI = next(
+    line
+    for line in (ROOT / "tests/requirements.txt").read_text().split()
+    if line.startswith("openai==")
+)
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +38,9 @@ def run(*command, **options):
 
 def system_libraries_of(module):
     found = [line.split() for line in run("ldd", module).splitlines() if "=>" in line]
-    return {words[0].split(".so")[0] for words in found if not words[2].startswith(str(module.parent))}
+    return {
+        words[0].split(".so")[0] for words in found if not words[2].startswith(str(module.parent))
+    }
 
 
 ON_EVERY_SYSTEM = {"libc", "libm", "libgcc_s", "libstdc++", "libcrypto", "libsqlite3"}
@@ -45,7 +51,12 @@ def test_python(source, tmp_path, upstream):
     if source == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "--no-deps", ROOT)
     run("/usr/bin/python3", "-m", "venv", "venv")
-    run("venv/bin/pip", "install", OPENAI, *(tmp_path.glob("*.whl") if source == "wheel" else [GIT_URL]))
+    run(
+        "venv/bin/pip",
+        "install",
+        OPENAI,
+        *(tmp_path.glob("*.whl") if source == "wheel" else [GIT_URL]),
+    )
 
     assert run("venv/bin/python", shutil.copy(ROOT / "examples/in_process.py", ".")) == "Noted.\n"
     assert '"this week" = ' in upstream.last.notes[0]
@@ -57,20 +68,44 @@ def test_node(source, tmp_path, upstream):
     if source == "tarball":
         run("npm", "pack", ROOT)
     run("npm", "init", "--yes")
-    run("npm", "install", "openai@6", *(tmp_path.glob("*.tgz") if source == "tarball" else [GIT_URL]))
+    run(
+        "npm",
+        "install",
+        "openai@6",
+        *(tmp_path.glob("*.tgz") if source == "tarball" else [GIT_URL]),
+    )
 
     assert run("node", shutil.copy(ROOT / "examples/in_process.mjs", ".")) == "Noted.\n"
     assert '"this week" = ' in upstream.last.notes[0]
     assert run("node", "-p", 'require("nowline").resolve("Feb 2028").range.end') == "2028-02-29\n"
-    assert system_libraries_of(next(tmp_path.glob("node_modules/nowline/**/nowline.node"))) <= ON_EVERY_SYSTEM
+    assert (
+        system_libraries_of(next(tmp_path.glob("node_modules/nowline/**/nowline.node")))
+        <= ON_EVERY_SYSTEM
+    )
 
-    (tmp_path / "typed.mts").write_text('import { resolve } from "nowline";\nconst at: Date = resolve("today", { timeZone: "UTC" }).asOf;\n// @ts-expect-error\nresolve(at);\n')
-    run(ROOT / "tests/node/node_modules/.bin/tsc", "--noEmit", "--strict", "--module", "nodenext", "typed.mts")
+    (tmp_path / "typed.mts").write_text(
+        'import { resolve } from "nowline";\nconst at: Date = resolve("today", { timeZone: "UTC" }).asOf;\n// @ts-expect-error\nresolve(at);\n'
+    )
+    run(
+        ROOT / "tests/node/node_modules/.bin/tsc",
+        "--noEmit",
+        "--strict",
+        "--module",
+        "nodenext",
+        "typed.mts",
+    )
 
 
 def test_cmake(tmp_path):
     run("cmake", "--install", ROOT / "build", "--prefix", tmp_path / "prefix")
-    run("cmake", "-S", shutil.copytree(ROOT / "examples/cpp", "source"), "-B", "out", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
+    run(
+        "cmake",
+        "-S",
+        shutil.copytree(ROOT / "examples/cpp", "source"),
+        "-B",
+        "out",
+        f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix",
+    )
     run("cmake", "--build", "out")
 
     assert run("out/example").startswith("2026-03-23 to 2026-03-29\n")
@@ -91,7 +126,12 @@ def test_debian_package(tmp_path):
 
 
 def test_a_source_build_names_the_packages_that_it_lacks():
-    hidden = ["-DCMAKE_DISABLE_FIND_PACKAGE_simdjson=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_yaml-cpp=ON"]
-    done = subprocess.run(["cmake", "-S", ROOT, "-B", "out", *hidden], capture_output=True, text=True)
+    hidden = [
+        "-DCMAKE_DISABLE_FIND_PACKAGE_simdjson=ON",
+        "-DCMAKE_DISABLE_FIND_PACKAGE_yaml-cpp=ON",
+    ]
+    done = subprocess.run(
+        ["cmake", "-S", ROOT, "-B", "out", *hidden], capture_output=True, text=True
+    )
 
     assert "sudo apt-get install libsimdjson-dev libyaml-cpp-dev" in done.stderr

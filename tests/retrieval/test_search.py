@@ -2,21 +2,24 @@ import pytest
 from policies import call, found, ingest, search
 
 
-@pytest.mark.parametrize(("question", "ids"), [
-    ("What is the refund policy?", ["refund-2025"]),
-    ("the latest refund policy", ["refund-2025"]),
-    ("The refund policy as of March 2024", ["refund-2023"]),
-    ("What was the refund policy in March 2024?", ["refund-2023"]),
-    ("refunds as of 2027", ["refund-2025"]),
-    ("refunds as of 2020", []),
-    ("Is shipping free?", ["shipping"]),
-    ("Is shipping free as of yesterday?", ["sale", "shipping"]),
-    ("What changed last week?", ["parking"]),
-    ("上周有什么变化？", ["parking"]),
-    ("怎么开發票", ["发票"]),
-    ("截至2023年底的发票规定", []),
-    ("what is the weather", []),
-])
+@pytest.mark.parametrize(
+    ("question", "ids"),
+    [
+        ("What is the refund policy?", ["refund-2025"]),
+        ("the latest refund policy", ["refund-2025"]),
+        ("The refund policy as of March 2024", ["refund-2023"]),
+        ("What was the refund policy in March 2024?", ["refund-2023"]),
+        ("refunds as of 2027", ["refund-2025"]),
+        ("refunds as of 2020", []),
+        ("Is shipping free?", ["shipping"]),
+        ("Is shipping free as of yesterday?", ["sale", "shipping"]),
+        ("What changed last week?", ["parking"]),
+        ("上周有什么变化？", ["parking"]),
+        ("怎么开發票", ["发票"]),
+        ("截至2023年底的发票规定", []),
+        ("what is the weather", []),
+    ],
+)
 def test_questions(question, ids):
     ingest()
 
@@ -27,7 +30,10 @@ def test_the_result_shows_the_time_that_was_used():
     ingest()
 
     assert search("refunds as of March 2024")["query"]["as_of"] == "2024-03-31T15:59:59.999Z"
-    assert search("What changed last week?")["query"]["range"] == {"start": "2026-03-16", "end": "2026-03-22"}
+    assert search("What changed last week?")["query"]["range"] == {
+        "start": "2026-03-16",
+        "end": "2026-03-22",
+    }
     assert "was not used" in search("refunds on 03/04/2026")["notice"]
 
 
@@ -40,8 +46,12 @@ def test_a_window_that_holds_nothing_says_so():
 
 
 def test_a_year_in_a_name_is_no_window():
-    ingest([{"id": "final", "created_at": "2021-01-01", "text": "France won the 2018 final."},
-            {"id": "other", "created_at": "2018-05-01", "text": "The chess final was drawn."}])
+    ingest(
+        [
+            {"id": "final", "created_at": "2021-01-01", "text": "France won the 2018 final."},
+            {"id": "other", "created_at": "2018-05-01", "text": "The chess final was drawn."},
+        ]
+    )
 
     assert found("Who won the 2018 final?")[0] == "final"
 
@@ -50,7 +60,9 @@ def test_a_date_only_end_lasts_the_collections_whole_day():
     ingest()
 
     assert "sale" in found("shipping", as_of="2026-03-24T15:59:59Z", time_zone="America/New_York")
-    assert "sale" not in found("shipping", as_of="2026-03-24T16:00:00Z", time_zone="America/New_York")
+    assert "sale" not in found(
+        "shipping", as_of="2026-03-24T16:00:00Z", time_zone="America/New_York"
+    )
 
 
 @pytest.mark.parametrize(("preset", "recency"), [("news", 0.5), ("docs", 0.5 ** (7 / 90))])
@@ -72,7 +84,11 @@ MAYORS = [
 def test_the_newer_of_near_identical_documents_wins_however_old():
     ingest(MAYORS)
 
-    assert [(hit["id"], hit["superseded_by"]) for hit in search("mayor of Oslo")["hits"]] == [("new", None), ("old", "new"), ("elsewhere", None)]
+    assert [(hit["id"], hit["superseded_by"]) for hit in search("mayor of Oslo")["hits"]] == [
+        ("new", None),
+        ("old", "new"),
+        ("elsewhere", None),
+    ]
     assert found("mayor of Oslo", plain=True)[0] == "old"
 
 
@@ -83,16 +99,28 @@ def test_a_version_stays_superseded_when_its_successor_expires():
 
 
 def test_a_fresh_irrelevant_document_displaces_nothing():
-    ingest([{"id": "old", "created_at": "2015-01-01", "text": "a", "vector": [0.6, 0.8]},
-            {"id": "fresh", "created_at": "2026-03-25", "text": "b", "vector": [0.28, -0.96]}])
+    ingest(
+        [
+            {"id": "old", "created_at": "2015-01-01", "text": "a", "vector": [0.6, 0.8]},
+            {"id": "fresh", "created_at": "2026-03-25", "text": "b", "vector": [0.28, -0.96]},
+        ]
+    )
 
     assert found("", vector=[1, 0]) == ["old", "fresh"]
     assert found("", vector=[1, 0], plain=True) == ["fresh", "old"]
 
 
-@pytest.mark.parametrize(("condition", "ids"), [
-    ({"region": "EU"}, ["shipping"]), ({"region": ["US", "CN"]}, ["parking"]), ({"fee": {">=": 5, "<": 6}}, ["shipping"]),
-    ({"region": {"is not": "US"}}, ["shipping"]), ({"$or": [{"fee": "5"}, {"region": "CN"}]}, ["shipping"]), ({"x": 1}, [])])
+@pytest.mark.parametrize(
+    ("condition", "ids"),
+    [
+        ({"region": "EU"}, ["shipping"]),
+        ({"region": ["US", "CN"]}, ["parking"]),
+        ({"fee": {">=": 5, "<": 6}}, ["shipping"]),
+        ({"region": {"is not": "US"}}, ["shipping"]),
+        ({"$or": [{"fee": "5"}, {"region": "CN"}]}, ["shipping"]),
+        ({"x": 1}, []),
+    ],
+)
 def test_metadata_is_filtered_before_ranking(condition, ids):
     ingest()
 
@@ -100,17 +128,36 @@ def test_metadata_is_filtered_before_ranking(condition, ids):
 
 
 def test_rerank_treats_given_candidates_alike():
-    candidates = [one | {"score": score} for one, score in zip(MAYORS, (0.9, 0.8, 0.95), strict=True)]
+    candidates = [
+        one | {"score": score} for one, score in zip(MAYORS, (0.9, 0.8, 0.95), strict=True)
+    ]
     candidates[2]["valid_until"] = "2020-01-01"
 
-    assert [hit["id"] for hit in call("rerank", candidates=candidates, text="mayor")["hits"]] == ["new", "old"]
-    assert "Candidate 1" in call("rerank", candidates=[MAYORS[0] | {"score": 12.5}])["error"]["message"]
+    assert [hit["id"] for hit in call("rerank", candidates=candidates, text="mayor")["hits"]] == [
+        "new",
+        "old",
+    ]
+    assert (
+        "Candidate 1"
+        in call("rerank", candidates=[MAYORS[0] | {"score": 12.5}])["error"]["message"]
+    )
 
 
-@pytest.mark.parametrize(("question", "retrieve"), [
-    ("Who runs the company?", True), ("Anything this week?", True), ("Who won in 2025?", True), ("Who won in 1998?", False),
-    ("What was our policy in 1998?", True), ("Thanks!", False), ("你好", False), ("what is 2 + 2?", False),
-    ("Translate: see you tomorrow", False), ("退款政策是什么", True)])
+@pytest.mark.parametrize(
+    ("question", "retrieve"),
+    [
+        ("Who runs the company?", True),
+        ("Anything this week?", True),
+        ("Who won in 2025?", True),
+        ("Who won in 1998?", False),
+        ("What was our policy in 1998?", True),
+        ("Thanks!", False),
+        ("你好", False),
+        ("what is 2 + 2?", False),
+        ("Translate: see you tomorrow", False),
+        ("退款政策是什么", True),
+    ],
+)
 def test_the_routers_rule(question, retrieve):
     assert call("route", "--knowledge-cutoff=2025-06", text=question)["retrieve"] == retrieve
 
@@ -119,4 +166,8 @@ def test_the_calibrated_router_leaves_other_languages_to_the_rule():
     questions = ["who is the president of france", "who wrote the song let it be", "谁写了红楼梦"]
     replies = [call("route", text=question, mode="calibrated") for question in questions]
 
-    assert [(one["retrieve"], one["mode"]) for one in replies] == [(True, "calibrated"), (False, "calibrated"), (True, "rule")]
+    assert [(one["retrieve"], one["mode"]) for one in replies] == [
+        (True, "calibrated"),
+        (False, "calibrated"),
+        (True, "rule"),
+    ]

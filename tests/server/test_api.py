@@ -11,14 +11,24 @@ def test_real_requests_and_replies_fit_the_openapi_document(gateway):
     validate(document)
 
     def fits(value, part):
-        schema = part["content"]["application/json"]["schema"] | {"components": document["components"]}
+        schema = part["content"]["application/json"]["schema"] | {
+            "components": document["components"]
+        }
         Draft202012Validator(schema | {"unevaluatedProperties": False}).validate(value)
 
     record = gateway.chat(asking("Due today?")).headers["x-nowline-id"]
-    cases = [json.loads(line)["request"] for line in (ROOT / "tests/cases.jsonl").read_text().splitlines()]
+    cases = [
+        json.loads(line)["request"]
+        for line in (ROOT / "tests/cases.jsonl").read_text().splitlines()
+    ]
     answered = set()
-    for fields in [*cases, {"op": "audit"}, {"op": "replay", "id": record},
-        {"op": "timeline", "id": record}, {"op": "prepare", "body": asking()}]:
+    for fields in [
+        *cases,
+        {"op": "audit"},
+        {"op": "replay", "id": record},
+        {"op": "timeline", "id": record},
+        {"op": "prepare", "body": asking()},
+    ]:
         path = f"/nowline/v1/{fields.pop('op')}"
         described = document["paths"][path]["post"]
         reply = gateway.send(path, fields)

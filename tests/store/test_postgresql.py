@@ -21,7 +21,9 @@ from program import PROGRAM, nowline, operation
 class Postgresql:
     def __init__(self, folder, programs=None):
         self.folder = folder
-        self.programs = programs or subprocess.check_output(["pg_config", "--bindir"], text=True).strip()
+        self.programs = (
+            programs or subprocess.check_output(["pg_config", "--bindir"], text=True).strip()
+        )
         # PostgreSQL refuses to run as root.
         self.owner = "postgres" if os.geteuid() == 0 else None
         if self.owner:
@@ -57,7 +59,10 @@ def database():
 
 def run_contract(database, **env):
     done = subprocess.run(
-        [Path(PROGRAM).parent / "tests/nowline_tests", "--gtest_filter=*/StoreContract.*/postgresql"],
+        [
+            Path(PROGRAM).parent / "tests/nowline_tests",
+            "--gtest_filter=*/StoreContract.*/postgresql",
+        ],
         env={**os.environ, "NOWLINE_TEST_POSTGRESQL": database.url, **env},
         capture_output=True,
         text=True,
@@ -94,10 +99,16 @@ def test_vectors_without_pgvector_are_refused_with_the_cure(database):
 def test_the_sql_filter_runs_with_a_postgresql_driver(database):
     condition = operation("filter", text="in March 2024", placeholder="%s", as_of=WEDNESDAY)["sql"]
     with psycopg.connect(database.url) as sql:
-        sql.execute("CREATE TABLE docs (id int, created_at timestamptz, valid_from timestamptz, valid_until timestamptz)")
-        sql.execute("INSERT INTO docs VALUES (1, '2024-03-05', NULL, NULL), (2, '2024-04-05', NULL, NULL), (3, '2024-03-05', NULL, '2025-01-01')")
+        sql.execute(
+            "CREATE TABLE docs (id int, created_at timestamptz, valid_from timestamptz, valid_until timestamptz)"
+        )
+        sql.execute(
+            "INSERT INTO docs VALUES (1, '2024-03-05', NULL, NULL), (2, '2024-04-05', NULL, NULL), (3, '2024-03-05', NULL, '2025-01-01')"
+        )
 
-        assert sql.execute(f"SELECT id FROM docs WHERE {condition['where']}", condition["parameters"]).fetchall() == [(1,)]
+        assert sql.execute(
+            f"SELECT id FROM docs WHERE {condition['where']}", condition["parameters"]
+        ).fetchall() == [(1,)]
 
 
 def test_a_conversation_alternates_between_replicas(sdk, database, serve, upstream, tmp_path):

@@ -79,7 +79,9 @@ function fromReply(value, shape, offsets) {
   if (typeof shape === "object") {
     return shape.list
       ? value.map((/** @type {unknown} */ one) => fromReply(one, shape.list, offsets))
-      : Object.fromEntries(Object.entries(value).map(([key, one]) => [key, fromReply(one, shape.map, offsets)]));
+      : Object.fromEntries(
+          Object.entries(value).map(([key, one]) => [key, fromReply(one, shape.map, offsets)]),
+        );
   }
   const fields = fieldsOf.get(shape);
   if (!fields) {

@@ -69,12 +69,17 @@ function fetchAround(inner, begin) {
       return inner(input, init?.body instanceof ReadableStream ? { ...init, body } : init);
     }
 
-    const send = () => inner(input, { ...init, headers: call.requestHeaders(), body: call.requestBody() });
+    const send = () =>
+      inner(input, { ...init, headers: call.requestHeaders(), body: call.requestBody() });
     const upstream = await send().catch((error) => {
       call.finish(502, "");
       throw error;
     });
-    if (upstream.status === 200 && upstream.body && upstream.headers.get("content-type")?.includes("text/event-stream")) {
+    if (
+      upstream.status === 200 &&
+      upstream.body &&
+      upstream.headers.get("content-type")?.includes("text/event-stream")
+    ) {
       return responseOf(call, upstream, relayed(call, upstream.body));
     }
 

@@ -41,7 +41,9 @@ class Nowline {
 
   /** @param {{clock?: {now(): Date}} & Record<string, any>} options */
   constructor({ clock, ...settings } = {}) {
-    const pairs = Object.entries(settings).flatMap(([key, value]) => [value ?? []].flat().map((one) => [snake(key), String(one)]));
+    const pairs = Object.entries(settings).flatMap(([key, value]) =>
+      [value ?? []].flat().map((one) => [snake(key), String(one)]),
+    );
     this.#engine = withOwnErrors(() => addon.openEngine(pairs));
     this.#clock = clock;
   }
@@ -53,7 +55,9 @@ class Nowline {
    */
   run(method, fields) {
     const { name, result } = operations[method];
-    const request = withOwnErrors(() => toRequest({ ...fields, asOf: fields.asOf ?? this.#clock?.now() }));
+    const request = withOwnErrors(() =>
+      toRequest({ ...fields, asOf: fields.asOf ?? this.#clock?.now() }),
+    );
     const reply = JSON.parse(this.#engine.run(name, request));
     if (reply.error) {
       throw new NowlineError(reply.error);
@@ -65,8 +69,16 @@ class Nowline {
   wrapFetch({ fetch: inner = fetch, timeZone, locale, check, collection } = {}) {
     this.run("now", { timeZone, locale }); // A bad zone is refused now.
     return fetchAround(inner, (path, headers, body) => {
-      const usual = { "time-zone": timeZone, locale, check, collection, "as-of": this.#clock?.now().toISOString() };
-      const ours = Object.entries(usual).flatMap(([name, value]) => (value ? [[`x-nowline-${name}`, value]] : []));
+      const usual = {
+        "time-zone": timeZone,
+        locale,
+        check,
+        collection,
+        "as-of": this.#clock?.now().toISOString(),
+      };
+      const ours = Object.entries(usual).flatMap(([name, value]) =>
+        value ? [[`x-nowline-${name}`, value]] : [],
+      );
       // Of two headers with one name, the engine keeps the first.
       return withOwnErrors(() => this.#engine.begin(path, [...headers, ...ours], body));
     });
@@ -88,14 +100,22 @@ for (const [name, { required }] of Object.entries(operations)) {
   const method = function (...given) {
     const options = given[required.length] ?? {};
     if (typeof options !== "object") {
-      throw new NowlineError({ code: "invalid_request", message: `The options of ${name} must be an object.` });
+      throw new NowlineError({
+        code: "invalid_request",
+        message: `The options of ${name} must be an object.`,
+      });
     }
     const fields = { ...options };
     required.forEach((field, place) => (fields[field] = given[place]));
     return this.run(/** @type {keyof typeof operations} */ (name), fields);
   };
-  Object.defineProperty(Nowline.prototype, name, { value: method, writable: true, configurable: true });
-  exported[name] = (/** @type {any[]} */ ...given) => method.apply((usual ??= new Nowline()), given);
+  Object.defineProperty(Nowline.prototype, name, {
+    value: method,
+    writable: true,
+    configurable: true,
+  });
+  exported[name] = (/** @type {any[]} */ ...given) =>
+    method.apply((usual ??= new Nowline()), given);
 }
 
 module.exports = exported;

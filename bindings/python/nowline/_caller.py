@@ -64,7 +64,9 @@ class Caller:
         clock = self._clock or (stand_ins[-1] if stand_ins else None)
         return clock.now() if clock else None
 
-    def _run(self, operation: str, kind: type[Result], fields: dict[str, Any], context: Context) -> Result:
+    def _run(
+        self, operation: str, kind: type[Result], fields: dict[str, Any], context: Context
+    ) -> Result:
         fields.update(context)
         if fields.get("as_of") is None and (frozen := self._frozen_at()):
             fields["as_of"] = frozen

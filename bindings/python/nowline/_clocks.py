@@ -13,7 +13,9 @@ def aware(instant: datetime | str) -> datetime:
     except (TypeError, ValueError) as error:
         raise InvalidInput(f"{instant!r} is not an instant.", "invalid_as_of") from error
     if read.utcoffset() is None:
-        raise InvalidInput(f"{read} is naive, so it names no instant. Give it a tzinfo.", "invalid_as_of")
+        raise InvalidInput(
+            f"{read} is naive, so it names no instant. Give it a tzinfo.", "invalid_as_of"
+        )
     return read
 
 

@@ -17,17 +17,31 @@ Returned = TypeVar("Returned")
 class Nowline(Operations):
     """Every operation, over one clock and one set of settings. Threads may share it."""
 
-    def wrap(self, client: Client, *, time_zone: tzinfo | str | None = None, locale: str | None = None,
-             check: Literal["off", "flag", "annotate", "retry"] | None = None, collection: str | None = None) -> Client:
+    def wrap(
+        self,
+        client: Client,
+        *,
+        time_zone: tzinfo | str | None = None,
+        locale: str | None = None,
+        check: Literal["off", "flag", "annotate", "retry"] | None = None,
+        collection: str | None = None,
+    ) -> Client:
         """A copy of an OpenAI or Anthropic client, sync or async, that behaves as if behind the gateway.
 
         One request can still say otherwise, with x-nowline headers in its `extra_headers`.
         """
         sdk: Any = client
         if not hasattr(sdk, "_client") or not hasattr(sdk, "copy"):
-            raise InvalidInput(f"wrap takes an OpenAI or Anthropic client, not a {type(client).__name__}.")
+            raise InvalidInput(
+                f"wrap takes an OpenAI or Anthropic client, not a {type(client).__name__}."
+            )
         self.now(time_zone=time_zone, locale=locale)  # A bad zone is refused now.
-        options = {"time-zone": time_zone, "locale": locale, "check": check, "collection": collection}
+        options = {
+            "time-zone": time_zone,
+            "locale": locale,
+            "check": check,
+            "collection": collection,
+        }
         usual = {f"x-nowline-{name}": str(value) for name, value in options.items() if value}
 
         def begin(path: str, headers: dict[str, str], body: bytes) -> ModelCall | None:
@@ -43,7 +57,9 @@ class Nowline(Operations):
         """
         signature = inspect.signature(tool)
         takes_any = any(one.kind is one.VAR_KEYWORD for one in signature.parameters.values())
-        names = [name for name in ("as_of", "time_zone") if takes_any or name in signature.parameters]
+        names = [
+            name for name in ("as_of", "time_zone") if takes_any or name in signature.parameters
+        ]
         if not names:
             raise InvalidInput(f"{tool.__name__} takes neither as_of nor time_zone.")
 
@@ -54,7 +70,13 @@ class Nowline(Operations):
         async def call_async(*arguments: Any, **named: Any) -> Any:
             return await call(*arguments, **named)
 
-        wrapper: Any = functools.wraps(tool)(call_async if inspect.iscoroutinefunction(tool) else call)
-        wrapper.__signature__ = signature.replace(parameters=[p for p in signature.parameters.values() if p.name not in names])
-        wrapper.__annotations__ = {name: kind for name, kind in tool.__annotations__.items() if name not in names}
+        wrapper: Any = functools.wraps(tool)(
+            call_async if inspect.iscoroutinefunction(tool) else call
+        )
+        wrapper.__signature__ = signature.replace(
+            parameters=[p for p in signature.parameters.values() if p.name not in names]
+        )
+        wrapper.__annotations__ = {
+            name: kind for name, kind in tool.__annotations__.items() if name not in names
+        }
         return cast(Callable[..., Returned], wrapper)

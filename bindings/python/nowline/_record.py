@@ -36,7 +36,9 @@ class Record:
 
     def __repr__(self) -> str:
         values = ((name, getattr(self, name)) for name in type(self).__annotations__)
-        return f"{type(self).__name__}({', '.join(f'{n}={v!r}' for n, v in values if v is not None)})"
+        return (
+            f"{type(self).__name__}({', '.join(f'{n}={v!r}' for n, v in values if v is not None)})"
+        )
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Any], str]]:
         return type(self), (self._fields, self._zone)

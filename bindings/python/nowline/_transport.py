@@ -22,13 +22,23 @@ class Relay:
         return self.begin(request.url.path, dict(request.headers), request.content)
 
     def request_of(self, call: ModelCall, original: Any) -> Any:
-        return self.http.Request("POST", original.url, headers=call.request_headers(), content=call.request_body(), extensions=original.extensions)
+        return self.http.Request(
+            "POST",
+            original.url,
+            headers=call.request_headers(),
+            content=call.request_body(),
+            extensions=original.extensions,
+        )
 
     def response_of(self, call: ModelCall, upstream: Any, **body: Any) -> Any:
         # The body has been decoded, and may have grown.
         stale = ("content-encoding", "content-length", "transfer-encoding")
-        headers = [(name, value) for name, value in upstream.headers.multi_items() if name not in stale]
-        return self.http.Response(upstream.status_code, headers=headers + list(call.reply_headers().items()), **body)
+        headers = [
+            (name, value) for name, value in upstream.headers.multi_items() if name not in stale
+        ]
+        return self.http.Response(
+            upstream.status_code, headers=headers + list(call.reply_headers().items()), **body
+        )
 
     def stream_of(self, call: ModelCall, upstream: Any) -> Any:
         bases = (RelayedStream, self.http.SyncByteStream, self.http.AsyncByteStream)
@@ -36,7 +46,9 @@ class Relay:
 
 
 def is_stream(response: Any) -> bool:
-    return response.status_code == 200 and "text/event-stream" in response.headers.get("content-type", "")
+    return response.status_code == 200 and "text/event-stream" in response.headers.get(
+        "content-type", ""
+    )
 
 
 class RelayedStream:

@@ -20,10 +20,20 @@ class NowlineRetriever(BaseRetriever):
     # More arguments of `search`, such as filter.
     search_kwargs: dict[str, Any] = Field(default_factory=dict)
 
-    def _get_relevant_documents(self, query: str, *, run_manager: CallbackManagerForRetrieverRun) -> list[Document]:
+    def _get_relevant_documents(
+        self, query: str, *, run_manager: CallbackManagerForRetrieverRun
+    ) -> list[Document]:
         vector = self.embeddings.embed_query(query) if self.embeddings else None
         documents = []
-        for hit in self.nowline.search(self.collection, query, k=self.k, vector=vector, **self.search_kwargs).hits:
-            ours = {name: value for name, value in hit.to_dict().items() if name not in ("text", "metadata")}
-            documents.append(Document(id=hit.id, page_content=hit.text, metadata=hit.metadata | ours))
+        for hit in self.nowline.search(
+            self.collection, query, k=self.k, vector=vector, **self.search_kwargs
+        ).hits:
+            ours = {
+                name: value
+                for name, value in hit.to_dict().items()
+                if name not in ("text", "metadata")
+            }
+            documents.append(
+                Document(id=hit.id, page_content=hit.text, metadata=hit.metadata | ours)
+            )
         return documents

@@ -17,11 +17,24 @@ class NowlinePostprocessor(BaseNodePostprocessor):
     half_life_days: float = 90
     top_n: int | None = None
 
-    def _postprocess_nodes(self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None) -> list[NodeWithScore]:
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
         candidates = [
-            {"id": str(place), "text": one.get_content(), "similarity": one.score, **{name: one.metadata.get(name) for name in FIELDS}}
+            {
+                "id": str(place),
+                "text": one.get_content(),
+                "similarity": one.score,
+                **{name: one.metadata.get(name) for name in FIELDS},
+            }
             for place, one in enumerate(nodes)
         ]
         question = query_bundle.query_str if query_bundle else None
-        ranked = self.nowline.rerank(candidates, text=question, k=self.top_n, alpha=self.alpha, half_life_days=self.half_life_days)
+        ranked = self.nowline.rerank(
+            candidates,
+            text=question,
+            k=self.top_n,
+            alpha=self.alpha,
+            half_life_days=self.half_life_days,
+        )
         return [NodeWithScore(node=nodes[int(hit.id)].node, score=hit.score) for hit in ranked.hits]

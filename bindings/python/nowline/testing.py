@@ -18,4 +18,7 @@ def nowline_clock() -> Iterator[ManualClock]:
 
 def boundary_params(time_zone: tzinfo | str, year: int) -> list[Any]:
     """For `pytest.mark.parametrize("instant", ...)`: aware datetimes, with their names as ids."""
-    return [pytest.param(one.at, id=one.name) for one in boundaries(year=year, time_zone=time_zone).boundaries]
+    return [
+        pytest.param(one.at, id=one.name)
+        for one in boundaries(year=year, time_zone=time_zone).boundaries
+    ]

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <thread>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/files.hpp"
+#include "cli/trials.hpp"
+#include "server/scripted_model.hpp"
+#include "server/server.hpp"
+
+namespace nowline::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Line {
+  std::chrono::minutes from_midnight;
+  std::string question;
+  std::string answer;
+};
+
+std::vector<Line> script_for(Date today) {
+  const auto spelled = [](Date date) {
+    return fmt::format("{}, {}", name_of(date.weekday()), date.iso());
+  };
+  return {{-15min, "What is today's date?", "Today is " + spelled(today - 1) + '.'},
+          {-2min, "Is my order due tomorrow?", "Yes, it is due on " + spelled(today) + '.'},
+          {2min, "What is today's date now?", "Today is " + spelled(today) + '.'},
+          {5min, "What shipped this week?",
+           "Version 2 shipped on " + today.plus_months(-24).iso() + '.'}};
+}
+
+void add_memory_and_documents(ops::Service& service, const TimeContext& evening) {
+  const auto ago = [&evening](int days) { return (evening.today() - days).iso(); };
+  const Json values = {{"last_intent", "data_review"},
+                       {"last_key_conclusion", "Returns rose 12% after the sizing chart changed."},
+                       {"last_data_range", "past 7 days"},
+                       {"moved", "The warehouse moved yesterday."}};
+  ops::run(service,
+           to_text({{"conversation", "demo"},
+                    {"values", values},
+                    {"lifetimes", {{"moved", "lasting"}}},
+                    {"as_of", format_instant(evening.as_of())}}),
+           "remember");
+
+  const Json documents = {
+      {{"id", "refunds-1"},
+       {"text", "The refund policy allows returns within 30 days."},
+       {"created_at", ago(900)}},
+      {{"id", "refunds-2"},
+       {"text", "The refund policy allows returns within 14 days."},
+       {"created_at", ago(120)}},
+      {{"id", "winter"},
+       {"text", "Gifts get a refund for 60 days under the holiday policy."},
+       {"created_at", ago(420)},
+       {"valid_until", ago(330)}},
+      {{"id", "shipping"},
+       {"text", "Our shipping policy: free above 50 euros, with a refund if late."},
+       {"created_at", ago(20)},
+       {"valid_until", ago(-60)}}};
+  ops::run(service, to_text({{"collection", "policies"}, {"documents", documents}}), "ingest");
+}
+
+void play(ops::Service& service, const std::string& url, const std::vector<Line>& script,
+          Instant midnight) {
+  const Zone& zone = *service.settings.zone;
+  fmt::print(
+      "A conversation over midnight, through the real gateway. The model's replies and its "
+      "token\ncounts are scripted.\n");
+  Json messages = Json::array();
+  for (const auto& [from_midnight, question, answer] : script) {
+    messages.push_back({{"role", "user"}, {"content", question}});
+    service.post(url + "/v1/chat/completions",
+                 {{"x-nowline-as-of", format_instant(midnight + from_midnight)},
+                  {"x-nowline-conversation", "demo"}},
+                 to_text({{"model", "scripted"}, {"messages", messages}}));
+    messages.push_back({{"role", "assistant"}, {"content", answer}});
+
+    const Json record = Json::parse(service.store.records({.limit = 1}).at(0).json);
+    fmt::print("\n{}  user: {}\n{}\n       model: {}\n",
+               zone.at(midnight + from_midnight).clock().substr(0, 5), question,
+               record["note"].get<std::string>(), answer);
+    for (const Json& finding : record["findings"]) {
+      fmt::print("       flagged: {}\n", finding["message"].get<std::string>());
+    }
+  }
+  add_memory_and_documents(service, {midnight - 15min, zone});
+  fmt::print("\nThe inspector is at {}/#requests  (Ctrl-C stops it, and keeps nothing.)\n", url);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+int run_demo(ops::Service& service, Arguments& /*arguments*/) {
+  const Zone zone = *service.settings.zone;
+  // The latest midnight whose conversation is over.
+  const Date today = zone.at(service.settings.now.value_or(service.clock.now()) - 10min).date;
+  const std::vector<Line> script = script_for(today);
+  std::vector<std::string> answers;
+  std::ranges::transform(script, std::back_inserter(answers), &Line::answer);
+  const server::ScriptedModel model(answers);
+
+  const ScratchFolder folder;
+  ops::Service own({.now = service.settings.now,
+                    .zone = zone,
+                    .data_dir = folder.path(),
+                    .server = {.listen = service.settings.server.listen,
+                               .upstream = model.url(),
+                               .log_level = "error",
+                               .allow_as_of = true}},
+                   service.clock);
+  own.post = service.post;
+  std::jthread player;
+  server::serve(own, [&](const std::string& url) {
+    player = std::jthread([&, url] {
+      try {
+        play(own, url, script, zone.start_of(today));
+      } catch (const std::exception& error) {
+        fmt::print(stderr, "nowline: {}\n", error.what());
+      }
+    });
+  });
+  return 0;
+}
+
+}  // namespace nowline::cli
