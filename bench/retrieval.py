@@ -11,6 +11,7 @@ from pathlib import Path
 
 import faiss
 import numpy
+
 from support import changed_facts
 from support.processes import (
     NOWLINE,

@@ -9,7 +9,9 @@ program_packages=(
   libcsv-dev libhwy-dev libstemmer-dev libyaml-cpp-dev
 )
 # shellcheck disable=SC2034
-test_packages=(chromium curl dpkg-dev file git libgmock-dev libgtest-dev librapidcheck-dev postgresql)
+test_packages=(
+  chromium curl dpkg-dev file git jq libgmock-dev libgtest-dev librapidcheck-dev postgresql
+)
 
 # Installs those of the named packages that are missing, or names them and fails.
 require_packages() {

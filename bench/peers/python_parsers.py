@@ -4,9 +4,9 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
 from contextlib import redirect_stdout
 from datetime import datetime
+from functools import partial
 from itertools import cycle
 from typing import Any
 from zoneinfo import ZoneInfo

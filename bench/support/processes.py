@@ -2,9 +2,9 @@
 
 import json
 import shlex
-import tempfile
 import socket
 import subprocess
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterable, Iterator, Sequence

@@ -12,7 +12,9 @@ int main() try {
 
   // Send this with any HTTP client, and hand the reply to call->finish.
   const Engine engine({{"tz", "Asia/Shanghai"}}, clock);
-  const auto call = engine.begin("/v1/chat/completions", {}, R"({"messages": [{"role": "user", "content": "What is due this week?"}]})");
+  const auto call =
+      engine.begin("/v1/chat/completions", {},
+                   R"({"messages": [{"role": "user", "content": "What is due this week?"}]})");
   std::cout << call->request_body() << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -56,7 +56,7 @@ void add_memory_and_documents(ops::Service& service, const TimeContext& evening)
        {"created_at", ago(420)},
        {"valid_until", ago(330)}},
       {{"id", "shipping"},
-       {"text", "Our shipping policy: free above 50 euros, with a refund if late."},
+       {"text", "Shipping is free above 50 euros, and a late parcel earns a refund."},
        {"created_at", ago(20)},
        {"valid_until", ago(-60)}}};
   ops::run(service, to_text({{"collection", "policies"}, {"documents", documents}}), "ingest");

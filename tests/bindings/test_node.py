@@ -1,6 +1,7 @@
 import subprocess
 
 import pytest
+
 from program import ROOT
 
 

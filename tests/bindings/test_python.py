@@ -6,9 +6,10 @@ from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import anthropic
-import nowline
 import openai
 import pytest
+
+import nowline
 from gateway import WEDNESDAY, records
 from nowline.testing import boundary_params
 from policies import POLICIES
@@ -188,6 +189,7 @@ def test_the_langchain_retriever():
 
 def test_the_llama_index_postprocessor(nowline_clock):
     from llama_index.core.schema import NodeWithScore, TextNode
+
     from nowline.llama_index import NowlinePostprocessor
 
     nodes = [

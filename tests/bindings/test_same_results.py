@@ -4,8 +4,9 @@ import json
 import subprocess
 from datetime import datetime
 
-import nowline as package
 import pytest
+
+import nowline as package
 from program import ROOT, batch, result_of
 
 CASES = [json.loads(line) for line in (ROOT / "tests/cases.jsonl").read_text().splitlines()]

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+
 from gateway import MONDAY, asking
 from program import ROOT, nowline, operation, result_of
 

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from gateway import MONDAY
 from program import nowline, operation, result_of
 

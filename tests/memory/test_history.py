@@ -1,4 +1,5 @@
 import pytest
+
 from gateway import MONDAY, SUNDAY, asking, records
 from program import operation
 

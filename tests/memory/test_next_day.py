@@ -4,6 +4,7 @@ import re
 
 import pytest
 import yaml
+
 from gateway import MONDAY, SUNDAY
 from program import ROOT, operation
 

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
 from gateway import MONDAY, SUNDAY
 from program import batch, nowline, operation
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 
 import pytest
+
 from program import ROOT
 
 GIT_URL = f"git+file://{ROOT}"

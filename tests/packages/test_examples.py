@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from program import PROGRAM, ROOT
 
 
 @pytest.mark.parametrize(
     ("command", "printed"),
     [
-        ([sys.executable, "gateway.py"], "Noted."),
+        ([sys.executable, "through_gateway.py"], "Noted."),
         ([sys.executable, "in_process.py"], "Noted."),
         (["node", "in_process.mjs"], "Noted."),
         ([sys.executable, "mcp_client.py"], "2026-09-25 (Friday)"),

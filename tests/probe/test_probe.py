@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from zoneinfo import ZoneInfo
 
 import pytest
+
 from program import nowline, operation
 from replies import Say
 

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from policies import call, found, ingest, search
 from program import nowline, result_of
 

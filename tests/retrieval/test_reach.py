@@ -4,10 +4,11 @@ import sqlite3
 from datetime import datetime
 
 import pytest
+from qdrant_client import QdrantClient, models
+
 from chats import OpenAiChat
 from gateway import WEDNESDAY, asking, records
 from policies import call, ingest
-from qdrant_client import QdrantClient, models
 
 DATES = ("created_at", "valid_from", "valid_until")
 VALID = {

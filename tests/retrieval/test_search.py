@@ -1,4 +1,5 @@
 import pytest
+
 from policies import call, found, ingest, search
 
 

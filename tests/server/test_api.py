@@ -1,8 +1,9 @@
 import json
 
-from gateway import asking
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
+
+from gateway import asking
 from program import ROOT
 
 

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 
 import pytest
-from gateway import asking
 from playwright.sync_api import expect, sync_playwright
+
+from gateway import asking
 from program import PROGRAM
 
 SCREENSHOTS = os.environ.get("NOWLINE_SCREENSHOTS")

@@ -5,9 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from mcp import Client, StdioServerParameters
+
 from conda import from_conda_forge
 from gateway import WEDNESDAY
-from mcp import Client, StdioServerParameters
 from policies import ingest
 from program import PROGRAM, ROOT, nowline, operation
 
