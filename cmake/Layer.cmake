@@ -19,16 +19,22 @@ function(nowline_embed target path)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# One folder of src/ as the static library nowline_<name>. USES names the layers below it.
+# One folder of src/ as the static library nowline_<name>. USES names the layers below it, and
+# PUBLISHES its headers in include/nowline.
 function(nowline_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES;PUBLIC;PRIVATE;DATA")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES;PUBLISHES;PUBLIC;PRIVATE;DATA")
   set(target nowline_${name})
   list(TRANSFORM layer_USES PREPEND nowline_)
+  list(TRANSFORM layer_PUBLISHES REPLACE "(.+)" "nowline/\\1.hpp" OUTPUT_VARIABLE allowed)
+  list(APPEND allowed ${name})
   foreach(lower ${layer_USES})
     if(NOT TARGET ${lower})
       message(FATAL_ERROR "${target} may not use ${lower}, which is not below it")
     endif()
+    get_target_property(below ${lower} ALLOWED_INCLUDES)
+    list(APPEND allowed ${below})
   endforeach()
+  list(REMOVE_DUPLICATES allowed)
 
   add_library(${target} STATIC ${layer_SOURCES})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
@@ -37,6 +43,12 @@ function(nowline_layer name)
   foreach(path ${layer_DATA})
     nowline_embed(${target} ${path})
   endforeach()
+
+  set_target_properties(${target} PROPERTIES ALLOWED_INCLUDES "${allowed}")
+  list(JOIN allowed " " allowed)
+  add_custom_command(TARGET ${target} PRE_LINK VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DALLOWED=${allowed}
+      -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 endfunction()
 
 # Installs a binding's module with the libraries that it loads, but for those that every system has.

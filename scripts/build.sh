@@ -29,3 +29,22 @@ build_bindings() {
   "$1/bin/pip" install --quiet --disable-pip-version-check --no-build-isolation . >&2
   node bindings/node/build.cjs 2>build/node.log || { cat build/node.log >&2 && return 1; }
 }
+
+# All that the tests need.
+prepare_tests() {
+  # shellcheck disable=SC2154  # From packages.sh.
+  require_packages "${program_packages[@]}" "${test_packages[@]}"
+  require_python build/venv tests/requirements.txt
+  require_node tests/node
+  build -DNOWLINE_TESTS=ON "$@" all
+  build_bindings build/venv
+}
+
+# Builds a sanitizer's preset in build-PRESET/: the named targets, or the program and the C++ tests.
+build_sanitized() {
+  local preset=$1 targets=("${@:2}")
+  ((${#targets[@]} > 0)) || targets=(nowline nowline_tests)
+  require_packages clang-22 libclang-rt-22-dev llvm-22
+  cmake --preset "$preset" --log-level=WARNING >/dev/null
+  ninja -C "build-$preset" -j "$(nproc)" "${targets[@]}" >&2
+}

@@ -10,7 +10,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "cli/files.hpp"
-#include "conversation/json_view.hpp"
+#include "language/json_input.hpp"
 #include "time/text.hpp"
 
 namespace nowline::cli {
@@ -95,12 +95,9 @@ void read_csv(std::string_view csv, const std::string& name, ops::Ingest& ingest
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const std::string field = column < header.size() ? field_name(header[column]) : "";
       if (!cells[column].empty()) {
-        const bool is_json =
-            (field == "vector" || field == "metadata") && cells[column].size() < 1'000'000;
-        fields[field] = is_json && Json::accept(cells[column]) &&
-                                conversation::JsonDocument(R"({"":)" + cells[column] + '}').root()
-                            ? Json::parse(cells[column])
-                            : Json(cells[column]);
+        Json json = field == "vector" || field == "metadata" ? parse_json(cells[column])
+                                                             : Json(cells[column]);
+        fields[field] = json.is_discarded() ? Json(cells[column]) : std::move(json);
       }
     }
     const std::string place = fmt::format("{}:{}", name, line);
@@ -169,9 +166,7 @@ void each_json_line(std::string_view text,
                     const std::function<void(const Json&, std::size_t)>& read) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     if (const std::string_view line = text::trim(take_line(text)); !line.empty()) {
-      read(conversation::JsonDocument(line).root() ? Json::parse(line, nullptr, false)
-                                                   : Json(Json::value_t::discarded),
-           number);
+      read(parse_json(line), number);
     }
   }
 }
@@ -184,7 +179,7 @@ void read_documents(const std::filesystem::path& file, const std::string& id, op
   } else if (extension == "jsonl" || extension == "ndjson" || extension == "json" || file == "-") {
     each_json_line(content, [&](const Json& fields, std::size_t line) {
       const std::string place = fmt::format("{}:{}", file.string(), line);
-      fields.is_discarded()
+      !fields.is_object()
           ? ingest.refuse(place,
                           "It is not one JSON object. Write each document on a line of its own.")
           : ingest.add(fields, place);

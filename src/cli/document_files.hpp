@@ -13,7 +13,7 @@ constexpr std::string_view document_extensions = "jsonl ndjson csv tsv md markdo
 /// Throws Error if the file as a whole cannot be read.
 void read_documents(const std::filesystem::path& file, const std::string& id, ops::Ingest& ingest);
 
-/// Calls `read` with each line that is not blank, and its number. One that is no JSON object comes
+/// Calls `read` with each line that is not blank, and its number. One that is not JSON comes
 /// as a discarded value.
 void each_json_line(std::string_view text,
                     const std::function<void(const Json&, std::size_t line)>& read);

@@ -7,6 +7,7 @@
 
 #include "cli/document_files.hpp"
 #include "cli/files.hpp"
+#include "language/json_input.hpp"
 #include "ops/setting_values.hpp"
 
 namespace nowline::cli {
@@ -67,7 +68,7 @@ int ingest_files(ops::Service& service, Arguments& arguments) {
 }
 
 int train_router(ops::Service& /*service*/, Arguments& arguments) {
-  const Json recall = Json::parse(arguments.fields["recall"], nullptr, false);
+  const Json recall = parse_json(arguments.fields["recall"]);
   if (!recall.is_number() || recall < 0.5 || recall > 1) {
     throw Error(ErrorCode::invalid_request,
                 "The recall must be a number from 0.5 to 1, such as 0.95.");

@@ -32,6 +32,11 @@ Answer* Conversation::open_answer() {
   return answer ? &*answer : &answer.emplace();
 }
 
+std::optional<std::int64_t> token_count(JsonValue figure) {
+  const auto count = figure.integer();
+  return count && *count >= 0 && *count <= 1'000'000'000 ? count : std::nullopt;
+}
+
 Answer& Reply::choice(std::int64_t index) {
   constexpr std::int64_t most_choices = 128;
   const auto position =

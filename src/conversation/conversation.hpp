@@ -78,6 +78,9 @@ struct Usage {
   std::optional<std::int64_t> output_tokens;
 };
 
+/// Nothing for a figure that is no count of tokens, or too large to add up safely.
+std::optional<std::int64_t> token_count(JsonValue figure);
+
 struct Reply {
   std::string id;
   std::vector<Answer> choices;

@@ -2,7 +2,7 @@
 
 #include <simdjson.h>
 
-#include "nowline/error.hpp"
+#include "language/json_input.hpp"
 #include "time/text.hpp"
 
 namespace nowline::conversation {
@@ -74,10 +74,8 @@ class JsonDocument::Reader {
     return {&*unescaped_.insert(unescaped_.end(), text.begin(), text.end()), text.size()};
   }
 
-  void add(simdjson::ondemand::value value, std::string_view key, int depth) {
-    if (depth >= deepest_nesting) {
-      throw Error(ErrorCode::limit_exceeded, "The JSON nests more than 200 levels deep.");
-    }
+  void add(simdjson::ondemand::value value, std::string_view key, std::size_t depth) {
+    require_json_depth(depth);
     const std::string_view token = value.raw_json_token();
     const auto begin = static_cast<std::size_t>(token.data() - padded_);
     const std::size_t index = nodes_.size();

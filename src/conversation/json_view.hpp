@@ -72,8 +72,6 @@ class JsonValue {
 /// JSON read for splicing. The source must outlive the document and its values.
 class JsonDocument {
  public:
-  static constexpr int deepest_nesting = 200;
-
   /// The root is missing if the source is not a JSON object. Throws Error if it nests too deeply.
   explicit JsonDocument(std::string_view source);
   JsonDocument(JsonDocument&&) = default;

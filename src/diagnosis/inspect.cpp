@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conversation/json_view.hpp"
+#include "language/json_input.hpp"
 #include "nowline/error.hpp"
 #include "time/text.hpp"
 
@@ -44,8 +45,7 @@ Json of_kind(const char* kind, const Report& report) {
 
 std::optional<Json> json_object(std::string_view input) {
   input = text::without_byte_order_mark(input);
-  Json json =
-      conversation::JsonDocument(input).root() ? Json::parse(input, nullptr, false) : Json();
+  Json json = parse_json(input);
   return json.is_object() ? std::optional(std::move(json)) : std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 nowline_layer(language
   SOURCES
-    anchor.cpp distance.cpp json.cpp expression.cpp resolution.cpp scan.cpp terms.cpp words.cpp
+    anchor.cpp distance.cpp expression.cpp json.cpp json_input.cpp resolution.cpp scan.cpp
+    terms.cpp words.cpp
     lexer/character.cpp lexer/lexer.cpp lexer/lexicon.cpp lexer/lexicon_file.cpp lexer/sieve.cpp
     grammar/finder.cpp grammar/moment.cpp grammar/numeric_dates.cpp grammar/numeric_times.cpp
     grammar/phrases.cpp
@@ -14,6 +15,7 @@ nowline_layer(language
     evaluate/holidays.cpp evaluate/offsets.cpp evaluate/outcome.cpp evaluate/periods.cpp
     evaluate/ranges.cpp evaluate/workdays.cpp
   USES calendar
+  PUBLISHES language policy resolution
   PUBLIC nlohmann_json::nlohmann_json
   PRIVATE simdjson::simdjson ${UTF8PROC_LIBRARY}
   DATA language/en.lexicon language/signs.lexicon language/traditional.txt language/zh.lexicon)

@@ -6,6 +6,7 @@ nowline_layer(ops
     review.cpp search_operations.cpp setting_values.cpp settings.cpp settings_file.cpp
     time_operations.cpp tools.cpp
   USES store diagnosis
+  PUBLISHES engine
   PRIVATE tomlplusplus::tomlplusplus
   DATA api/types.txt)
 target_compile_definitions(nowline_ops PUBLIC NOWLINE_VERSION="${PROJECT_VERSION}")

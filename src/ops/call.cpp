@@ -32,8 +32,8 @@ std::string as_label(std::string_view name) {
 // Adds each count of `earlier` to the same one of `later`.
 void add_counts(JsonValue earlier, JsonValue later, Splices& splices) {
   for (const JsonValue field : later.is_object() ? later : JsonValue()) {
-    const auto first = earlier[field.key()].integer();
-    if (const auto second = field.integer(); first && second) {
+    const auto first = token_count(earlier[field.key()]);
+    if (const auto second = token_count(field); first && second) {
       splices.replace(field, std::to_string(*first + *second));
     }
     add_counts(earlier[field.key()], field, splices);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conversation/json_view.hpp"
+#include "language/json_input.hpp"
 #include "ops/operations.hpp"
 
 namespace nowline::ops {
@@ -13,7 +14,7 @@ namespace {
 using conversation::JsonValue;
 
 Json json_of(JsonValue value) {
-  return value ? Json::parse(value.raw(), nullptr, false) : Json();
+  return value ? parse_json(value.raw()) : Json();
 }
 
 Json filter_of(JsonValue condition) {

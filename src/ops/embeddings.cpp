@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "conversation/json_view.hpp"
+#include "language/json_input.hpp"
 #include "nowline/error.hpp"
 #include "time/text.hpp"
 
@@ -41,8 +42,7 @@ void embed_batch(const Service& service, std::span<const std::string_view> texts
   for (const conversation::JsonValue item : document.root()["data"]) {
     if (const auto index = static_cast<std::size_t>(item["index"].integer().value_or(position++));
         index < texts.size() && item["embedding"].is_array()) {
-      vectors[first + index] =
-          retrieval::read_vector(Json::parse(item["embedding"].raw(), nullptr, false));
+      vectors[first + index] = retrieval::read_vector(parse_json(item["embedding"].raw()));
     }
   }
   if (std::ranges::any_of(std::span(vectors).subspan(first), &retrieval::Vector::empty)) {

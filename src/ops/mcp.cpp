@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "language/json_input.hpp"
 #include "ops/tools.hpp"
 #include "time/text.hpp"
 
@@ -76,8 +77,7 @@ Json call(Service& service, JsonValue parameters, const HeaderLookup& header) {
   try {
     const ToolResult result = call_tool(
         service, parameters["name"].text(),
-        parameters["arguments"] ? Json::parse(parameters["arguments"].raw(), nullptr, false)
-                                : Json::object(),
+        parameters["arguments"] ? parse_json(parameters["arguments"].raw()) : Json::object(),
         context);
     Json reply = {
         {"content", Json::array({{{"type", "text"},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "conversation/json_view.hpp"
+#include "language/json_input.hpp"
 #include "language/lexer/character.hpp"
 #include "ops/operations.hpp"
 #include "ops/policy_settings.hpp"
@@ -19,22 +20,16 @@ using Type = Parameter::Type;
 
 Json parse_fields(std::string_view source) {
   language::require_readable(source);
-  // Only so long a text can nest deeply enough to overflow the stack when it is copied or printed.
-  if (source.size() > 2000) {
-    const conversation::JsonDocument within_the_nesting_limit(source);
+  std::string cause;
+  Json fields = parse_json(source, &cause);
+  if (fields.is_discarded()) {
+    refuse(fmt::format(R"(The request is not JSON: {}. Write one object, such as {{"op": "now"}}.)",
+                       cause));
   }
-  try {
-    Json fields = Json::parse(source);
-    if (!fields.is_object()) {
-      refuse(R"(A request is a JSON object, such as {"op": "resolve", "text": "next week"}.)");
-    }
-    return fields;
-  } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();
-    refuse(fmt::format(
-        R"(The request is not JSON: {}. Write one object, such as {{"op": "now"}}.)",
-        Json::parse(to_text(cause.substr(cause.find("] ") + 2, 160))).get<std::string>()));
+  if (!fields.is_object()) {
+    refuse(R"(A request is a JSON object, such as {"op": "resolve", "text": "next week"}.)");
   }
+  return fields;
 }
 
 void check_type(const Parameter& parameter, const Json& value) {
@@ -76,19 +71,21 @@ void check_type(const Parameter& parameter, const Json& value) {
 
 // An unknown field is refused, since a misspelt zone or as-of would silently give the wrong date.
 void check_fields(const Operation& operation, Json& fields) {
-  std::vector<std::string> nulls;
-  for (const auto& [key, value] : fields.get_ref<Json::object_t&>()) {
+  Json given = object_for(operation.parameters.size() + context_parameters.size() + 2);
+  for (auto& [key, value] : fields.get_ref<Json::object_t&>()) {
+    if (value.is_null()) {
+      continue;
+    }
     const auto own = std::ranges::find(operation.parameters, key, &Parameter::name);
     const auto* shared = std::ranges::find(context_parameters, key, &Parameter::name);
-    if (value.is_null()) {
-      nulls.push_back(key);
-    } else if (own != operation.parameters.end() || shared != context_parameters.end()) {
+    if (own != operation.parameters.end() || shared != context_parameters.end()) {
       check_type(own != operation.parameters.end() ? *own : *shared, value);
     } else if (key != "id" && key != "op") {
       refuse_field(operation, key);
     }
+    given[key] = std::move(value);
   }
-  std::ranges::for_each(nulls, [&fields](const std::string& key) { fields.erase(key); });
+  fields = std::move(given);
 
   for (const Parameter& parameter : operation.parameters) {
     if (parameter.required && !fields.contains(parameter.name)) {

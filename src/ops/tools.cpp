@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "language/json_input.hpp"
 #include "ops/handlers.hpp"
 #include "ops/setting_values.hpp"
 #include "time/text.hpp"
@@ -339,8 +340,7 @@ Result call_tool(Request& request) {
   Json arguments = request.fields.value("arguments", Json::object());
   if (arguments.is_string()) {
     const std::string text = arguments;
-    arguments = conversation::JsonDocument(text).root() ? Json::parse(text, nullptr, false)
-                                                        : (text.empty() ? Json::object() : Json());
+    arguments = text.empty() ? Json::object() : parse_json(text);
   }
   const Json context = {{"as_of", format_instant(request.context.as_of())},
                         {"time_zone", request.context.zone().name()},

@@ -144,6 +144,9 @@ Passage read_document(const Json& fields, const TimeContext& context, const Poli
     if (std::ranges::find(own, name) == own.end()) {
       metadata[name] = value;
     }
+    if (metadata.size() > largest_metadata / std::string_view(R"("":0,)").size()) {
+      break;  // Too large already, and each further field would cost more than the last.
+    }
   }
   document.metadata = metadata.is_null() ? "{}" : to_text(metadata);
   if (document.metadata.size() > largest_metadata) {

@@ -214,6 +214,9 @@ void raise_file_limit() {
 
 void serve(ops::Service& service, const std::function<void(const std::string&)>& on_listening) {
   raise_file_limit();
+  // A log that nobody reads any more, or a file at its size limit, must cost no request.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   Shared shared(service);
 
   std::list<Loop> loops;

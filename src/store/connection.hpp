@@ -67,6 +67,8 @@ class Connection {
                    const std::function<void(const Row&)>& on_row) = 0;
   void run(std::string_view sql, const std::vector<Value>& values = {}) { run(sql, values, {}); }
 
+  /// Called once the store is known to be one that this release may change.
+  virtual void adopt() {}
   /// How long a statement may wait for a lock or a reply.
   virtual void set_patience(std::chrono::milliseconds patience) = 0;
   /// Whether it has not been seen to break since it was last used.

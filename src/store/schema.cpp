@@ -74,7 +74,9 @@ std::size_t version_of(Connection& connection) {
 }  // namespace
 
 void prepare_schema(Connection& connection) {
-  if (version_of(connection) == migrations.size()) {
+  const bool is_current = version_of(connection) == migrations.size();
+  connection.adopt();
+  if (is_current) {
     return;
   }
 

@@ -43,6 +43,9 @@ class Sqlite final : public Connection {
     database_.reset(opened);
     require(status == SQLITE_OK);
     set_patience(quick_patience);
+  }
+
+  void adopt() override {
     enter_wal_mode();
     // A commit then survives a killed process. Only a power cut can lose the last ones.
     run("PRAGMA synchronous = NORMAL");

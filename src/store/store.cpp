@@ -57,17 +57,13 @@ void insert_entries(Connection& connection, const Batch& batch, std::string_view
 }
 
 void add_counts(Connection& connection, std::span<const Batch> batches) {
-  // A provider's figure is not trusted to be small enough to add up.
-  const auto bounded = [](std::int64_t tokens) {
-    return std::clamp<std::int64_t>(tokens, 0, 1'000'000'000);
-  };
   std::map<Instant, audit::Counts> by_minute;
   for (const Batch& batch : batches) {
     for (const audit::StoredRecord& record : batch.records) {
       audit::Counts& sum = by_minute[std::chrono::floor<std::chrono::minutes>(record.as_of)];
       sum = {sum.requests + record.counts.requests, sum.flagged + record.counts.flagged,
-             sum.input_tokens + bounded(record.counts.input_tokens),
-             sum.cached_tokens + bounded(record.counts.cached_tokens)};
+             sum.input_tokens + record.counts.input_tokens,
+             sum.cached_tokens + record.counts.cached_tokens};
     }
   }
   for (const auto& [minute, sum] : by_minute) {

@@ -1,4 +1,5 @@
 nowline_layer(time
   SOURCES date.cpp error.cpp instant.cpp locale.cpp system_clock.cpp text.cpp zone.cpp zone_names.cpp
+  PUBLISHES clock context date error instant locale zone
   PRIVATE ${CCTZ_LIBRARY}
   DATA zones/abbreviations.txt)

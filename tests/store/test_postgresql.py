@@ -61,7 +61,7 @@ def run_contract(database, **env):
     done = subprocess.run(
         [
             Path(PROGRAM).parent / "tests/nowline_tests",
-            "--gtest_filter=*/StoreContract.*/postgresql",
+            "--gtest_filter=Each/*/postgresql",
         ],
         env={**os.environ, "NOWLINE_TEST_POSTGRESQL": database.url, **env},
         capture_output=True,

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdlib>
-#include <filesystem>
+#include <map>
 
+#include "scratch_folder.hpp"
 #include "store/connection.hpp"
 #include "store/store.hpp"
 #include "testing.hpp"
@@ -21,8 +22,6 @@ class StoreContract : public testing::TestWithParam<std::string> {
 
  protected:
   void SetUp() override {
-    std::string pattern = testing::TempDir() + "nowline-XXXXXX";
-    folder_ = mkdtemp(pattern.data());
     if (const char* url = std::getenv("NOWLINE_TEST_POSTGRESQL");
         url != nullptr && GetParam() == "postgresql") {
       url_ = url;
@@ -31,11 +30,16 @@ class StoreContract : public testing::TestWithParam<std::string> {
     }
     store = open_again();
   }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
 
-  std::unique_ptr<Store> open_again() const { return std::make_unique<Store>(url_, folder_); }
+  std::multimap<std::string, std::string> settings() const {
+    return {url_.empty() ? std::pair("data_dir", folder_.path().string())
+                         : std::pair("store", url_)};
+  }
+  std::unique_ptr<Store> open_again() const {
+    return std::make_unique<Store>(url_, folder_.path());
+  }
   std::unique_ptr<Connection> connect() const {
-    return url_.empty() ? open_sqlite(folder_ / "nowline.db") : open_postgresql(url_);
+    return url_.empty() ? open_sqlite(folder_.path() / "nowline.db") : open_postgresql(url_);
   }
   void write(const Batch& batch) const { store->write({&batch, 1}); }
 
@@ -43,7 +47,7 @@ class StoreContract : public testing::TestWithParam<std::string> {
 
  private:
   std::string url_;
-  std::filesystem::path folder_;
+  ScratchFolder folder_;
 };
 
 }  // namespace nowline::store

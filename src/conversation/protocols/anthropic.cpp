@@ -46,12 +46,12 @@ void add_user_message(Conversation& conversation, JsonValue message) {
 
 // Anthropic counts cached tokens apart from the other input tokens.
 void read_usage(JsonValue usage, Reply& reply) {
-  if (const auto input = usage["input_tokens"].integer(); input && !reply.usage.input_tokens) {
-    reply.usage.cached_tokens = usage["cache_read_input_tokens"].integer();
+  if (const auto input = token_count(usage["input_tokens"]); input && !reply.usage.input_tokens) {
+    reply.usage.cached_tokens = token_count(usage["cache_read_input_tokens"]);
     reply.usage.input_tokens = *input + reply.usage.cached_tokens.value_or(0) +
-                               usage["cache_creation_input_tokens"].integer().value_or(0);
+                               token_count(usage["cache_creation_input_tokens"]).value_or(0);
   }
-  reply.usage.output_tokens = usage["output_tokens"].integer();
+  reply.usage.output_tokens = token_count(usage["output_tokens"]);
 }
 
 bool is_thinking(JsonValue body) {

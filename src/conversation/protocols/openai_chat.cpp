@@ -45,9 +45,9 @@ void add_message(Answer& answer, JsonValue message, bool is_delta) {
 void read_usage(JsonValue body, Reply& reply) {
   if (const JsonValue usage = body["usage"]) {
     const JsonValue cached = usage["prompt_tokens_details"]["cached_tokens"];
-    reply.usage = {usage["prompt_tokens"].integer(),
-                   (cached ? cached : usage["prompt_cache_hit_tokens"]).integer(),
-                   usage["completion_tokens"].integer()};
+    reply.usage = {token_count(usage["prompt_tokens"]),
+                   token_count(cached ? cached : usage["prompt_cache_hit_tokens"]),
+                   token_count(usage["completion_tokens"])};
   }
 }
 

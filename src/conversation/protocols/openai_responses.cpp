@@ -103,9 +103,9 @@ class OpenAiResponses final : public Protocol {
   Reply read_reply(JsonValue body) const override {
     const JsonValue usage = body["usage"];
     Reply reply{.id = std::string(body["id"].text()),
-                .usage = {usage["input_tokens"].integer(),
-                          usage["input_tokens_details"]["cached_tokens"].integer(),
-                          usage["output_tokens"].integer()}};
+                .usage = {token_count(usage["input_tokens"]),
+                          token_count(usage["input_tokens_details"]["cached_tokens"]),
+                          token_count(usage["output_tokens"])}};
     if (body["output"].is_array()) {
       for (const JsonValue item : body["output"]) {
         add_output_item(reply.choice(0), item);

@@ -1,0 +1,212 @@
+#include "fuzz/targets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "check/lint.hpp"
+#include "language/lexer/character.hpp"
+#include "nowline/check.hpp"
+#include "nowline/error.hpp"
+#include "ops/call.hpp"
+#include "ops/mcp.hpp"
+#include "scratch_folder.hpp"
+
+namespace nowline::fuzz {
+namespace {
+
+using namespace conversation;
+
+void require(bool holds, std::string_view promise, std::string_view subject = {}) {
+  if (!holds) {
+    throw std::logic_error(std::string(promise) + ": " + std::string(subject));
+  }
+}
+
+bool is_utf8(std::string_view text) {
+  try {
+    language::require_readable(text);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// The input's length picks the setting, so that an input file is plain text.
+const TimeContext& context_for(std::string_view input) {
+  const auto at = [](std::string_view instant, std::string_view zone) {
+    return TimeContext(parse_instant(instant), Zone::parse(zone));
+  };
+  static const std::array contexts = {
+      at("2026-03-22T16:30:00Z", "Asia/Shanghai"), at("2026-11-01T05:30:00Z", "America/New_York"),
+      at("2011-12-29T12:00:00Z", "Pacific/Apia"), at("9999-12-29T00:00:00Z", "UTC"),
+      at("0001-01-03T00:00:00Z", "Europe/London")};
+  return contexts.at(input.size() % contexts.size());
+}
+
+const Policy& policy_for(std::string_view input) {
+  static const std::array policies = {
+      Policy{}, Policy{.prefer = Prefer::future, .locale = Locale::parse("zh-CN")},
+      Policy{.week_start = Weekday::sunday,
+             .prefer = Prefer::past,
+             .fiscal_year_start = 10,
+             .locale = Locale::parse("en-US")}};
+  return policies.at(input.size() % policies.size());
+}
+
+void require_sound(const Resolution& resolution) {
+  std::vector<Reading> readings = resolution.candidates;
+  if (resolution.reading) {
+    readings.push_back(*resolution.reading);
+  }
+  for (const auto& [kind, grain, range, instants] : readings) {
+    require(!range.start || !range.end || *range.start <= *range.end, "A range is ordered",
+            resolution.text);
+    require(
+        range.start.value_or(Date()).is_supported() && range.end.value_or(Date()).is_supported(),
+        "A range is within the supported years", resolution.text);
+  }
+  require(resolution.status == Status::resolved || !resolution.reason.empty(),
+          "A refusal has a reason", resolution.text);
+}
+
+void expressions(std::string_view text) {
+  if (!is_utf8(text)) {
+    return;
+  }
+  const TimeContext& context = context_for(text);
+  const Policy& policy = policy_for(text);
+  require_sound(resolve(text, context, policy));
+
+  std::size_t read_to = 0;
+  const std::vector<Mention> mentions = scan(text, context, policy);
+  for (const Mention& mention : mentions) {
+    const auto [begin, end] = mention.bytes;
+    require(begin >= read_to && text.substr(begin, end - begin) == mention.text,
+            "Mentions are in order, and quote the text", mention.text);
+    require_sound(mention);
+    read_to = end;
+  }
+  anchor(text, context, policy);
+  check_answer(text, Expectation::of_question(text, mentions), context, policy);
+}
+
+std::array<const Protocol*, 3> protocols() {
+  return {&Protocol::openai_chat(), &Protocol::openai_responses(), &Protocol::anthropic()};
+}
+
+void requests(std::string_view body) try {
+  const JsonDocument document(body);
+  const bool is_json = Json::accept(body);
+  for (const Protocol* protocol : protocols()) {
+    const Conversation conversation = protocol->read_request(document.root());
+    if (conversation.turns.empty()) {
+      continue;
+    }
+    const TurnKeys keys(conversation, {}, "UTC");
+    Recalled recalled{.entries = std::vector<std::optional<Entry>>(conversation.turns.size())};
+
+    // First as a conversation that the ledger does not know, then as one that it does.
+    for (const bool as_part : {false, true}) {
+      Prepared prepared =
+          prepare(*protocol, body, document.root(), conversation, recalled, context_for(body), {},
+                  {.placement = body.size() % 2 == 0 ? Placement::note : Placement::system,
+                   .move_clock_time = body.size() % 3 == 0});
+      if (!conversation.turns.back().answer) {
+        add_follow_up(conversation.turns.back(), "Again.", prepared.splices);
+      }
+      const std::string sent = prepared.splices.apply();
+      require(!is_json || Json::accept(sent), "JSON stays JSON", sent);
+
+      prepared.entry.note_is_part = as_part || body.size() % 7 < 3;
+      prepared.entry.follow_up = "Again.";
+      std::fill(recalled.entries.begin(), recalled.entries.end() - 1, prepared.entry);
+      recalled.latest = prepared.entry;
+    }
+  }
+} catch (const Error& error) {
+  require(error.code() == ErrorCode::limit_exceeded, "Only a limit is refused", error.what());
+}
+
+ops::Service& service() {
+  static const ScratchFolder folder;
+  static const FixedClock clock(context_for("").as_of());
+  static ops::Service shared({.data_dir = folder.path()}, clock);
+  return shared;
+}
+
+ops::Call call_of(const Protocol* protocol, ops::CheckMode check) {
+  constexpr std::string_view turn = R"([{"role": "user", "content": "What is due this week?"}])";
+  return {service(),
+          {.protocol = protocol,
+           .body = fmt::format(R"({{"messages": {0}, "input": {0}}})", turn),
+           .context = context_for(""),
+           .check = check}};
+}
+
+std::string relayed(const Protocol* protocol, ops::CheckMode check, std::string_view stream,
+                    std::size_t chunk_size) {
+  ops::Call call = call_of(protocol, check);
+  std::string output;
+  for (std::size_t sent = 0; sent < stream.size(); sent += chunk_size) {
+    output += call.relay(stream.substr(sent, chunk_size));
+  }
+  output += call.finish_stream();
+  call.close(200);
+  return output;
+}
+
+void streams(std::string_view reply) {
+  using enum ops::CheckMode;
+  const std::size_t chunk_size = reply.size() % 13 + 1;
+  for (const Protocol* protocol : protocols()) {
+    require(relayed(protocol, flag, reply, chunk_size) == reply, "A stream passes as it is");
+    require(relayed(protocol, annotate, reply, chunk_size) ==
+                relayed(protocol, annotate, reply, reply.size()),
+            "It does not matter where a stream is cut");
+
+    ops::Call whole = call_of(protocol, retry);
+    whole.read_reply(reply);
+    whole.begin_retry();
+    for (const auto& edited : {whole.read_reply(reply), whole.abandon_retry(reply)}) {
+      require(!edited || !Json::accept(reply) || Json::accept(*edited), "JSON stays JSON");
+    }
+    whole.close(200);
+  }
+}
+
+void mcp(std::string_view message) {
+  const std::string reply = ops::answer_mcp(service(), message).json;
+  require(reply.empty() || Json::accept(reply) || !Json::accept(message), "A reply is JSON", reply);
+  require(reply.find('\n') == std::string::npos, "A reply is one line", reply);
+}
+
+void lint(std::string_view text) {
+  if (!is_utf8(text)) {
+    return;
+  }
+  const check::LintOptions options{.user_turn = text.size() % 2 == 0,
+                                   .gateway = text.size() % 7 == 0};
+  for (const auto& finding : check::lint(text, context_for(text), policy_for(text), options)) {
+    const auto [begin, end] = finding.bytes;
+    require(text.substr(begin, end - begin) == finding.text && is_utf8(finding.text),
+            "A finding quotes the text", finding.text);
+  }
+}
+
+}  // namespace
+
+std::span<const Target> targets() {
+  static constexpr std::array<Target, 5> all = {{{"expressions", expressions},
+                                                 {"requests", requests},
+                                                 {"streams", streams},
+                                                 {"mcp", mcp},
+                                                 {"lint", lint}}};
+  return all;
+}
+
+}  // namespace nowline::fuzz
