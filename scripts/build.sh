@@ -36,7 +36,7 @@ prepare_tests() {
   require_packages "${program_packages[@]}" "${test_packages[@]}"
   require_python build/venv tests/requirements.txt
   require_node tests/node
-  build -DNOWLINE_TESTS=ON "$@" all
+  build -DNOWLINE_TESTS=ON all
   build_bindings build/venv
 }
 

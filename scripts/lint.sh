@@ -6,7 +6,8 @@ source scripts/packages.sh
 source scripts/build.sh
 
 require_packages clang-format-22 clang-tidy-22 libbenchmark-dev shellcheck
-prepare_tests -DNOWLINE_BENCHMARKS=ON
+prepare_tests
+build -DNOWLINE_BENCHMARKS=ON all
 
 git ls-files -z '*.sh' '*.bash' run test .ci/run bench/run | xargs -0 shellcheck --external-sources
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-22 --dry-run --Werror

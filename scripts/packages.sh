@@ -10,7 +10,7 @@ program_packages=(
 )
 # shellcheck disable=SC2034
 test_packages=(
-  chromium curl dpkg-dev file git jq libgmock-dev libgtest-dev librapidcheck-dev postgresql
+  chromium curl dpkg-dev file git jq libfaketime libgmock-dev libgtest-dev librapidcheck-dev postgresql
 )
 
 # Installs those of the named packages that are missing, or names them and fails.

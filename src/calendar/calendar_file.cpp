@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "calendar/festival.hpp"
 #include "calendar/period.hpp"
 #include "time/text.hpp"
@@ -105,8 +107,16 @@ void add_holiday(BusinessCalendar& calendar, const TomlFile& file, const toml::t
 }  // namespace
 
 std::string region_of(const TomlFile& file) {
-  return text::upper(
-      file.as<std::string>(file.required(file.root(), "region"), "a region such as \"CN\"").get());
+  constexpr std::string_view expected = "a region in letters, digits and hyphens, such as \"CN\"";
+  const toml::node& node = file.required(file.root(), "region");
+  std::string region = text::upper(text::trim(file.as<std::string>(node, expected).get()));
+  const auto fits = [](char byte) {
+    return text::is_letter(byte) || text::is_digit(byte) || byte == '-';
+  };
+  if (region.empty() || !std::ranges::all_of(region, fits)) {
+    file.fail(node.source(), fmt::format("Expected {}.", expected));
+  }
+  return region;
 }
 
 BusinessCalendar extend(BusinessCalendar calendar, const TomlFile& file) {

@@ -1,11 +1,10 @@
 #include "calendar/toml_file.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 #include <fmt/format.h>
 
+#include "time/file.hpp"
 #include "time/text.hpp"
 
 namespace nowline::calendar {
@@ -20,13 +19,13 @@ TomlFile::TomlFile(std::string_view content, std::string_view source, ErrorCode 
 }
 
 TomlFile TomlFile::open(const std::filesystem::path& path, ErrorCode code) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path)) {
-    throw Error(code, "Cannot read the file " + path.string() + ".");
+  std::string content;
+  try {
+    content = read_file(path);
+  } catch (const Error& error) {
+    throw Error(code, fmt::format("{}: {}", path.string(), error.what()));
   }
-  std::ostringstream content;
-  content << file.rdbuf();
-  return {content.str(), path.string(), code};
+  return {content, path.string(), code};
 }
 
 void TomlFile::fail(const toml::source_region& where, std::string_view message) const {

@@ -14,8 +14,8 @@ constexpr std::size_t longest_link = 40;
 
 // The words between two mentions, without the punctuation and emphasis around them.
 std::string bare_words(std::string_view gap) {
-  std::string words = text::lower(gap);
-  for (const auto& [mark, plain] : {std::pair{"’", "'"}, {"：", " "}, {"（", " "}, {"，", " "}}) {
+  std::string words = folded(gap);
+  for (const auto& [mark, plain] : {std::pair{"：", " "}, {"（", " "}, {"，", " "}}) {
     for (auto at = words.find(mark); at != std::string::npos; at = words.find(mark, at)) {
       words.replace(at, std::string_view(mark).size(), plain);
     }

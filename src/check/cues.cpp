@@ -1,6 +1,7 @@
 #include "check/cues.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <string>
 
@@ -63,6 +64,22 @@ std::string_view around(std::string_view text, Span bytes, bool clause) {
 
 }  // namespace
 
+std::string folded(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, char>, 5> plain_forms = {
+      {{"\u00A0", ' '}, {"\u2009", ' '}, {"\u202F", ' '}, {"\u3000", ' '}, {"’", '\''}}};
+  std::string plain;
+  while (!text.empty()) {
+    const auto* form =
+        static_cast<unsigned char>(text.front()) < 0xC2
+            ? plain_forms.end()
+            : std::ranges::find_if(
+                  plain_forms, [text](const auto& one) { return text.starts_with(one.first); });
+    plain += form == plain_forms.end() ? text.front() : form->second;
+    text.remove_prefix(form == plain_forms.end() ? 1 : form->first.size());
+  }
+  return text::lower(plain);
+}
+
 bool holds(std::string_view text, std::string_view cue) {
   const bool at_start = cue.starts_with('^');
   cue.remove_prefix(at_start ? 1 : 0);
@@ -87,7 +104,7 @@ CueTable::CueTable(std::string_view file) {
 }
 
 bool CueTable::in(std::string_view text, std::string_view kind) const {
-  const std::string lower = text::lower(text);
+  const std::string lower = folded(text);
   return std::ranges::any_of(of(kind),
                              [&lower](std::string_view cue) { return holds(lower, cue); });
 }
@@ -99,7 +116,7 @@ bool CueTable::is(std::string_view words, std::string_view kind) const {
 std::string_view CueTable::before(std::string_view text, Span bytes, std::string_view kind) const {
   constexpr std::size_t longest_cue = 32;
   const std::size_t begin = bytes.begin - std::min(bytes.begin, longest_cue);
-  std::string lead = text::lower(text.substr(begin, bytes.begin - begin));
+  std::string lead = folded(text.substr(begin, bytes.begin - begin));
   lead.erase(lead.find_last_not_of(" *") + 1);
   const auto found = std::ranges::find_if(of(kind), [&lead](std::string_view cue) {
     return lead.ends_with(cue) && is_word_at(lead, lead.size() - cue.size(), cue);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,9 @@ class CueTable {
  private:
   std::map<std::string_view, std::vector<std::string_view>> cues_;
 };
+
+/// A text as cues are written: in lower case, with plain spaces and apostrophes.
+std::string folded(std::string_view text);
 
 // These ask the answer check's table.
 const std::vector<std::string_view>& cues(std::string_view kind);

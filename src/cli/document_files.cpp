@@ -109,6 +109,31 @@ void read_csv(std::string_view csv, const std::string& name, ops::Ingest& ingest
   }
 }
 
+// JSON Lines, or one array.
+void read_json(std::string_view json, const std::string& name, ops::Ingest& ingest) {
+  const auto add = [&ingest](const Json& fields, const std::string& place) {
+    fields.is_object()
+        ? ingest.add(fields, place)
+        : ingest.refuse(place,
+                        "It is not one JSON object. Write each document on a line of its own.");
+  };
+  if (!text::trim(json).starts_with('[')) {
+    each_json_line(json, [&](const Json& fields, std::size_t line) {
+      add(fields, fmt::format("{}:{}", name, line));
+    });
+    return;
+  }
+
+  std::string cause;
+  const Json documents = parse_json(json, &cause);
+  if (documents.is_discarded()) {
+    throw Error(ErrorCode::invalid_document, fmt::format("It is not JSON: {}.", cause));
+  }
+  for (std::size_t index = 0; index < documents.size(); ++index) {
+    add(documents[index], fmt::format("{}[{}]", name, index));
+  }
+}
+
 // `budget` bounds what aliases can multiply a small file into.
 Json json_of(const YAML::Node& node, int& budget) {
   if (--budget < 0) {
@@ -177,13 +202,7 @@ void read_documents(const std::filesystem::path& file, const std::string& id, op
   if (extension == "csv" || extension == "tsv") {
     read_csv(content, file, ingest);
   } else if (extension == "jsonl" || extension == "ndjson" || extension == "json" || file == "-") {
-    each_json_line(content, [&](const Json& fields, std::size_t line) {
-      const std::string place = fmt::format("{}:{}", file.string(), line);
-      !fields.is_object()
-          ? ingest.refuse(place,
-                          "It is not one JSON object. Write each document on a line of its own.")
-          : ingest.add(fields, place);
-    });
+    read_json(content, file, ingest);
   } else {
     read_page(content, file, id, ingest);
   }

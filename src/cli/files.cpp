@@ -1,43 +1,30 @@
 #include "cli/files.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <fstream>
-#include <memory>
 
 #include <fmt/format.h>
 #include <simdjson.h>
 
 #include "language/lexer/character.hpp"
 #include "nowline/error.hpp"
+#include "nowline/language.hpp"
 #include "time/text.hpp"
 
 namespace nowline::cli {
 
 std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
-      path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
-  std::FILE* file = path == "-" ? stdin : opened.get();
-
-  std::string content;
-  std::array<char, 16384> buffer{};
-  while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0 &&
-         content.size() <= most_bytes) {
-    content.append(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), file));
-  }
-  if (file == nullptr || std::ferror(file) != 0) {
-    throw Error(ErrorCode::invalid_request,
-                fmt::format("It cannot be read: {}.", std::strerror(errno)));
-  }
-  if (content.size() > most_bytes) {
-    throw Error(
-        ErrorCode::limit_exceeded,
-        fmt::format("It is larger than the limit of {} MB. Send it in parts.", most_bytes >> 20U));
-  }
+  std::string content = read_file(path, most_bytes);
   if (!simdjson::validate_utf8(content) || content.find('\0') != std::string::npos) {
     language::require_readable(text::prefix(content, max_text_bytes));  // Names the byte.
-    throw Error(ErrorCode::invalid_text, "It is not UTF-8 text. Save it as UTF-8 first.");
+    throw Error(ErrorCode::invalid_text,
+                "It has NUL bytes or is not UTF-8. Save it as UTF-8 text first.");
+  }
+  // Excel for Mac ends lines with a carriage return alone.
+  for (auto at = content.find('\r'); path != "-" && at != std::string::npos;
+       at = content.find('\r', at + 1)) {
+    content[at] = content[at + 1] == '\n' ? '\r' : '\n';
   }
   return std::move(
       content.erase(0, content.size() - text::without_byte_order_mark(content).size()));

@@ -1,10 +1,17 @@
 #include "conversation/event_stream.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "time/text.hpp"
 
 namespace nowline::conversation {
+namespace {
+
+constexpr auto ends_line = [](char byte) { return byte == '\n' || byte == '\r'; };
+
+}  // namespace
 
 void EventSplitter::add(std::string_view chunk) {
   buffer_.erase(0, begin_).append(chunk);
@@ -13,25 +20,27 @@ void EventSplitter::add(std::string_view chunk) {
 }
 
 std::optional<std::string> EventSplitter::next() {
-  for (auto newline = buffer_.find('\n', searched_); newline != std::string::npos;
-       newline = buffer_.find('\n', searched_)) {
-    searched_ = newline + 1;
+  while (searched_ < buffer_.size()) {
+    if (!ends_line(buffer_[searched_++])) {
+      continue;
+    }
     const std::string_view event = rest().substr(0, searched_ - begin_);
-    if (event.ends_with("\n\n") || event.ends_with("\n\r\n")) {
+    if (event.ends_with("\n\n") || event.ends_with("\n\r\n") || event.ends_with("\r\r")) {
       begin_ = searched_;
       return std::string(event);
     }
   }
-  searched_ = buffer_.size();
   return std::nullopt;
 }
 
 std::string_view data_of(std::string_view event) {
   constexpr std::string_view field = "data:";
-  for (const std::string_view line : text::split(event, '\n')) {
+  while (!event.empty()) {
+    const std::string_view line(event.begin(), std::ranges::find_if(event, ends_line));
     if (line.starts_with(field)) {
       return text::trim(line.substr(field.size()));
     }
+    event.remove_prefix(std::min(line.size() + 1, event.size()));
   }
   return {};
 }

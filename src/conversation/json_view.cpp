@@ -75,7 +75,7 @@ class JsonDocument::Reader {
   }
 
   void add(simdjson::ondemand::value value, std::string_view key, std::size_t depth) {
-    require_json_depth(depth);
+    require_json_within_limits(depth, nodes_.size());
     const std::string_view token = value.raw_json_token();
     const auto begin = static_cast<std::size_t>(token.data() - padded_);
     const std::size_t index = nodes_.size();

@@ -72,7 +72,7 @@ class JsonValue {
 /// JSON read for splicing. The source must outlive the document and its values.
 class JsonDocument {
  public:
-  /// The root is missing if the source is not a JSON object. Throws Error if it nests too deeply.
+  /// The root is missing if the source is not a JSON object. Throws Error past the limits of JSON.
   explicit JsonDocument(std::string_view source);
   JsonDocument(JsonDocument&&) = default;
   JsonDocument& operator=(JsonDocument&&) = default;

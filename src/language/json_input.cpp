@@ -65,11 +65,12 @@ class Builder final : public nlohmann::json_sax<Json> {
   };
 
   bool add(Json value) {
+    require_json_within_limits(0, values_++);
     open_.back().values.push_back(std::move(value));
     return true;
   }
   bool open() {
-    require_json_depth(open_.size() - 1);
+    require_json_within_limits(open_.size() - 1, values_);
     open_.emplace_back();
     return true;
   }
@@ -79,16 +80,21 @@ class Builder final : public nlohmann::json_sax<Json> {
   }
 
   std::vector<Open> open_ = std::vector<Open>(1);
+  std::size_t values_ = 0;
   std::string cause_;
 };
 
 }  // namespace
 
-void require_json_depth(std::size_t depth) {
+void require_json_within_limits(std::size_t depth, std::size_t values) {
   constexpr std::size_t deepest_json = 200;
   if (depth >= deepest_json) {
     throw Error(ErrorCode::limit_exceeded,
                 fmt::format("The JSON nests more than {} levels deep.", deepest_json));
+  }
+  if (values >= 2'000'000) {
+    throw Error(ErrorCode::limit_exceeded,
+                "The JSON has more than 2 million values. Send it in parts.");
   }
 }
 

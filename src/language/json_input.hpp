@@ -7,9 +7,9 @@
 
 namespace nowline {
 
-/// Deeper JSON could overflow the stack when it is copied or printed.
-/// Throws Error at the limit.
-void require_json_depth(std::size_t depth);
+/// Deeper JSON could overflow the stack when it is copied or printed, and a value of two bytes
+/// takes some fifty in memory. Throws Error at either limit.
+void require_json_within_limits(std::size_t depth, std::size_t values);
 
 /// For JSON from outside. Gives a discarded value, and the cause, if the text is not JSON.
 /// Json::parse would take any depth, and time in the square of an object's fields.

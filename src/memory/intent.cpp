@@ -28,7 +28,7 @@ template <class Words>
 Intent match(std::string_view lower_question, std::string_view name, const Words& words) {
   Intent intent{std::string(name)};
   for (const std::string_view word : words) {
-    if (check::holds(lower_question, text::lower(word))) {
+    if (check::holds(lower_question, check::folded(word))) {
       intent.matched.emplace_back(word);
     }
   }
@@ -39,7 +39,7 @@ Intent match(std::string_view lower_question, std::string_view name, const Words
 
 Intent intent_of(std::string_view question, const IntentRules& own, const TimeContext& context,
                  const Policy& policy) {
-  const std::string lower = text::lower(question);
+  const std::string lower = check::folded(question);
   Intent best;
   for (const auto& [name, words] : own) {
     const Intent intent = match(lower, name, words);

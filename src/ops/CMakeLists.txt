@@ -4,7 +4,7 @@ nowline_layer(ops
     dify_knowledge.cpp embeddings.cpp engine.cpp local_call.cpp mcp.cpp memory_operations.cpp
     openapi.cpp operations.cpp passages.cpp policy_settings.cpp prompt_operations.cpp request.cpp
     review.cpp search_operations.cpp setting_values.cpp settings.cpp settings_file.cpp
-    time_operations.cpp tools.cpp
+    time_operations.cpp tool_list.cpp tools.cpp
   USES store diagnosis
   PUBLISHES engine
   PRIVATE tomlplusplus::tomlplusplus

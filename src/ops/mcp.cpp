@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "language/json_input.hpp"
+#include "language/lexer/character.hpp"
 #include "ops/tools.hpp"
 #include "time/text.hpp"
 
@@ -172,6 +173,7 @@ McpReply answer_mcp(Service& service, std::string_view message, const HeaderLook
                     400};
   };
   try {
+    language::require_readable(message);
     const std::string wrapped = fmt::format(R"({{"":{}}})", text::without_byte_order_mark(message));
     const conversation::JsonDocument document(wrapped);
     const JsonValue root = document.root().front();

@@ -23,15 +23,17 @@ std::string_view conversation_of(const Request& request) {
 }
 
 Result describe(const std::vector<memory::Variable>& variables, const Request& request) {
-  Json values = Json::object();
+  Json values = object_for(variables.size());
   for (const memory::Variable& variable : variables) {
-    Json& described = values[variable.key] = {{"value", Json::parse(variable.value)},
-                                              {"updated_at", format_instant(variable.updated_at)},
-                                              {"stale", variable.is_stale(request.context)},
-                                              {"lifetime", variable.lifetime.spelling()}};
+    Json described = {{"value", Json::parse(variable.value)},
+                      {"updated_at", format_instant(variable.updated_at)},
+                      {"stale", variable.is_stale(request.context)},
+                      {"lifetime", variable.lifetime.spelling()}};
     if (const auto range = memory::range_today(variable, request.context, request.policy)) {
       described["range"] = to_json(*range);
     }
+    // The keys are distinct, and operator[] would search them all.
+    values.get_ref<Json::object_t&>().emplace_back(variable.key, std::move(described));
   }
   return {{{"conversation", request.text("conversation")}, {"values", std::move(values)}}};
 }

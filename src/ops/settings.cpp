@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
-#include <sstream>
 
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
 #include "ops/policy_settings.hpp"
 #include "ops/setting_values.hpp"
+#include "time/file.hpp"
 #include "time/text.hpp"
 
 namespace nowline::ops {
@@ -68,12 +67,12 @@ Setting embedding_text(std::string_view key, std::string_view help,
 }
 
 void read_router(Settings& settings, std::string_view path) {
-  std::ostringstream text;
-  if (!(text << std::ifstream(std::string(path)).rdbuf())) {
-    throw Error(ErrorCode::invalid_setting, fmt::format("{} cannot be read.", path));
+  try {
+    settings.router =
+        std::make_shared<retrieval::RouterModel>(retrieval::RouterModel::parse(read_file(path)));
+  } catch (const Error& error) {
+    throw Error(ErrorCode::invalid_setting, fmt::format("{}: {}", path, error.what()));
   }
-  settings.router =
-      std::make_shared<retrieval::RouterModel>(retrieval::RouterModel::parse(text.str()));
 }
 
 std::vector<Setting> retrieval_settings() {

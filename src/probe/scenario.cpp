@@ -75,7 +75,7 @@ void add_scenario(std::vector<Scenario>& all, const TomlFile& file, const toml::
   }
 }
 
-std::vector<Scenario> read_file(const TomlFile& file) {
+std::vector<Scenario> scenarios_of(const TomlFile& file) {
   if (const toml::node& version = file.required(file.root(), "version"); version.value_or(0) != 1) {
     file.fail(version.source(), "This release reads scenarios of version 1.");
   }
@@ -101,12 +101,12 @@ std::vector<Scenario> read_file(const TomlFile& file) {
 }  // namespace
 
 std::vector<Scenario> built_in_scenarios() {
-  return read_file(
+  return scenarios_of(
       TomlFile(data::probe_scenarios, "data/probe/scenarios.toml", ErrorCode::invalid_setting));
 }
 
 std::vector<Scenario> read_scenarios(const std::filesystem::path& path) {
-  return read_file(TomlFile::open(path, ErrorCode::invalid_setting));
+  return scenarios_of(TomlFile::open(path, ErrorCode::invalid_setting));
 }
 
 }  // namespace nowline::probe

@@ -110,7 +110,13 @@ Task<> run_operation(Session& session, std::string name) {
     co_return;
   }
 
-  require_access(session.shared, session.request().headers);
+  try {
+    require_access(session.shared, session.request().headers);
+  } catch (Refusal& refusal) {
+    // Dify registers an endpoint with a wrong key unless it is told 403.
+    refusal.status = name == "retrieval" ? 403 : refusal.status;
+    throw;
+  }
   if (session.request().method != "POST") {
     refuse_method("An operation takes a POST with a JSON object.");
   }

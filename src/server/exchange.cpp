@@ -149,8 +149,12 @@ Task<> Exchange::answer_streamed(Proxy& proxy) {
 
   do {
     co_await proxy.read_more();
-    std::string bytes =
-        call_->relay(inflater ? inflater->inflate(reply.body, limit()) : reply.body);
+    std::string bytes;
+    try {
+      bytes = call_->relay(inflater ? inflater->inflate(reply.body, limit()) : reply.body);
+    } catch (const TransportError& error) {
+      proxy.fail(error);
+    }
     reply.body.clear();
     bytes += reply.is_complete ? call_->finish_stream() : "";
 

@@ -38,10 +38,12 @@ class Proxy {
   /// Likewise, and gives the reply.
   Message take_reply();
 
+  /// Counts and logs a failure of the upstream's, and throws the Refusal for it.
+  [[noreturn]] void fail(const TransportError& error) const;
+
  private:
   Task<> connect();
   Task<> read_reply_head();
-  [[noreturn]] void fail(const TransportError& error) const;
 
   Session& session_;
   const Upstream& upstream_;

@@ -115,9 +115,12 @@ def test_an_unpublished_year_is_refused_until_its_calendar_is_added(tmp_path):
     )
 
 
-def test_a_mistake_in_a_calendar_names_its_line(tmp_path):
-    (tmp_path / "cn.toml").write_text('version = 1\nregion = "CN"\nyears = [2031]\nholydays = []\n')
+@pytest.mark.parametrize(
+    "mistake", ['holydays = []\nregion = "CN"', 'region = "ＣＮ"', 'region = ""']
+)
+def test_a_mistake_in_a_calendar_names_its_line(mistake, tmp_path):
+    (tmp_path / "cn.toml").write_text(f"version = 1\nyears = [2031]\n{mistake}\n")
     done = nowline("now", "--calendar", tmp_path / "cn.toml")
 
     assert done.returncode == 2
-    assert "line 4" in done.stderr
+    assert "line 3" in done.stderr

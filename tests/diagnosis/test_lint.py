@@ -67,6 +67,15 @@ def test_prompts(text, expected):
     assert faults(text) == expected
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+@pytest.mark.parametrize("lead", ["Today is", "Today’s date is"])
+def test_typeset_text_is_read_as_plain_text_is(lead, space):
+    text = f"{lead} March 22, 2026.".replace(" ", space)
+
+    assert [code for code, _ in faults(text)] == ["hard_coded_today"]
+    assert operation("check", text=text)["findings"][0]["code"] == "wrong_today"
+
+
 def test_the_gateway_supplies_windows_and_a_date():
     assert faults("List recent orders due this week.", gateway=True) == []
 

@@ -66,6 +66,7 @@ def test_a_bad_row_is_named_and_its_file_is_not_stored(fields, cause, tmp_path):
         'id,text,created_at,region\na,"Tea, ""hot""\nor cold",2026-01-01,EU\n',
         '\ufeffPrice list\r\n\r\nID;Text;Created At;Region\r\na;"Tea, ""hot""\r\nor cold";2026-01-01;EU\r\n;;;\r\n',
         'id\ttext\tcreated_at\tregion\t\na\t"Tea, ""hot""\nor cold"\t2026-01-01\tEU\t',
+        'id,text,created_at,region\ra,"Tea, ""hot""\nor cold",2026-01-01,EU\r',
     ],
 )
 def test_csv_as_spreadsheets_save_it(saved, tmp_path):
@@ -75,6 +76,16 @@ def test_csv_as_spreadsheets_save_it(saved, tmp_path):
     assert [(one["text"], one["metadata"]) for one in documents()] == [
         ('Tea, "hot"\nor cold', {"region": "EU"})
     ]
+
+
+def test_a_json_array_is_read_as_its_lines_would_be(tmp_path):
+    rows = [{"id": name, "text": "tea", "created_at": "2026-01-01"} for name in "ab"]
+    (tmp_path / "f.json").write_text(json.dumps(rows, indent=2))
+    (tmp_path / "g.json").write_text(json.dumps([rows[0], {"id": "c", "text": "tea"}]))
+    done = nowline("ingest", "shop", "f.json", "g.json", cwd=tmp_path)
+
+    assert [one["id"] for one in documents()] == ["a", "b"]
+    assert "g.json[1]: It has no created_at" in done.stderr
 
 
 def test_a_csv_row_is_reported_by_its_first_line(tmp_path):

@@ -120,4 +120,4 @@ def test_difys_external_knowledge_api(serve):
             }
         ) == {"shipping"}
     assert gateway.send("/retrieval", b"", {"Authorization": "Bearer t"}).status == 200
-    assert gateway.send("/retrieval", {}).status == 401
+    assert gateway.send("/retrieval", {}).status == 403
