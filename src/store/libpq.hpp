@@ -21,9 +21,10 @@ struct Libpq {
 
   void* library = open();
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define NOWLINE_FUNCTION(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name))
+  // NOLINTEND(bugprone-macro-parentheses)
   NOWLINE_FUNCTION(PQclear);
   NOWLINE_FUNCTION(PQconnectdbParams);
   NOWLINE_FUNCTION(PQconninfoFree);

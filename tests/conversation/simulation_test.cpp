@@ -173,7 +173,7 @@ TEST_P(Simulation, EachConversationKeepsItsPrefixAndGetsTheRightNote) {
   for (std::size_t begun = 0; begun < conversations && !HasFailure();) {
     Chat& chat = running[below(running.size())];
     if (below(5) == 0) {
-      const Chat other = running[below(running.size())];
+      const Chat& other = running[below(running.size())];
       chat = below(3) == 0 && !other.terse ? other : new_chat();  // A copy is a branch.
       ++begun;
     }

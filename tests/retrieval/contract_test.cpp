@@ -121,7 +121,7 @@ TEST_P(StoreContract, AVectorSearchIsTheTrueTopK) {
   if (GetParam() == "postgresql" && std::getenv("NOWLINE_TEST_PGVECTOR") == nullptr) {
     GTEST_SKIP() << "This PostgreSQL has no pgvector.";
   }
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): failures must repeat.
   const auto any_vector = [&random] {
     std::vector<float> numbers(40);
     std::ranges::generate(numbers, [&random] { return std::normal_distribution<float>()(random); });
