@@ -31,7 +31,8 @@ Passages passages_for(Service& service, std::string_view collection, std::string
   retrieval::Search search =
       usual_search(service, collection, retrieval::read_question(question, context, policy));
   search.k = most_passages;
-  const retrieval::Ranking ranking = service.collections.search(collection, search);
+  const retrieval::Ranking ranking = retrieval::rank_or_look_back(
+      search.question, [&] { return service.collections.search(collection, search); });
 
   const auto& wording = prompt::Wording::of(policy.locale, question);
   const auto day = [&](Instant instant) { return context.zone().at(instant).date.iso(); };

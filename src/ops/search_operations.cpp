@@ -129,20 +129,24 @@ Result search(Request& request) {
   if (request.has("filter")) {
     search.filter = read_metadata_filter(request.fields["filter"], request.context, request.policy);
   }
-  return result_of(request.service.collections.search(request.text("collection"), search),
-                   search.question, search.formula, request);
+  const Ranking ranking = rank_or_look_back(search.question, [&] {
+    return request.service.collections.search(request.text("collection"), search);
+  });
+  return result_of(ranking, search.question, search.formula, request);
 }
 
 Result rerank(Request& request) {
   if (request.fields["candidates"].size() > 10'000) {
     throw Error(ErrorCode::limit_exceeded, "rerank takes at most 10,000 candidates.");
   }
-  const Question question = question_of(request);
+  Question question = question_of(request);
   const Formula formula = formula_of(request, {});
-  GivenCandidates given(request, question);
   const auto k = static_cast<std::size_t>(request.number("k", most_hits, 1, most_hits));
-  return result_of(rank(given.candidates, given, question, formula, k, false), question, formula,
-                   request);
+  const Ranking ranking = rank_or_look_back(question, [&] {
+    GivenCandidates given(request, question);
+    return rank(given.candidates, given, question, formula, k, false);
+  });
+  return result_of(ranking, question, formula, request);
 }
 
 Result filter(Request& request) {

@@ -65,9 +65,8 @@ Question read_question(std::string_view text, const TimeContext& context, const 
 
   const InstantRange& instants = mention.reading->instants;
   const bool is_over = instants.until && *instants.until <= context.as_of();
-  const bool asks_past_state = is_over && !mention.relative &&
-                               word_lists().in(text, "past_state") &&
-                               !word_lists().in(text, "any_news");
+  const bool may_ask_state = is_over && !word_lists().in(text, "any_news");
+  const bool has_past_state = may_ask_state && word_lists().in(text, "past_state");
   if (said_as_of == mentions.end() &&
       (instants.from > context.as_of() ||
        (mention.used("vague_window") && mention.reading->range.end > context.today()))) {
@@ -83,10 +82,10 @@ Question read_question(std::string_view text, const TimeContext& context, const 
           .size();
   const std::string rest =
       fmt::format("{} {}", text.substr(0, begin), text.substr(mention.bytes.end));
-  if (said_as_of != mentions.end() || asks_past_state) {
-    const Instant last = mention.kind == Kind::instant
-                             ? instants.from.value_or(context.as_of())
-                             : instants.until.value_or(Instant::max()) - Instant::duration(1);
+  const Instant last = mention.kind == Kind::instant
+                           ? instants.from.value_or(context.as_of())
+                           : instants.until.value_or(Instant::max()) - Instant::duration(1);
+  if (said_as_of != mentions.end() || (has_past_state && !mention.relative)) {
     question.as_of = std::min(context.as_of(), last);
     question.words = said_as_of != mentions.end() ? rest : text;
     return question;
@@ -94,6 +93,9 @@ Question read_question(std::string_view text, const TimeContext& context, const 
   question.has_window = true;
   question.may_be_a_name = !mention.relative;
   question.words = without_any_news(rest);
+  if (has_past_state || (may_ask_state && word_lists().in(text, "possible_state"))) {
+    question.stood_at = last;
+  }
   return question;
 }
 

@@ -18,6 +18,8 @@ struct Question {
   bool has_window = false;
   /// Whether the expression may also be part of a name, as in "the 2018 final".
   bool may_be_a_name = false;
+  /// The window's last instant, if the question may be about how things stood then.
+  std::optional<Instant> stood_at;
   /// Why a time in the question was not used.
   std::string notice;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 namespace nowline::retrieval {
 namespace {
@@ -195,6 +196,22 @@ Ranking rank(std::vector<Candidate> candidates, Source& source, const Question& 
   }
   ranking.hits.resize(std::min(ranking.hits.size(), k));
   return ranking;
+}
+
+Ranking rank_or_look_back(Question& question, const std::function<Ranking()>& ranking_of) {
+  Ranking now = ranking_of();
+  const auto matches = [](const Hit& hit) { return hit.similarity > 0; };
+  if (!question.stood_at || (!now.outside_window && std::ranges::any_of(now.hits, matches))) {
+    return now;
+  }
+
+  const Instant asked_at = std::exchange(question.as_of, *question.stood_at);
+  Ranking then = ranking_of();
+  if (std::ranges::any_of(then.hits, matches)) {
+    return then;
+  }
+  question.as_of = asked_at;
+  return now;
 }
 
 }  // namespace nowline::retrieval

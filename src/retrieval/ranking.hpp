@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -79,6 +80,10 @@ struct Ranking {
 /// The true top `k`. With `needs_match`, a chunk with no similarity is no hit.
 Ranking rank(std::vector<Candidate> candidates, Source& source, const Question& question,
              const Formula& formula, std::size_t k, bool needs_match);
+
+/// What `ranking_of` gives. If the window holds nothing and the question may be about a past state,
+/// its as-of first moves to the window's end: last year's policy may date from long before.
+Ranking rank_or_look_back(Question& question, const std::function<Ranking()>& ranking_of);
 
 /// Moves the newest of near-identical documents to the place of the best of them.
 void put_newer_versions_first(std::vector<Hit>& hits, std::string_view question);

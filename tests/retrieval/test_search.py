@@ -10,6 +10,11 @@ from policies import call, found, ingest, search
         ("the latest refund policy", ["refund-2025"]),
         ("The refund policy as of March 2024", ["refund-2023"]),
         ("What was the refund policy in March 2024?", ["refund-2023"]),
+        ("What was the refund policy two years ago?", ["refund-2023"]),
+        ("Was shipping free last week?", ["sale", "shipping"]),
+        ("Was shipping free last year?", ["shipping"]),
+        ("前年的 refund 规定是什么？", ["refund-2023"]),
+        ("Was the car park closed last week?", ["parking"]),
         ("refunds as of 2027", ["refund-2025"]),
         ("refunds as of 2020", []),
         ("Is shipping free?", ["shipping"]),
@@ -35,6 +40,7 @@ def test_the_result_shows_the_time_that_was_used():
         "start": "2026-03-16",
         "end": "2026-03-22",
     }
+    assert search("Was shipping free last week?")["query"]["as_of"] == "2026-03-22T15:59:59.999Z"
     assert "was not used" in search("refunds on 03/04/2026")["notice"]
 
 
