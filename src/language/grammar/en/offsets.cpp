@@ -125,6 +125,7 @@ Match beyond_or_within(Cursor at) {
 // "The day after tomorrow", "the Friday before Christmas", "the week after the launch".
 Match adjacent(Cursor at) {
   const bool article = at.skip(Tag::the);
+  const Cursor name = at;
   const int steps = read_ordinal(at).value_or(1);
   const Token& word = at.peek();
   const auto weekday = word.is_letters() ? at.take<Weekday>(Tag::weekday) : std::nullopt;
@@ -142,6 +143,9 @@ Match adjacent(Cursor at) {
     return at.ahead(1).match(node::Timed{{.part = DayPart::night}, today(at, -2)});
   }
   const Match base = point(at);
+  if (!base && weekday && at.peek().means(Tag::shift, direction)) {
+    return named_day(name);  // "The Friday after next".
+  }
   if (!base || word.is(Tag::plural) || at.after(base).sees(Tag::possessive)) {
     // "Friday after lunch" and "Friday after 3pm" are still Friday.
     const bool event = article || word.is(Tag::plural) || (weekday && at.sees(Tag::determiner));
