@@ -13,6 +13,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-fno-semantic-interposition)
 
+# Most of a file's time goes on the libraries' templates, which files compiled together share.
+option(CMAKE_UNITY_BUILD "Compile several files at once" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+
 # With paths relative to the source, a build from another clone finds the same objects.
 find_program(CCACHE ccache)
 if(CCACHE)

@@ -1,9 +1,10 @@
 function(nowline_warnings target)
   # Designated initialisers that leave fields at their defaults are the house style.
-  # GCC 12 reports sound uses of std::optional as uninitialised.
+  # GCC 12 reports sound uses of std::optional as uninitialised, and takes the files of a unity
+  # build for headers.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-subobject-linkage>
     $<$<BOOL:${NOWLINE_WERROR}>:-Werror>)
 endfunction()
 
@@ -19,10 +20,10 @@ function(nowline_embed target path)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# One folder of src/ as the static library nowline_<name>. USES names the layers below it, and
-# PUBLISHES its headers in include/nowline.
+# One folder of src/ as the static library nowline_<name>. USES names the layers below it,
+# PUBLISHES its headers in include/nowline, and APART the sources that need an object of their own.
 function(nowline_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES;PUBLISHES;PUBLIC;PRIVATE;DATA")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;APART;USES;PUBLISHES;PUBLIC;PRIVATE;DATA")
   set(target nowline_${name})
   list(TRANSFORM layer_USES PREPEND nowline_)
   list(TRANSFORM layer_PUBLISHES REPLACE "(.+)" "nowline/\\1.hpp" OUTPUT_VARIABLE allowed)
@@ -36,7 +37,8 @@ function(nowline_layer name)
   endforeach()
   list(REMOVE_DUPLICATES allowed)
 
-  add_library(${target} STATIC ${layer_SOURCES})
+  add_library(${target} STATIC ${layer_SOURCES} ${layer_APART})
+  set_source_files_properties(${layer_APART} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PUBLIC ${layer_USES} ${layer_PUBLIC} PRIVATE fmt::fmt ${layer_PRIVATE})
   nowline_warnings(${target})

@@ -34,9 +34,13 @@ build_bindings() {
 prepare_tests() {
   # shellcheck disable=SC2154  # From packages.sh.
   require_packages "${program_packages[@]}" "${test_packages[@]}"
-  require_python build/venv tests/requirements.txt
-  require_node tests/node
+  # These mostly wait for downloads, so they go on beside the build.
+  (
+    require_python build/venv tests/requirements.txt
+    require_node tests/node
+  ) &
   build -DNOWLINE_TESTS=ON all
+  wait $!
   build_bindings build/venv
 }
 

@@ -46,7 +46,7 @@ require_python() {
   cmp -s "$requirements" "$folder/requirements.txt" && return
   require_packages python3-venv
   /usr/bin/python3 -m venv --clear "$folder"
-  "$folder/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements" >&2
+  "$folder/bin/pip" install --quiet --disable-pip-version-check --no-compile --requirement "$requirements" >&2
   cp "$requirements" "$folder/requirements.txt"
 }
 

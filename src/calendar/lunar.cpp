@@ -15,7 +15,7 @@ struct LunarYear {
   std::vector<int> term_days;
 };
 
-std::vector<LunarYear> read_table() {
+std::vector<LunarYear> read_years() {
   std::vector<LunarYear> years;
   for (const std::string_view line : text::data_lines(data::calendars_lunar)) {
     const std::vector<std::string_view> fields = text::split(line, ' ');
@@ -30,7 +30,7 @@ std::vector<LunarYear> read_table() {
 }
 
 const LunarYear* find_year(int year) {
-  static const std::vector<LunarYear> years = read_table();
+  static const std::vector<LunarYear> years = read_years();
   const auto index = static_cast<std::size_t>(year - years.front().new_year.year());
   return index < years.size() ? &years[index] : nullptr;
 }

@@ -12,10 +12,7 @@ namespace {
 
 std::string text_of(const Json& json, const char* key) {
   const Json value = json.value(key, Json());
-  if (value.is_null()) {
-    return {};
-  }
-  return value.is_string() ? value.get<std::string>() : to_text(value);
+  return value.is_null() ? "" : to_plain_text(value);
 }
 
 std::string dates_of(const Json& reading) {

@@ -15,7 +15,7 @@ namespace {
 // A provider's cache sees no breakpoints, and a string as one text part.
 void flatten(const Json& value, const std::string& path, std::vector<Place>& leaves) {
   if (!value.is_structured()) {
-    leaves.push_back({path, value.is_string() ? value.get<std::string>() : to_text(value)});
+    leaves.push_back({path, to_plain_text(value)});
     return;
   }
   for (const auto& inner : value.items()) {

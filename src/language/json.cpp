@@ -34,6 +34,10 @@ std::string to_text(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string to_plain_text(const Json& json) {
+  return json.is_string() ? json.get<std::string>() : to_text(json);
+}
+
 Json object_for(std::size_t fields) {
   Json json = Json::object();
   json.get_ref<Json::object_t&>().reserve(fields);

@@ -14,6 +14,8 @@ using Json = nlohmann::ordered_json;
 
 /// Compact, with any byte that is not UTF-8 replaced.
 std::string to_text(const Json& json);
+/// The same, but a string is given as it is, without quotes.
+std::string to_plain_text(const Json& json);
 
 /// An object with room for so many fields. Growing one later copies all that it holds.
 Json object_for(std::size_t fields);

@@ -93,7 +93,7 @@ std::vector<Objection> objections_to_text(const std::string& key, std::string_vi
 
 Objection to_whole(std::string_view code, const std::string& key, const Json& value,
                    std::string message) {
-  const std::string text = value.is_string() ? value.get<std::string>() : to_text(value);
+  const std::string text = to_plain_text(value);
   return {code, key, text, {0, text::length(text)}, std::move(message)};
 }
 

@@ -17,9 +17,7 @@ DateRange range_of(Request& request) {
   }
   const auto end = [&given](const char* key) {
     const Json date = given.value(key, Json());
-    return date.is_null() ? std::nullopt
-                          : std::optional(Date::parse(date.is_string() ? date.get<std::string>()
-                                                                       : to_text(date)));
+    return date.is_null() ? std::nullopt : std::optional(Date::parse(to_plain_text(date)));
   };
   const DateRange range{end("start"), end("end")};
   if ((!range.start && !range.end) || (range.start && range.end && *range.end < *range.start)) {

@@ -66,7 +66,7 @@ std::optional<Instant> time_of(const Json& message) {
           static_cast<std::int64_t>(time.get<double>() * (time < last_second ? 1000 : 1))));
     }
     if (!time.is_null()) {
-      return parse_instant(time.is_string() ? time.get<std::string>() : to_text(time));
+      return parse_instant(to_plain_text(time));
     }
   }
   return std::nullopt;
@@ -97,8 +97,7 @@ Result remember(Request& request) {
   memory::Lifetimes lifetimes = settings.lifetimes;
   const Json given = request.fields.value("lifetimes", Json::object());
   for (const auto& [key, lifetime] : given.items()) {
-    lifetimes[key] = memory::Lifetime::parse(lifetime.is_string() ? lifetime.get<std::string>()
-                                                                  : to_text(lifetime));
+    lifetimes[key] = memory::Lifetime::parse(to_plain_text(lifetime));
   }
 
   const memory::Admitted admitted = memory::admit(

@@ -25,10 +25,6 @@ PolicySetting window(std::string_view key, std::string_view help, int VagueWindo
   return number(key, help, 1, 3660, [days](auto& policy) -> auto& { return policy.vague.*days; });
 }
 
-std::string spelling_of(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : to_text(value);
-}
-
 }  // namespace
 
 const std::vector<PolicySetting>& policy_settings() {
@@ -91,9 +87,9 @@ void add_term(Terms& terms, std::string_view phrase, const Json& meaning) {
                     "cycle with the keys start, days and perhaps offset.",
                     text::quoted(phrase)));
   }
-  terms.add_cycle(phrase, Date::parse(spelling_of(meaning["start"])),
-                  number_from(spelling_of(meaning["days"]), 1, 3660),
-                  number_from(spelling_of(meaning.value("offset", Json(0))), -100, 100));
+  terms.add_cycle(phrase, Date::parse(to_plain_text(meaning["start"])),
+                  number_from(to_plain_text(meaning["days"]), 1, 3660),
+                  number_from(to_plain_text(meaning.value("offset", Json(0))), -100, 100));
 }
 
 void apply_policy(Policy& policy, const Json& fields) {
@@ -111,7 +107,7 @@ void apply_policy(Policy& policy, const Json& fields) {
                     fmt::format("There is no such policy. The keys are: {}, and the object terms.",
                                 fmt::join(keys, ", ")));
       } else if (!value.is_null()) {
-        setting->apply(policy, spelling_of(value));
+        setting->apply(policy, to_plain_text(value));
       }
     } catch (const Error& error) {
       throw Error(error.code(),

@@ -95,7 +95,7 @@ Result render_template(Request& request) {
                               .gateway = request.is_set("gateway")};
   const Json values = request.fields.value("values", Json::object());
   for (const auto& [key, value] : values.items()) {
-    rendering.values[key] = value.is_string() ? value.get<std::string>() : to_text(value);
+    rendering.values[key] = to_plain_text(value);
   }
   const auto [system, user] = templates.render(std::string(request.text("name")), rendering,
                                                request.context, request.policy);

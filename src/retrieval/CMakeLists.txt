@@ -1,7 +1,8 @@
 nowline_layer(retrieval
   SOURCES
-    block.cpp codes.cpp collections.cpp conditions.cpp document.cpp ingest.cpp metadata_filter.cpp
+    block.cpp collections.cpp conditions.cpp document.cpp ingest.cpp metadata_filter.cpp
     question.cpp ranking.cpp route.cpp router_model.cpp search.cpp terms.cpp versions.cpp
+  APART codes.cpp
   USES check
   PRIVATE hwy::hwy ${STEMMER_LIBRARY}
   DATA retrieval/router.txt retrieval/words.txt)

@@ -21,10 +21,7 @@ namespace {
 }
 
 std::string spelling_of(const Json& value) {
-  if (value.is_null()) {
-    return {};
-  }
-  return value.is_string() ? value.get<std::string>() : to_text(value);
+  return value.is_null() ? "" : to_plain_text(value);
 }
 
 // 9 to 11 digits are seconds, and 12 or 13 milliseconds. Shorter numbers are years or dates.

@@ -17,13 +17,8 @@ namespace {
 
 using Test = std::function<bool(const Json&)>;
 
-// A CSV file's values are all text, so 7 and "7" are the same.
-std::string spelling_of(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : to_text(value);
-}
-
 std::optional<double> number_in(const Json& value) {
-  const std::string text = spelling_of(value);
+  const std::string text = to_plain_text(value);
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
@@ -37,7 +32,8 @@ bool is_one_of(const Json& value, const Json& wanted) {
     return std::ranges::any_of(value.is_array() ? value : wanted,
                                [&](const Json& one) { return is_one_of(one, other); });
   }
-  return value == wanted || spelling_of(value) == spelling_of(wanted);
+  // A CSV file's values are all text, so 7 and "7" are the same.
+  return value == wanted || to_plain_text(value) == to_plain_text(wanted);
 }
 
 Test time_test(bool before, const Json& wanted, const TimeContext& context, const Policy& policy) {
@@ -75,11 +71,11 @@ Test test_of(const std::string& name, const Json& wanted, const TimeContext& con
     return [wanted](const Json& value) { return is_one_of(value, wanted); };
   }
   if (name == "empty" || name == "null") {
-    return [](const Json& value) { return value.empty() || spelling_of(value).empty(); };
+    return [](const Json& value) { return value.empty() || to_plain_text(value).empty(); };
   }
   if (name == "contains" || name == "start with" || name == "end with") {
-    return [name, part = spelling_of(wanted)](const Json& value) {
-      const std::string text = value.is_null() ? "" : spelling_of(value);
+    return [name, part = to_plain_text(wanted)](const Json& value) {
+      const std::string text = value.is_null() ? "" : to_plain_text(value);
       return name == "contains"
                  ? text.find(part) != std::string::npos
                  : (name == "start with" ? text.starts_with(part) : text.ends_with(part));
@@ -97,7 +93,7 @@ Test test_of(const std::string& name, const Json& wanted, const TimeContext& con
               fmt::format("The filter cannot test {} {}. The operators are: is, is not, in, not "
                           "in, contains, not contains, start with, end with, empty, not empty, "
                           "before, after, and for numbers <, <=, > and >=.",
-                          text::quoted(name), text::quoted(spelling_of(wanted))));
+                          text::quoted(name), text::quoted(to_plain_text(wanted))));
 }
 
 Test all_of(std::vector<Test> tests) {

@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::IsEmpty;
 
-Instant day(int number) {
+Instant march(int number) {
   return Date::first_of(2026, 3).days() + std::chrono::days(number - 1);
 }
 
@@ -26,7 +26,8 @@ Entry entry(std::string key, std::string note, conversation::EntryId parent = 0)
 }
 
 audit::StoredRecord record(int number, std::string verdict) {
-  return {audit::new_id(day(number)), day(number), day(number), std::move(verdict), "model", "",
+  return {audit::new_id(march(number)), march(number), march(number),
+          std::move(verdict),           "model",       "",
           std::to_string(number)};
 }
 
@@ -43,7 +44,7 @@ TEST_P(StoreContract, AnEntryComesBackWholeInAnotherProcess) {
   stored.note_is_part = true;
   stored.follow_up = "again";
   stored.as_of = parse_instant("1969-12-31T23:59:59.250Z");
-  write({.entries = {stored}, .used_at = day(2)});
+  write({.entries = {stored}, .used_at = march(2)});
 
   const Entry read = open_again()->newest(stored.key, 5).at(0);
 
@@ -51,7 +52,7 @@ TEST_P(StoreContract, AnEntryComesBackWholeInAnotherProcess) {
                      read.zone),
             std::tie(stored.key, stored.setup, stored.note, stored.note_is_part, stored.follow_up,
                      stored.as_of, stored.zone));
-  EXPECT_EQ(read.used_at, day(2));
+  EXPECT_EQ(read.used_at, march(2));
 }
 
 TEST_P(StoreContract, APrefixFindsTheNewestFirst) {
@@ -81,17 +82,17 @@ TEST_P(StoreContract, RecordsAreFilteredAndPaged) {
   EXPECT_THAT(first_page, ElementsAre(of_day(3), of_day(2)));
   EXPECT_THAT(store->records({.before = first_page.back().sequence}), ElementsAre(of_day(1)));
   EXPECT_THAT(store->records({.verdict = "ok"}), ElementsAre(of_day(3), of_day(1)));
-  EXPECT_THAT(store->records({.time = {day(2), day(3)}}), ElementsAre(of_day(2)));
+  EXPECT_THAT(store->records({.time = {march(2), march(3)}}), ElementsAre(of_day(2)));
   EXPECT_THAT(store->records({.model = "' OR 1=1 --"}), IsEmpty());
 }
 
 TEST_P(StoreContract, PruningKeepsWhatIsStillInUse) {
   write({.entries = {entry("a", "idle"), entry("b", "used")},
-         .used_at = day(1),
+         .used_at = march(1),
          .records = {record(1, "ok"), record(9, "ok")}});
-  write({.used = {store->newest("b", 1).at(0).id}, .used_at = day(9)});
+  write({.used = {store->newest("b", 1).at(0).id}, .used_at = march(9)});
 
-  EXPECT_FALSE(store->prune(day(5), day(5)));
+  EXPECT_FALSE(store->prune(march(5), march(5)));
 
   EXPECT_THAT(store->newest("a", 1), IsEmpty());
   EXPECT_THAT(store->newest("b", 1), ElementsAre(has_note("used")));
@@ -119,14 +120,14 @@ TEST_P(StoreContract, VariablesAreKeptByKey) {
   using memory::Variable;
   VariableTable table(store->database());
   const memory::Lifetime hour = memory::Lifetime::parse("1 hour");
-  table.put("one", std::vector<Variable>{{"b", "1", {}, day(1)}, {"a", "2", hour, day(1)}});
-  table.put("one", std::vector<Variable>{{"b", "3", {}, day(2)}});
-  table.put("other", std::vector<Variable>{{"a", "4", {}, day(2)}});
+  table.put("one", std::vector<Variable>{{"b", "1", {}, march(1)}, {"a", "2", hour, march(1)}});
+  table.put("one", std::vector<Variable>{{"b", "3", {}, march(2)}});
+  table.put("other", std::vector<Variable>{{"a", "4", {}, march(2)}});
 
   const std::vector<Variable> read = table.get("one");
   ASSERT_THAT(read, ElementsAre(Field(&Variable::value, "2"), Field(&Variable::value, "3")));
   EXPECT_EQ(read[0].lifetime.duration, std::chrono::hours(1));
-  EXPECT_EQ(read[1].updated_at, day(2));
+  EXPECT_EQ(read[1].updated_at, march(2));
   EXPECT_THAT(table.erase("one", std::nullopt), ElementsAre("a", "b"));
   EXPECT_EQ(table.get("other").size(), 1U);
 }

@@ -42,7 +42,7 @@ void add_message(Answer& answer, JsonValue message, bool is_delta) {
   }
 }
 
-void read_usage(JsonValue body, Reply& reply) {
+void read_usage_in(JsonValue body, Reply& reply) {
   if (const JsonValue usage = body["usage"]) {
     const JsonValue cached = usage["prompt_tokens_details"]["cached_tokens"];
     reply.usage = {token_count(usage["prompt_tokens"]),
@@ -108,7 +108,7 @@ class OpenAiChat final : public Protocol {
       add_message(answer, choice["message"], false);
       answer.finished = true;
     }
-    read_usage(body, reply);
+    read_usage_in(body, reply);
     return reply;
   }
 
@@ -118,7 +118,7 @@ class OpenAiChat final : public Protocol {
       add_message(answer, choice["delta"], true);
       answer.finished = answer.finished || !choice["finish_reason"].text().empty();
     }
-    read_usage(data, reply);
+    read_usage_in(data, reply);
     return EventRole::passes;
   }
 
