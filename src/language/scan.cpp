@@ -57,12 +57,29 @@ Located* neighbour(std::vector<Located>& all, std::size_t index, const Accept& a
   return nullptr;
 }
 
-bool same_sentence(std::string_view text, Span one, Span other) {
+bool stands_between(std::string_view text, Span one, Span other,
+                    std::initializer_list<std::string_view> marks) {
   const std::size_t from = std::min(one.end, other.end);
   const std::string_view gap = text.substr(from, std::max(one.begin, other.begin) - from);
-  return std::ranges::none_of(
-      std::array{". ", "? ", "! ", "\n", "。", "？", "！"},
-      [gap](std::string_view stop) { return gap.find(stop) != std::string_view::npos; });
+  return std::ranges::any_of(
+      marks, [gap](std::string_view mark) { return gap.find(mark) != std::string_view::npos; });
+}
+
+// The window that a word such as 同比 compares with, from its own sentence.
+Located* base_of_comparison(std::vector<Located>& all, std::size_t index, std::string_view text) {
+  const Span own = all[index].bytes;
+  const auto is_window = [](const Located& other) {
+    const auto kind = other.evaluation.resolution.kind;
+    return !other.evaluation.compared && kind != Kind::duration && kind != Kind::recurrence;
+  };
+  Located* base = neighbour(all, index, [&](const Located& other) {
+    return is_window(other) &&
+           !stands_between(text, own, other.bytes, {". ", "? ", "! ", "\n", "。", "？", "！"});
+  });
+  // A window in a later clause has no better claim than one in the sentence before.
+  const bool disputed = base != nullptr && base != neighbour(all, index, is_window) &&
+                        stands_between(text, own, base->bytes, {", ", "; ", "，", "；"});
+  return disputed ? nullptr : base;
 }
 
 // "Friday is good. Say 3pm?" is not about today, and in "On March 3 … two days later" the count
@@ -113,15 +130,7 @@ std::vector<Located> locate_all(std::string_view text, const TimeContext& contex
     doubt_implied_now(all, index, context);
   }
   for (std::size_t index = 0; index < all.size(); ++index) {
-    Located* base = !all[index].evaluation.compared
-                        ? nullptr
-                        : neighbour(all, index, [&](const Located& other) {
-                            const Resolution& resolution = other.evaluation.resolution;
-                            return !other.evaluation.compared &&
-                                   resolution.kind != Kind::duration &&
-                                   resolution.kind != Kind::recurrence &&
-                                   same_sentence(text, all[index].bytes, other.bytes);
-                          });
+    Located* base = all[index].evaluation.compared ? base_of_comparison(all, index, text) : nullptr;
     if (base != nullptr) {
       compare(all[index].evaluation, base->evaluation, context, policy);
     }

@@ -79,12 +79,14 @@ Match bound_last(Cursor at) {
     return {};
   }
 
-  const auto* part = at.tree().get<node::Part>(base.node);
+  // 周五前 is a deadline that includes its day, but 春节前 and 3月前 end before theirs.
   const auto* placed = at.tree().get<node::Within>(base.node);
-  part = placed != nullptr ? at.tree().get<node::Part>(placed->pattern) : part;
+  const NodeId named = placed != nullptr ? placed->pattern : base.node;
+  const auto* part = at.tree().get<node::Part>(named);
   if (bound == Bound::before && part != nullptr && part->portion == Portion::end) {
     bound = Bound::by;
-  } else if (bound == Bound::by && at.shape(base).unit > Unit::business_day) {
+  } else if (bound == Bound::by && (at.shape(base).unit > Unit::business_day ||
+                                    at.tree().get<node::Holiday>(named) != nullptr)) {
     bound = Bound::before;
   }
   return at.match(node::Open{*bound, base.node, word.is(Tag::looks_back)},
