@@ -12,6 +12,14 @@
 
 namespace nowline::ops {
 
+std::string validity_edge(Instant edge, const Zone& zone, bool is_end) {
+  const auto local = zone.at(edge);
+  if (zone.start_of(local.date) != edge) {
+    return local.date.iso() + ' ' + local.clock().substr(0, 5);
+  }
+  return (is_end ? local.date - 1 : local.date).iso();
+}
+
 Passages passages_for(Service& service, std::string_view collection, std::string_view question,
                       std::optional<Date> knowledge_cutoff, const TimeContext& context,
                       const Policy& policy) {
@@ -41,10 +49,10 @@ Passages passages_for(Service& service, std::string_view collection, std::string
     const auto& [created_at, valid_from, valid_until] = hit.passage.dates;
     Json quoted = {{"id", hit.passage.id}, {"written", day(created_at)}};
     if (valid_from != Instant::min()) {
-      quoted["valid_from"] = day(valid_from);
+      quoted["valid_from"] = validity_edge(valid_from, context.zone(), false);
     }
     if (valid_until != Instant::max()) {
-      quoted["valid_through"] = day(valid_until - Instant::duration(1));
+      quoted["valid_through"] = validity_edge(valid_until, context.zone(), true);
     }
     if (!hit.superseded_by.empty()) {
       quoted["superseded_by"] = hit.superseded_by;

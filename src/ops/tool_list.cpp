@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "ops/passages.hpp"
+
 namespace nowline::ops {
 namespace {
 
@@ -139,23 +141,22 @@ Json search_documents(const Use& use) {
         use.text("collection").empty() && all.size() == 1 ? all[0].name : use.text("collection")},
        {"text", use.text("query")}});
   const Zone zone = Zone::parse(found["time_zone"].get<std::string>());
-  const auto day = [&zone](const Json& instant, int back) {
-    return instant.is_null() ? instant
-                             : with_weekday(zone.at(parse_instant(instant.get<std::string>()) -
-                                                    Instant::duration(back))
-                                                .date.iso());
+  const auto instant = [](const Json& time) { return parse_instant(time.get<std::string>()); };
+  const auto edge = [&](const Json& time, bool is_end) {
+    return time.is_null() ? time : with_weekday(validity_edge(instant(time), zone, is_end));
   };
 
   Json result = {{"as_of", with_weekday(found["query"]["local_date"])},
                  {"notice", found["notice"]},
                  {"hits", Json::array()}};
   for (const Json& hit : found["hits"]) {
-    result["hits"].push_back({{"id", hit["id"]},
-                              {"text", hit["text"]},
-                              {"written", day(hit["created_at"], 0)},
-                              {"valid_from", day(hit["valid_from"], 0)},
-                              {"valid_through", day(hit["valid_until"], 1)},
-                              {"superseded_by", hit["superseded_by"]}});
+    result["hits"].push_back(
+        {{"id", hit["id"]},
+         {"text", hit["text"]},
+         {"written", with_weekday(zone.at(instant(hit["created_at"])).date.iso())},
+         {"valid_from", edge(hit["valid_from"], false)},
+         {"valid_through", edge(hit["valid_until"], true)},
+         {"superseded_by", hit["superseded_by"]}});
   }
   return result;
 }

@@ -35,7 +35,9 @@ std::string line_for(const Wording& wording, const Mention& mention, const Zone&
   }
   const std::string text = as_quoted(mention.text);
   if (mention.reading) {
-    return wording.say("means", text, wording.reading(*mention.reading, zone));
+    // The words may name another zone, and then the hour is not the one that they say.
+    const std::string in_zone = mention.reading->grain > Grain::minute ? "" : ' ' + zone.name();
+    return wording.say("means", text, wording.reading(*mention.reading, zone) + in_zone);
   }
   if (mention.misnamed_date) {
     return wording.say("misnamed", text, wording.day(*mention.misnamed_date));

@@ -77,6 +77,12 @@ def test_an_ambiguous_expression_is_listed_with_its_readings(gateway, upstream):
     assert '"03/04/2026" is ambiguous: 2026-03-04 Wed or 2026-04-03 Fri' in upstream.last.notes[0]
 
 
+def test_a_time_from_another_zone_says_whose_clock_it_is_given_by(gateway, upstream):
+    OpenAiChat(gateway).say("Book March 24 at 9am London time.")
+
+    assert upstream.last.notes[0].endswith("= 2026-03-24 Tue 17:00 Asia/Shanghai")
+
+
 def test_the_locale_header_settles_the_order_of_a_date(gateway, upstream):
     OpenAiChat(gateway, headers={"x-nowline-locale": "en-GB"}).say("Is 03/04/2026 free?")
 
