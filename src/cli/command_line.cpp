@@ -175,9 +175,10 @@ std::optional<std::string> read_command_line(int argc, char** argv, Arguments& a
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     arguments.json = app.count("--json") > 0;
-    throw Error(
-        ErrorCode::invalid_usage,
-        fmt::format("{}. Put text with spaces in quotes, and see nowline --help.", error.what()));
+    const auto given = app.get_subcommands();
+    throw Error(ErrorCode::invalid_usage,
+                fmt::format("{}. Put text with spaces in quotes, and see nowline {}--help.",
+                            error.what(), given.empty() ? "" : given.front()->get_name() + ' '));
   }
   if (app.get_subcommands().empty()) {
     fmt::print(stderr, "{}", app.help());

@@ -1,7 +1,6 @@
 """Input past each limit of docs/settings.md is refused, in little memory and processor time."""
 
 import json
-import os
 import resource
 import socket
 import subprocess
@@ -9,7 +8,7 @@ import subprocess
 import pytest
 
 from gateway import asking
-from program import PROGRAM
+from program import PROGRAM, SANITIZED
 
 MB = 1 << 20
 DOCUMENT = {"id": "a", "text": "Refunds", "created_at": "2026-01-05"}
@@ -17,7 +16,7 @@ DOCUMENT = {"id": "a", "text": "Refunds", "created_at": "2026-01-05"}
 
 def cap(process):
     # A sanitizer reserves terabytes for its own bookkeeping.
-    if not os.environ.get("NOWLINE_SANITIZED"):
+    if not SANITIZED:
         resource.prlimit(process, resource.RLIMIT_DATA, (1024 * MB,) * 2)
         resource.prlimit(process, resource.RLIMIT_CPU, (20, 20))
 

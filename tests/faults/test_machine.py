@@ -2,7 +2,6 @@
 
 import http.client
 import itertools
-import os
 import random
 import resource
 import sqlite3
@@ -13,7 +12,7 @@ from threading import Event
 import pytest
 
 from gateway import asking, eventually, records
-from program import batch, operation
+from program import SANITIZED, batch, operation
 
 
 @pytest.fixture
@@ -138,7 +137,7 @@ def test_two_processes_share_one_data_folder(serve, upstream):
         assert notes_on_next_turn(other, upstream, name) == 2
 
 
-@pytest.mark.skipif("NOWLINE_SANITIZED" in os.environ, reason="A sanitizer must be loaded first.")
+@pytest.mark.skipif(SANITIZED, reason="A sanitizer must be loaded first.")
 def test_a_clock_that_steps_back_loses_nothing(serve, upstream, tmp_path):
     clock = tmp_path / "clock"
     clock.write_text("2026-03-23 00:02:00")

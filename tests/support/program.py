@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("NOWLINE_PROGRAM", str(ROOT / "build" / "nowline"))
+SANITIZED = "NOWLINE_SANITIZED" in os.environ
 
 
 def nowline(*arguments, stdin="", env=None, cwd=None):

@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 import socket
+import sys
 import threading
 import zlib
 from collections import deque
@@ -197,6 +198,11 @@ class Upstream(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
             self.url = f"https://localhost:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        # Tests kill the gateway, which resets its kept-alive connections.
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
 
     def __exit__(self, *_):
         self.shutdown()
