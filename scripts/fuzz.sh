@@ -20,7 +20,8 @@ for target in "${@##*/}"; do
       sed -n 's/^[^#].*: //p' data/language/*.lexicon | tr '|,' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
       ;;
     *) grep -ohE '"[a-zA-Z_./-]+"' src/conversation/protocols/*.cpp src/ops/{mcp,tools}.cpp ;;
-  esac | grep -E '^"[^"\\]{1,60}"$' | sort -u >"$corpus.dict"
+  esac | grep -E '^"[^"\\]{1,60}"$' | sort -u |
+    perl -pe 's/[^\0-\x7f]/sprintf "\\x%02X", ord $&/ge' >"$corpus.dict" # libFuzzer reads only ASCII.
 
   FUZZ_TARGET=$target build-asan/tests/nowline_fuzz -max_total_time="${FUZZ_SECONDS:-600}" \
     -max_len=2048 -timeout=10 -dict="$corpus.dict" -artifact_prefix="tests/fuzz/inputs/$target/" \
