@@ -207,7 +207,7 @@ Task<> Session::off_thread(std::function<void()> step) {
       } catch (...) {
         thrown = std::current_exception();
       }
-      done(thrown);
+      done(std::move(thrown));  // So that the thread that reads it also frees it.
     });
   });
   if (const std::exception_ptr thrown = co_await std::move(waiting)) {

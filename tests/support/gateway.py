@@ -8,7 +8,7 @@ import subprocess
 import threading
 import time
 
-from program import PROGRAM, nowline
+from program import PROGRAM, SANITIZED, nowline
 
 BEFORE_MIDNIGHT = "2026-03-22T23:45:00+08:00"
 LAST_MINUTES = "2026-03-22T23:58:00+08:00"
@@ -53,7 +53,7 @@ class Gateway:
         return [event for event in map(json.loads, list(self.lines)) if event["event"] == name]
 
     def connect(self):
-        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=300 if SANITIZED else 30)
 
     def open(self, path, body=None, headers=None, method=None):
         """Gives the response with its body still unread."""

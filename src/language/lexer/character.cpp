@@ -35,7 +35,8 @@ std::vector<char16_t> read_simplified_forms() {
   for (const std::string_view line : text::data_lines(data::language_traditional)) {
     for (const std::string_view pair : text::split(line, ' ')) {
       const Decoded traditional = decode(pair, 0);
-      forms.at(traditional.code - first_han) = decode(pair, traditional.size).code;
+      forms.at(traditional.code - first_han) =
+          static_cast<char16_t>(decode(pair, traditional.size).code);
     }
   }
   return forms;
