@@ -55,7 +55,8 @@ endfunction()
 
 # Installs a binding's module with the libraries that it loads, but for those that every system has.
 function(nowline_install_module target folder)
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN)
+  # A module is one file, and clang-tidy looks for it in compile_commands.json.
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN UNITY_BUILD OFF)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
   nowline_warnings(${target})
   install(TARGETS ${target}
