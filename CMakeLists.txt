@@ -13,7 +13,8 @@ include(cmake/Layer.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
 set(core_layers
-  time calendar language prompt check conversation audit memory retrieval diagnosis store ops)
+  text json time calendar language prompt check lint conversation audit memory retrieval diagnosis
+  store ops)
 foreach(layer ${core_layers})
   add_subdirectory(src/${layer})
 endforeach()

@@ -8,14 +8,13 @@ function(nowline_warnings target)
     $<$<BOOL:${NOWLINE_WERROR}>:-Werror>)
 endfunction()
 
-# Compiles data/<path> into a target. "zones/abbreviations.txt" becomes the string_view
-# nowline::data::zones_abbreviations in "data/zones_abbreviations.hpp".
+# Compiles data/<path> into a target. "zones/abbreviations.toml" becomes the string_view
+# nowline::data::zones_abbreviations_toml in "data/zones_abbreviations_toml.hpp".
 function(nowline_embed target path)
   set(file ${PROJECT_SOURCE_DIR}/data/${path})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} content)
-  cmake_path(REMOVE_EXTENSION path OUTPUT_VARIABLE stem)
-  string(MAKE_C_IDENTIFIER ${stem} name)
+  string(MAKE_C_IDENTIFIER ${path} name)
   configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.hpp.in embedded/data/${name}.hpp @ONLY)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
@@ -40,7 +39,7 @@ function(nowline_layer name)
   add_library(${target} STATIC ${layer_SOURCES} ${layer_APART})
   set_source_files_properties(${layer_APART} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${target} PUBLIC ${layer_USES} ${layer_PUBLIC} PRIVATE fmt::fmt ${layer_PRIVATE})
+  target_link_libraries(${target} PUBLIC ${layer_USES} ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
   nowline_warnings(${target})
   foreach(path ${layer_DATA})
     nowline_embed(${target} ${path})

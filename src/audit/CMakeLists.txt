@@ -1,3 +1,3 @@
 nowline_layer(audit
-  SOURCES record.cpp replay.cpp
-  USES prompt check)
+  SOURCES json.cpp record.cpp replay.cpp
+  USES check json)

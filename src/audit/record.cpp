@@ -161,7 +161,7 @@ std::string id_prefix(Instant received_at) {
   return fmt::format("{:012x}", std::max<std::int64_t>(received_at.time_since_epoch().count(), 0));
 }
 
-std::string message_of(const Finding& finding, const prompt::Wording& wording) {
+std::string message_of(const Finding& finding, const Wording& wording) {
   return wording.say(
       nowline::name_of(finding.code), fmt::arg("text", finding.text),
       fmt::arg("expected", finding.expected ? wording.range(*finding.expected) : ""));
@@ -174,7 +174,7 @@ Json to_json(const std::vector<Finding>& findings) {
     Json json = {{"code", nowline::name_of(finding.code)},
                  {"text", finding.text},
                  {"span", nowline::to_json(finding.span)},
-                 {"message", message_of(finding, prompt::Wording::english())},
+                 {"message", message_of(finding, Language::usual().wording())},
                  {"found", finding.found ? nowline::to_json(*finding.found) : Json()},
                  {"expected", finding.expected ? nowline::to_json(*finding.expected) : Json()}};
     if (!finding.tool.empty()) {
@@ -207,7 +207,7 @@ Expectation expectation_of(const Json& record) {
 }
 
 void complete(StoredRecord& record, const CheckResult& result) {
-  Json json = Json::parse(record.json);
+  Json json = parse_json(record.json);
   if (record.verdict == name_of(Verdict::ok) || record.verdict == name_of(Verdict::model_error) ||
       record.verdict == name_of(Verdict::stale_memory)) {
     const Verdict fault =

@@ -7,10 +7,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "audit/json.hpp"
 #include "audit/log.hpp"
-#include "language/json.hpp"
+#include "language/language.hpp"
 #include "nowline/check.hpp"
-#include "prompt/wording.hpp"
 
 namespace nowline::audit {
 
@@ -89,7 +89,7 @@ std::string new_id(Instant received_at);
 std::string id_prefix(Instant received_at);
 
 /// What a finding means, as one sentence.
-std::string message_of(const Finding& finding, const prompt::Wording& wording);
+std::string message_of(const Finding& finding, const Wording& wording);
 
 Json to_json(const std::vector<Finding>& findings);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "language/json.hpp"
+#include "audit/json.hpp"
 #include "nowline/policy.hpp"
 
 namespace nowline::audit {

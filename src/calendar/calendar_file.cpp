@@ -6,12 +6,24 @@
 
 #include "calendar/festival.hpp"
 #include "calendar/period.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::calendar {
 namespace {
 
 constexpr int format_version = 1;
+
+Date read_date(const TomlFile& file, const toml::node& node) {
+  const toml::date bare = node.value_or(toml::date());
+  try {
+    return node.is_string()
+               ? Date::parse(node.value_or(""))
+               : Date::parse(fmt::format("{:04}-{:02}-{:02}", bare.year, bare.month, bare.day));
+  } catch (const Error& error) {
+    file.fail(node.source(),
+              node.is_string() ? error.what() : "Expected a date such as 2027-02-06.");
+  }
+}
 
 int read_year(const TomlFile& file, const toml::node& node) {
   const std::int64_t year = file.as<std::int64_t>(node, "a year such as 2027").get();
@@ -66,7 +78,7 @@ void add_yearly(BusinessCalendar& calendar, const TomlFile& file, const toml::ta
   const toml::node& name = file.required(entry, "festival");
   const auto festival = festival_named(name.value_or(""));
   if (!festival) {
-    file.fail(name.source(), "Expected a name from data/calendars/festivals.txt.");
+    file.fail(name.source(), "Expected a name from data/calendars/festivals.toml.");
   }
   const std::string_view substitute = entry["substitute"].value_or(std::string_view("none"));
   if (substitute != "none" && substitute != "nearest" && substitute != "next") {
@@ -85,8 +97,8 @@ void add_yearly(BusinessCalendar& calendar, const TomlFile& file, const toml::ta
 
 void add_holiday(BusinessCalendar& calendar, const TomlFile& file, const toml::table& entry) {
   file.allow_only(entry, {"name", "from", "to", "work"});
-  const Date from = file.date(file.required(entry, "from"));
-  const Date to = entry.contains("to") ? file.date(*entry.get("to")) : from;
+  const Date from = read_date(file, file.required(entry, "from"));
+  const Date to = entry.contains("to") ? read_date(file, *entry.get("to")) : from;
   if (to < from || to - from > 366) {
     file.fail(entry.source(),
               R"(Expected "to" to be on or after "from", and within a year of it.)");
@@ -100,7 +112,7 @@ void add_holiday(BusinessCalendar& calendar, const TomlFile& file, const toml::t
     calendar.exceptions[day] = false;
   }
   for (const toml::node* day : file.list(entry, "work")) {
-    calendar.exceptions[file.date(*day)] = true;
+    calendar.exceptions[read_date(file, *day)] = true;
   }
 }
 

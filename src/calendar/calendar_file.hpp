@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "calendar/toml_file.hpp"
 #include "nowline/calendar.hpp"
+#include "text/toml_file.hpp"
 
 // The format of a calendar file, built in or a user's.
 namespace nowline::calendar {

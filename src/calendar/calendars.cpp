@@ -1,13 +1,11 @@
 #include "calendar/calendar_file.hpp"
-#include "data/calendars_cn.hpp"
-#include "data/calendars_gb.hpp"
-#include "data/calendars_us.hpp"
+#include "data/calendars_cn_toml.hpp"
+#include "data/calendars_gb_toml.hpp"
+#include "data/calendars_us_toml.hpp"
 #include "nowline/calendar.hpp"
 
 namespace nowline {
 namespace {
-
-using calendar::TomlFile;
 
 // Each is parsed when first needed: most commands need none.
 template <const std::string_view& content>
@@ -48,12 +46,12 @@ const BusinessCalendar* Calendars::find(std::string_view region) const {
     return added->second.get();
   }
   if (region == "CN") {
-    return built_in<data::calendars_cn>();
+    return built_in<data::calendars_cn_toml>();
   }
   if (region == "US") {
-    return built_in<data::calendars_us>();
+    return built_in<data::calendars_us_toml>();
   }
-  return region == "GB" ? built_in<data::calendars_gb>() : nullptr;
+  return region == "GB" ? built_in<data::calendars_gb_toml>() : nullptr;
 }
 
 }  // namespace nowline

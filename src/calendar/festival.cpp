@@ -8,53 +8,49 @@
 
 #include "calendar/lunar.hpp"
 #include "calendar/period.hpp"
-#include "data/calendars_festivals.hpp"
-#include "time/text.hpp"
+#include "data/calendars_festivals_toml.hpp"
+#include "text/toml_file.hpp"
 
 namespace nowline::calendar {
 namespace {
 
 struct Rule {
-  std::string_view kind;
+  std::string kind;
   std::vector<int> numbers;
   int offset = 0;
 };
 
 struct Entry {
-  std::string_view name;
-  std::map<std::string_view, Rule> rules;  // By region; the usual rule has the empty one.
+  std::string name;
+  /// By region, or "usual".
+  std::map<std::string, Rule, std::less<>> rules;
 };
 
-Rule read_rule(std::string_view spelling) {
-  const std::vector<std::string_view> sides = text::split(spelling, ',');
-  const std::vector<std::string_view> words = text::split(sides.at(0), ' ');
-  const auto number = [](std::string_view word) {
-    const auto weekday = weekday_named(word);
-    return weekday ? static_cast<int>(*weekday) : std::stoi(std::string(word));
-  };
-
-  Rule rule{.kind = words.at(0), .offset = sides.size() > 1 ? number(sides[1]) : 0};
-  std::transform(words.begin() + 1, words.end(), std::back_inserter(rule.numbers), number);
+Rule read_rule(const toml::table& fields) {
+  Rule rule{.offset = fields["plus"].value_or(0)};
+  for (const auto& [key, value] : fields) {
+    if (const toml::array* numbers = value.as_array()) {
+      rule.kind = key.str();
+      for (const toml::node& number : *numbers) {
+        const auto weekday = weekday_named(number.value_or(""));
+        rule.numbers.push_back(weekday ? static_cast<int>(*weekday) : number.value_or(0));
+      }
+    }
+  }
   return rule;
 }
 
-std::vector<Entry> read_table() {
-  std::vector<Entry> entries;
-  for (const std::string_view line : text::data_lines(data::calendars_festivals)) {
-    const std::vector<std::string_view> sides = text::split(line, ':');
-    const std::vector<std::string_view> words = text::split(sides.at(0), ' ');
-    if (words.size() == 1) {
-      entries.push_back({words[0], {{"", read_rule(sides.at(1))}}});
-    }
-    for (std::size_t region = 1; region < words.size(); ++region) {
-      entries.back().rules[words[region]] = read_rule(sides.at(1));
-    }
-  }
-  return entries;
-}
-
 const std::vector<Entry>& table() {
-  static const std::vector<Entry> entries = read_table();
+  static const std::vector<Entry> entries = [] {
+    std::vector<Entry> read;
+    for (const auto& [name, rules] : toml::parse(data::calendars_festivals_toml)) {
+      Entry& entry = read.emplace_back(Entry{std::string(name.str())});
+      for (const auto& [region, rule] : *rules.as_table()) {
+        entry.rules.emplace(region.str(), read_rule(*rule.as_table()));
+      }
+    }
+    return read;
+  }();
   return entries;
 }
 
@@ -74,7 +70,7 @@ std::optional<Date> apply(const Rule& rule, int year) {
   if (rule.kind == "fixed") {
     return Date::find(year, numbers.at(0), numbers.at(1));
   }
-  if (rule.kind == "weekday") {
+  if (rule.kind == "nth") {
     const Period month = period_of(Unit::month, Date::first_of(year, numbers.at(0)), 0, {});
     return nth_weekday(Weekday(numbers.at(1)), numbers.at(2), month);
   }
@@ -89,7 +85,7 @@ std::optional<Date> apply(const Rule& rule, int year) {
     const auto month = lunar_month(numbers.at(0) == 12 ? year - 1 : year, numbers.at(0), false);
     return month ? std::optional(month->first + numbers.at(1) - 1) : std::nullopt;
   }
-  throw std::logic_error("unknown kind of festival rule: " + std::string(rule.kind));
+  throw std::logic_error("unknown kind of festival rule: " + rule.kind);
 }
 
 }  // namespace
@@ -101,7 +97,7 @@ std::optional<Festival> festival_named(std::string_view name) {
 
 std::optional<Date> date_of(Festival festival, int year, std::string_view region) {
   const auto& rules = table().at(static_cast<std::size_t>(festival)).rules;
-  const Rule& rule = rules.at(rules.contains(region) ? region : "");
+  const Rule& rule = rules.find(rules.contains(region) ? region : "usual")->second;
   const auto date = apply(rule, year);
   return date ? std::optional(*date + rule.offset) : std::nullopt;
 }

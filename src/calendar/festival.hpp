@@ -7,7 +7,7 @@
 
 namespace nowline::calendar {
 
-/// A day that comes once a year, by a rule in data/calendars/festivals.txt.
+/// A day that comes once a year, by a rule in data/calendars/festivals.toml.
 enum class Festival : int {};
 
 std::optional<Festival> festival_named(std::string_view name);

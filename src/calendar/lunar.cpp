@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "data/calendars_lunar.hpp"
-#include "time/text.hpp"
+#include "data/calendars_lunar_txt.hpp"
+#include "text/text.hpp"
 
 namespace nowline::calendar {
 namespace {
@@ -17,7 +17,7 @@ struct LunarYear {
 
 std::vector<LunarYear> read_years() {
   std::vector<LunarYear> years;
-  for (const std::string_view line : text::data_lines(data::calendars_lunar)) {
+  for (const std::string_view line : text::data_lines(data::calendars_lunar_txt)) {
     const std::vector<std::string_view> fields = text::split(line, ' ');
     LunarYear& year = years.emplace_back(
         LunarYear{Date::parse(fields.at(0)), static_cast<int>(text::integer(fields.at(1)).value()),

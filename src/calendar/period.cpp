@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::calendar {
 namespace {

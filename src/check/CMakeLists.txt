@@ -1,5 +1,5 @@
 nowline_layer(check
-  SOURCES answer.cpp claims.cpp cues.cpp expectation.cpp lint.cpp placeholders.cpp stated.cpp
+  SOURCES answer.cpp claims.cpp cues.cpp expectation.cpp stated.cpp
   USES language
   PUBLISHES check
-  DATA check/cues.txt)
+  DATA check/cues.toml)

@@ -4,7 +4,7 @@
 
 #include "check/cues.hpp"
 #include "check/stated.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::check {
 namespace {

@@ -5,14 +5,14 @@
 #include <map>
 #include <string>
 
-#include "data/check_cues.hpp"
-#include "time/text.hpp"
+#include "data/check_cues_toml.hpp"
+#include "text/text.hpp"
 
 namespace nowline::check {
 namespace {
 
 const CueTable& table() {
-  static const CueTable read(data::check_cues);
+  static const CueTable read(data::check_cues_toml);
   return read;
 }
 
@@ -95,14 +95,6 @@ bool holds(std::string_view text, std::string_view cue) {
   return false;
 }
 
-CueTable::CueTable(std::string_view file) {
-  for (const std::string_view line : text::data_lines(file)) {
-    const std::size_t colon = line.find(": ");
-    std::ranges::copy(text::split(line.substr(colon + 1), '|'),
-                      std::back_inserter(cues_[line.substr(0, colon)]));
-  }
-}
-
 bool CueTable::in(std::string_view text, std::string_view kind) const {
   const std::string lower = folded(text);
   return std::ranges::any_of(of(kind),
@@ -124,7 +116,7 @@ std::string_view CueTable::before(std::string_view text, Span bytes, std::string
   return found == of(kind).end() ? std::string_view() : *found;
 }
 
-const std::vector<std::string_view>& cues(std::string_view kind) {
+const std::vector<std::string>& cues(std::string_view kind) {
   return table().of(kind);
 }
 

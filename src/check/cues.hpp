@@ -1,21 +1,21 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "nowline/resolution.hpp"
+#include "text/word_lists.hpp"
 
-// Sentences, clauses, and the cue words of data/check/cues.txt.
+// Sentences, clauses, and the cue words of data/check/cues.toml.
 namespace nowline::check {
 
-/// The lines "kind: cue | cue | …" of a data file, which must outlive it.
+/// A data file's lists of cues, by kind.
 class CueTable {
  public:
-  explicit CueTable(std::string_view file);
+  explicit CueTable(std::string_view file) : cues_(word_lists_in(file)) {}
 
-  const std::vector<std::string_view>& of(std::string_view kind) const { return cues_.at(kind); }
+  const std::vector<std::string>& of(std::string_view kind) const { return words_in(cues_, kind); }
   bool in(std::string_view text, std::string_view kind) const;
   /// Whether the words, in lower case, are a cue and nothing more.
   bool is(std::string_view words, std::string_view kind) const;
@@ -23,14 +23,14 @@ class CueTable {
   std::string_view before(std::string_view text, Span bytes, std::string_view kind) const;
 
  private:
-  std::map<std::string_view, std::vector<std::string_view>> cues_;
+  WordLists cues_;
 };
 
 /// A text as cues are written: in lower case, with plain spaces and apostrophes.
 std::string folded(std::string_view text);
 
 // These ask the answer check's table.
-const std::vector<std::string_view>& cues(std::string_view kind);
+const std::vector<std::string>& cues(std::string_view kind);
 bool has_cue(std::string_view text, std::string_view kind);
 /// Whether a text holds one cue. Both are in lower case.
 bool holds(std::string_view text, std::string_view cue);

@@ -1,6 +1,7 @@
 nowline_layer(cli
-  SOURCES arguments.cpp batch.cpp command_line.cpp commands.cpp demo.cpp diagnose.cpp
-    document_files.cpp files.cpp print.cpp probe.cpp retrieve.cpp
+  SOURCES
+    arguments.cpp batch.cpp command_line.cpp commands.cpp demo.cpp diagnose.cpp document_files.cpp
+    files.cpp print.cpp probe.cpp retrieve.cpp
   USES server probe
   PRIVATE CLI11::CLI11 simdjson::simdjson yaml-cpp ${CSV_LIBRARY})
 

@@ -8,9 +8,8 @@
 
 #include "cli/files.hpp"
 #include "cli/print.hpp"
-#include "language/lexer/character.hpp"
 #include "ops/setting_values.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -19,15 +18,15 @@ using ops::Parameter;
 
 std::string field_json(const Parameter& parameter, const std::string& value) {
   using enum Parameter::Type;
-  language::require_readable(value);
+  text::require_readable(value);
   if (parameter.type == integer) {
     return std::to_string(ops::number_from(value, 0, std::numeric_limits<int>::max()));
   }
   if (parameter.type == string || parameter.type == source ||
       (parameter.type == range && !value.starts_with('{'))) {
-    return conversation::json_string(value);
+    return json_string(value);
   }
-  if (!Json::accept(value)) {
+  if (parse_json(value).is_discarded()) {
     throw Error(ErrorCode::invalid_request,
                 fmt::format("The {} must be {}, and {} is not one.", parameter.name,
                             parameter.type == number

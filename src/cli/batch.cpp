@@ -9,7 +9,7 @@
 #include "nowline/language.hpp"
 #include "ops/mcp.hpp"
 #include "ops/operations.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {

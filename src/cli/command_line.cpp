@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {

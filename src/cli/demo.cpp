@@ -77,7 +77,7 @@ void play(ops::Service& service, const std::string& url, const std::vector<Line>
                  to_text({{"model", "scripted"}, {"messages", messages}}));
     messages.push_back({{"role", "assistant"}, {"content", answer}});
 
-    const Json record = Json::parse(service.store.records({.limit = 1}).at(0).json);
+    const Json record = parse_json(service.store.records({.limit = 1}).at(0).json);
     fmt::print("\n{}  user: {}\n{}\n       model: {}\n",
                zone.at(midnight + from_midnight).clock().substr(0, 5), question,
                record["note"].get<std::string>(), answer);

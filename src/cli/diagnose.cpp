@@ -7,7 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/files.hpp"
-#include "time/text.hpp"
+#include "language/language.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -45,7 +46,7 @@ std::string only_prompts(std::string_view code, bool python) {
           code.substr(0, python && code.starts_with(std::string(3, code[0])) ? 3 : 1);
       const std::string_view string =
           code.substr(quote.size(), end_of_string(code, quote.size(), quote) - quote.size());
-      if (std::ranges::count(string, ' ') >= 2 || is_chinese(string)) {
+      if (std::ranges::count(string, ' ') >= 2 || &Language::of({}, string) != &Language::usual()) {
         blank(quote);
         prompts += string;
         code.remove_prefix(quote.size() + string.size());

@@ -10,8 +10,8 @@
 #include <yaml-cpp/yaml.h>
 
 #include "cli/files.hpp"
-#include "language/json_input.hpp"
-#include "time/text.hpp"
+#include "json/tree.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -127,7 +127,7 @@ void read_json(std::string_view json, const std::string& name, ops::Ingest& inge
   std::string cause;
   const Json documents = parse_json(json, &cause);
   if (documents.is_discarded()) {
-    throw Error(ErrorCode::invalid_document, fmt::format("It is not JSON: {}.", cause));
+    throw Error(ErrorCode::invalid_document, fmt::format("It is not JSON. {}", cause));
   }
   for (std::size_t index = 0; index < documents.size(); ++index) {
     add(documents[index], fmt::format("{}[{}]", name, index));

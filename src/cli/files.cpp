@@ -7,17 +7,16 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include "language/lexer/character.hpp"
 #include "nowline/error.hpp"
 #include "nowline/language.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 
 std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
   std::string content = read_file(path, most_bytes);
   if (!simdjson::validate_utf8(content) || content.find('\0') != std::string::npos) {
-    language::require_readable(text::prefix(content, max_text_bytes));  // Names the byte.
+    text::require_readable(text::prefix(content, max_text_bytes));  // Names the byte.
     throw Error(ErrorCode::invalid_text,
                 "It has NUL bytes or is not UTF-8. Save it as UTF-8 text first.");
   }

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "time/file.hpp"
+#include "text/file.hpp"
 
 namespace nowline::cli {
 
 /// A UTF-8 file, or stdin for "-", without its byte-order mark. Throws Error, which leaves it to
 /// the caller to name the file.
-std::string read_text(const std::filesystem::path& path, std::size_t most_bytes = usual_file_limit);
+std::string read_text(const std::filesystem::path& path, std::size_t most_bytes = text::most_bytes);
 
 /// The path itself or, for a folder, the files under it with one of these extensions, in order.
 /// Hidden entries and node_modules are left out.

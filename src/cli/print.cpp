@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "prompt/wording.hpp"
-#include "time/text.hpp"
+#include "language/language.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -23,7 +23,7 @@ std::string dates_of(const Json& reading) {
     if (reading["kind"] == "instant") {
       return fmt::format(
           "{} {}", from,
-          prompt::Wording::english().weekday(Date::parse(from.substr(0, 10)).weekday()));
+          Language::usual().wording().weekday(Date::parse(from.substr(0, 10)).weekday()));
     }
     return (from.empty() ? "" : "from " + from + (until.empty() ? "" : " ")) +
            (until.empty() ? "" : "until " + until);
@@ -32,7 +32,7 @@ std::string dates_of(const Json& reading) {
     const std::string date = text_of(reading["range"], key);
     return date.empty() ? std::nullopt : std::optional(Date::parse(date));
   };
-  return prompt::Wording::english().range({end("start"), end("end")});
+  return Language::usual().wording().range({end("start"), end("end")});
 }
 
 std::string resolution_lines(const Json& resolution) {

@@ -7,7 +7,7 @@
 
 #include "cli/document_files.hpp"
 #include "cli/files.hpp"
-#include "language/json_input.hpp"
+#include "json/tree.hpp"
 #include "ops/setting_values.hpp"
 
 namespace nowline::cli {

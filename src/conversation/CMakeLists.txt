@@ -1,8 +1,7 @@
 nowline_layer(conversation
   SOURCES
-    conversation.cpp digest.cpp event_stream.cpp json_view.cpp ledger.cpp prepare.cpp splices.cpp
-    stream_relay.cpp
+    conversation.cpp digest.cpp event_stream.cpp ledger.cpp prepare.cpp stream_relay.cpp
     protocols/anthropic.cpp protocols/content.cpp protocols/openai_chat.cpp
     protocols/openai_responses.cpp protocols/protocol.cpp
-  USES prompt check
-  PRIVATE OpenSSL::Crypto simdjson::simdjson)
+  USES prompt check json
+  PRIVATE OpenSSL::Crypto)

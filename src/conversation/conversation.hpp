@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "conversation/digest.hpp"
-#include "conversation/json_view.hpp"
+#include "json/view.hpp"
 
 // A request and its reply, as every protocol's adapter describes them.
 namespace nowline::conversation {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::conversation {
 namespace {

@@ -160,14 +160,15 @@ class Recall {
 
 // Three flags, the date line and the guard, on a line each.
 std::string Setup::encode() const {
-  return fmt::format("{:d}{:d}{:d}\n{}\n{}", chinese, guard_in_note, moves_clock, date_line, guard);
+  return fmt::format("{:d}{:d}{:d}\n{}\n{}", language != &Language::usual(), guard_in_note,
+                     moves_clock, date_line, guard);
 }
 
 Setup Setup::decode(std::string_view encoded) {
   const std::size_t date = encoded.find('\n') + 1;
   const std::size_t guard = encoded.find('\n', date) + 1;
   return {std::string(encoded.substr(guard)), std::string(encoded.substr(date, guard - 1 - date)),
-          encoded.at(0) == '1', encoded.at(1) == '1', encoded.at(2) == '1'};
+          Language::all()[encoded.at(0) - '0'], encoded.at(1) == '1', encoded.at(2) == '1'};
 }
 
 std::string TurnKeys::Place::key(const Answer* answer) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "conversation/conversation.hpp"
+#include "language/language.hpp"
 #include "nowline/instant.hpp"
 
 // What we added to each turn, so that the next request can put it back byte for byte.
@@ -24,7 +25,7 @@ struct Setup {
   std::string guard;
   /// The line before the guard. Empty unless the placement is "system".
   std::string date_line;
-  bool chinese = false;
+  const Language* language = &Language::usual();
   bool guard_in_note = false;
   bool moves_clock = false;
 

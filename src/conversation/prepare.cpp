@@ -12,8 +12,6 @@
 namespace nowline::conversation {
 namespace {
 
-using prompt::Wording;
-
 constexpr std::chrono::minutes tool_note_interval{15};
 
 bool is_signed(const Turn& turn) {
@@ -77,12 +75,13 @@ class Preparation {
 
   Setup new_setup(const PrepareOptions& options, bool unknown_before_signed) const {
     // By the application's language and not the user's, so that all its users share one prefix.
-    const Wording& wording = Wording::of(
+    const Language& language = Language::of(
         policy_.locale, conversation_.system.empty() ? "" : conversation_.system.front().text());
+    const Wording& wording = language.wording();
     const bool began_elsewhere = !conversation_.held_as.empty() && !conversation_.held_in_place;
     Setup setup{
         .guard = prompt::guard(wording, policy_, options.knowledge_cutoff),
-        .chinese = &wording == &Wording::chinese(),
+        .language = &language,
         .guard_in_note = unknown_before_signed || began_elsewhere || conversation_.system_is_held};
     setup.moves_clock = options.move_clock_time && !setup.guard_in_note;
     if (options.placement == Placement::system && !setup.guard_in_note) {
@@ -94,13 +93,9 @@ class Preparation {
   Setup running_setup(std::string_view encoded) const {
     Setup setup = Setup::decode(encoded);
     if (!setup.date_line.empty() && !std::ranges::any_of(conversation_.turns, is_signed)) {
-      setup.date_line = prompt::date_line(wording_of(setup), context_, binds_prefix());
+      setup.date_line = prompt::date_line(setup.language->wording(), context_, binds_prefix());
     }
     return setup;
-  }
-
-  static const Wording& wording_of(const Setup& setup) {
-    return setup.chinese ? Wording::chinese() : Wording::english();
   }
 
   // The string without its clock times if they are to move. Nothing if it stays as it is.
@@ -119,7 +114,7 @@ class Preparation {
     std::size_t copied = 0;
     for (const Span clock : found.clock_bytes) {
       edited.append(text, copied, clock.begin - copied)
-          .append(wording_of(setup).say("moved_clock"));
+          .append(setup.language->wording().say("moved_clock"));
       application_clock_ = text.substr(clock.begin, clock.end - clock.begin);
       copied = clock.end;
     }
@@ -255,7 +250,7 @@ class Preparation {
     const bool after_known_turn = latest && recalled_.latest_is_previous && turn.from_person;
     entry.noted_at = context_.as_of();
     entry.note = prompt::note(
-        Wording::of(policy_.locale, result_.question), context_,
+        Language::of(policy_.locale, result_.question).wording(), context_,
         {.mentions = turn.from_person ? std::span(result_.mentions) : std::span<Mention>(),
          .previous_turn = after_known_turn ? std::optional(latest->as_of) : std::nullopt,
          .application_clock = application_clock_,

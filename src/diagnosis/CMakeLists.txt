@@ -1,4 +1,4 @@
 nowline_layer(diagnosis
   SOURCES dify.cpp inspect.cpp prefixes.cpp report.cpp run.cpp
-  USES conversation memory
+  USES audit conversation memory
   PRIVATE yaml-cpp)

@@ -8,11 +8,11 @@
 
 #include "check/claims.hpp"
 #include "check/cues.hpp"
-#include "check/lint.hpp"
-#include "check/placeholders.hpp"
 #include "diagnosis/inspect.hpp"
+#include "lint/lint.hpp"
+#include "lint/placeholders.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::diagnosis {
 namespace {
@@ -89,7 +89,7 @@ class DifyInspector {
 
   // The first reference in a text to a node whose output is the time.
   std::string time_reference_in(std::string_view text) const {
-    for (const check::Placeholder& placeholder : check::placeholders_in(text)) {
+    for (const lint::Placeholder& placeholder : lint::placeholders_in(text)) {
       const std::string_view reference =
           text.substr(placeholder.bytes.begin, placeholder.bytes.end - placeholder.bytes.begin);
       if (reference == "{{#sys.timestamp#}}" ||
@@ -163,7 +163,7 @@ class DifyInspector {
 
   void inspect_prompt(const Node& node, const std::string& system, const std::string& rest,
                       bool has_memory) {
-    if (has_memory && !inspection_.gateway && !check::has_guard(system + rest)) {
+    if (has_memory && !inspection_.gateway && !lint::has_guard(system + rest)) {
       report_.add(faults::no_guard, place_of(node, "memory"));
     }
     if (const std::string stale =
@@ -199,7 +199,7 @@ class DifyInspector {
     for (const Node& variable : variables) {
       const std::string name = text_at(variable, "name");
       dated = dated || name.ends_with("updated_at");
-      if (check::clock_value_of(name) != check::ClockValue::none) {
+      if (lint::clock_value_of(name) != lint::ClockValue::none) {
         report_.add(faults::clock_field, place_of(variable, name));
       }
     }

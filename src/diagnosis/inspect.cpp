@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "conversation/json_view.hpp"
-#include "language/json_input.hpp"
+#include "json/tree.hpp"
+#include "json/view.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::diagnosis {
 namespace {

@@ -7,7 +7,7 @@
 #include "diagnosis/inspect.hpp"
 #include "nowline/error.hpp"
 #include "nowline/language.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::diagnosis {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::diagnosis {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "language/json.hpp"
+#include "audit/json.hpp"
 
 namespace nowline::diagnosis {
 

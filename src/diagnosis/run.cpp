@@ -5,19 +5,19 @@
 #include <nlohmann/json.hpp>
 
 #include "check/claims.hpp"
-#include "check/lint.hpp"
 #include "conversation/protocols/protocol.hpp"
 #include "diagnosis/inspect.hpp"
+#include "lint/lint.hpp"
 #include "memory/remember.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::diagnosis {
 namespace {
 
 using conversation::Protocol;
 
-const Protocol& protocol_of(conversation::JsonValue body) {
+const Protocol& protocol_of(JsonValue body) {
   if (body["input"]) {
     return Protocol::openai_responses();
   }
@@ -32,7 +32,7 @@ class RequestInspector {
       : inspection_(inspection), report_(report) {}
 
   void inspect(const std::string& body) {
-    const conversation::JsonDocument document(body);
+    const JsonDocument document(body);
     const auto conversation = protocol_of(document.root()).read_request(document.root());
     if (conversation.turns.empty()) {
       throw Error(ErrorCode::invalid_request,
@@ -44,7 +44,7 @@ class RequestInspector {
       report_.begin(check);
     }
 
-    for (const conversation::JsonValue string : conversation.system) {
+    for (const JsonValue string : conversation.system) {
       read_system(string.text());
     }
     for (std::size_t index = 0; index < conversation.turns.size(); ++index) {
@@ -73,7 +73,7 @@ class RequestInspector {
         stale.push_back(place);
       }
     }
-    guarded_ = guarded_ || (current && check::has_guard(text));
+    guarded_ = guarded_ || (current && lint::has_guard(text));
     return stale;
   }
 

@@ -1,21 +1,18 @@
 nowline_layer(language
   SOURCES
-    anchor.cpp distance.cpp expression.cpp json.cpp json_input.cpp resolution.cpp scan.cpp
-    terms.cpp words.cpp
-    lexer/character.cpp lexer/lexer.cpp lexer/lexicon.cpp lexer/lexicon_file.cpp lexer/sieve.cpp
-    grammar/finder.cpp grammar/moment.cpp grammar/numeric_dates.cpp grammar/numeric_times.cpp
-    grammar/phrases.cpp
-    grammar/en/clock.cpp grammar/en/dates.cpp grammar/en/days.cpp grammar/en/english.cpp
-    grammar/en/numbers.cpp grammar/en/offsets.cpp grammar/en/periods.cpp grammar/en/ranges.cpp
-    grammar/en/repeats.cpp
-    grammar/zh/chinese.cpp grammar/zh/clock.cpp grammar/zh/dates.cpp grammar/zh/days.cpp
-    grammar/zh/festivals.cpp grammar/zh/numbers.cpp grammar/zh/offsets.cpp grammar/zh/periods.cpp
-    grammar/zh/ranges.cpp grammar/zh/repeats.cpp
-    evaluate/choice.cpp evaluate/clock.cpp evaluate/evaluate.cpp evaluate/evaluator.cpp
-    evaluate/holidays.cpp evaluate/offsets.cpp evaluate/outcome.cpp evaluate/periods.cpp
-    evaluate/ranges.cpp evaluate/workdays.cpp
+    anchor.cpp distance.cpp expression.cpp language.cpp resolution.cpp scan.cpp terms.cpp
+    wording.cpp words.cpp en/clock.cpp en/dates.cpp en/days.cpp en/english.cpp en/numbers.cpp
+    en/offsets.cpp en/periods.cpp en/ranges.cpp en/repeats.cpp evaluate/choice.cpp
+    evaluate/clock.cpp evaluate/evaluate.cpp evaluate/evaluator.cpp evaluate/holidays.cpp
+    evaluate/offsets.cpp evaluate/outcome.cpp evaluate/periods.cpp evaluate/ranges.cpp
+    evaluate/workdays.cpp grammar/finder.cpp grammar/moment.cpp grammar/numeric_dates.cpp
+    grammar/numeric_times.cpp grammar/phrases.cpp lexer/character.cpp lexer/lexer.cpp
+    lexer/lexicon.cpp lexer/lexicon_file.cpp lexer/sieve.cpp zh/chinese.cpp zh/clock.cpp
+    zh/dates.cpp zh/days.cpp zh/festivals.cpp zh/numbers.cpp zh/offsets.cpp zh/periods.cpp
+    zh/ranges.cpp zh/repeats.cpp
   USES calendar
   PUBLISHES language policy resolution
-  PUBLIC nlohmann_json::nlohmann_json
-  PRIVATE simdjson::simdjson ${UTF8PROC_LIBRARY}
-  DATA language/en.lexicon language/signs.lexicon language/traditional.txt language/zh.lexicon)
+  PRIVATE ${UTF8PROC_LIBRARY}
+  DATA
+    language/en.lexicon language/en.toml language/signs.lexicon language/traditional.toml
+    language/zh.lexicon language/zh.toml)

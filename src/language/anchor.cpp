@@ -1,25 +1,24 @@
 #include <algorithm>
 
+#include "language/language.hpp"
 #include "language/lexer/character.hpp"
 #include "nowline/language.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline {
 namespace {
 
-std::string dates_of(const Reading& reading, const Zone& zone, bool chinese) {
+std::string dates_of(const Reading& reading, const Zone& zone, const Wording& wording) {
   const auto& [start, end] = reading.range;
   if (reading.kind == Kind::instant && reading.instants.from) {
     const LocalTime local = zone.at(*reading.instants.from);
     return local.date.iso() + ' ' + local.clock().substr(0, 5);
   }
   if (start && end) {
-    return start == end ? start->iso() : start->iso() + (chinese ? "至" : " to ") + end->iso();
+    return start == end ? start->iso() : wording.say("anchor_range", start->iso(), end->iso());
   }
-  if (start) {
-    return start->iso() + (chinese ? "起" : " onwards");
-  }
-  return end.value_or(Date()).iso() + (chinese ? "及以前" : " or earlier");
+  return start ? wording.say("anchor_from", start->iso())
+               : wording.say("anchor_until", end.value_or(Date()).iso());
 }
 
 // Past the "'s" of "yesterday's", and past the marks that close Markdown emphasis.
@@ -53,10 +52,9 @@ AnchoredText anchor(std::string_view text, const TimeContext& context, const Pol
     if (mention.status != Status::resolved) {
       result.unanchored.push_back(std::move(mention));
     } else if (mention.reading && mention.relative && !mention.used("implied_day")) {
-      const bool chinese = is_chinese(mention.text);
+      const Wording& wording = Language::of({}, mention.text).wording();
       result.text += text.substr(copied, end - copied);
-      result.text += (chinese ? "（" : " (") + dates_of(*mention.reading, context.zone(), chinese) +
-                     (chinese ? "）" : ")");
+      result.text += wording.say("anchor", dates_of(*mention.reading, context.zone(), wording));
       copied = end;
     }
   }

@@ -2,9 +2,10 @@
 
 #include "language/evaluate/evaluate.hpp"
 #include "language/grammar/finder.hpp"
+#include "language/language.hpp"
 #include "language/vocabulary.hpp"
 #include "nowline/language.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline {
 namespace {
@@ -27,15 +28,16 @@ const Lexicon* lexicon_of(const Policy& policy) {
 
 Located locate(Finder& finder, const Found& found, std::string_view text,
                const TimeContext& context, const Policy& policy) {
-  const bool among_chinese =
-      !found.is_chinese() && (found.first[-1].is_han() || found.end->is_han());
-  finder.tree().home_region = among_chinese || found.is_chinese() ? "CN" : "";
+  const Language* own = Language::owning({found.first, found.end});
+  const Language* around = Language::owning({found.first - 1, found.end + 1});
+  finder.tree().home_region = around != nullptr ? around->home_region : "";
+
   Located located{evaluate(finder.tree(), found.node, context, policy), found.bytes()};
   located.evaluation.resolution.text =
       text.substr(located.bytes.begin, located.bytes.end - located.bytes.begin);
   located.needs_neighbours =
       found.borrowed || located.evaluation.compared ||
-      (among_chinese && located.evaluation.resolution.used("business_calendar"));
+      (own != around && located.evaluation.resolution.used("business_calendar"));
   return located;
 }
 
@@ -168,7 +170,7 @@ Resolution refuse_whole(const std::vector<Located>& parts) {
 }  // namespace
 
 Resolution resolve(std::string_view text, const TimeContext& context, const Policy& policy) {
-  require_readable(text);
+  text::require_readable(text);
   Resolution resolution;
   Finder finder(text, lexicon_of(policy));
   if (const auto whole = finder.whole_text()) {
@@ -182,7 +184,7 @@ Resolution resolve(std::string_view text, const TimeContext& context, const Poli
 }
 
 std::vector<Mention> scan(std::string_view text, const TimeContext& context, const Policy& policy) {
-  require_readable(text);
+  text::require_readable(text);
   std::size_t byte = 0;
   std::size_t code_point = 0;
   const auto code_point_at = [&](std::size_t target) {
@@ -201,20 +203,6 @@ std::vector<Mention> scan(std::string_view text, const TimeContext& context, con
                         located.needs_neighbours});
   }
   return mentions;
-}
-
-bool is_chinese(std::string_view text) {
-  require_readable(text);
-  std::size_t han = 0;
-  std::size_t words = 0;
-  Character previous;
-  for (std::size_t position = 0; position < text.size(); position += previous.size) {
-    const Character character = character_at(text, position);
-    han += character.type == Character::Class::han ? 1 : 0;
-    words += character.type == Character::Class::letter && previous.type != character.type ? 1 : 0;
-    previous = character;
-  }
-  return han > 0 && han >= words;
 }
 
 }  // namespace nowline

@@ -3,7 +3,7 @@
 #include "language/vocabulary.hpp"
 #include "nowline/error.hpp"
 #include "nowline/policy.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline {
 namespace {
@@ -14,7 +14,7 @@ std::shared_ptr<const Vocabulary> with_term(const Vocabulary* known, std::string
                                             Definition definition) {
   constexpr std::size_t longest_phrase = 100;
   constexpr std::size_t most_terms = 1000;
-  require_readable(phrase);
+  text::require_readable(phrase);
   phrase = text::trim(phrase);
   if (phrase.empty() || phrase.size() > longest_phrase) {
     throw Error(ErrorCode::invalid_setting,
@@ -37,7 +37,7 @@ std::shared_ptr<const Vocabulary> with_term(const Vocabulary* known, std::string
 }  // namespace
 
 void Terms::add(std::string_view phrase, std::string_view meaning) {
-  require_readable(meaning);
+  text::require_readable(meaning);
   Definition definition{.source = std::make_shared<const std::string>(meaning)};
   Finder finder(*definition.source, nullptr);
   const auto whole = finder.whole_text();

@@ -4,14 +4,14 @@
 #include <optional>
 
 #include "check/claims.hpp"
-#include "prompt/wording.hpp"
+#include "language/language.hpp"
 
 namespace nowline::memory {
 
 std::string for_replay(std::string_view message, std::optional<Instant> said_at,
                        const TimeContext& context, const Policy& policy) {
   const TimeContext then(said_at.value_or(context.as_of()), context.zone());
-  const auto& wording = prompt::Wording::of({}, message);
+  const auto& wording = Language::of({}, message).wording();
   const std::string mark =
       said_at ? wording.say("past", then.today().iso()) : wording.say("past_undated");
   const auto anchored = [&](std::string_view part) {
@@ -36,7 +36,7 @@ std::string for_replay(std::string_view message, std::optional<Instant> said_at,
     // "Today is Sunday" is true again a week later, but not of the day that it was about.
     const bool another_day = claim.truth.is_one_day() && then.today() != context.today();
     if (is_of_now && (!claim.is_true() || another_day)) {
-      replayed += (mark.starts_with('[') ? " " : "") + mark;
+      replayed += wording.say("space") + mark;
     }
   }
   return replayed + anchored(message.substr(copied));

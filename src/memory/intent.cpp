@@ -4,28 +4,18 @@
 
 #include "check/cues.hpp"
 #include "check/stated.hpp"
-#include "data/memory_intents.hpp"
-#include "time/text.hpp"
+#include "data/memory_intents_toml.hpp"
 
 namespace nowline::memory {
 namespace {
 
-using Rule = std::pair<std::string_view, std::vector<std::string_view>>;
-
-const std::vector<Rule>& built_in_rules() {
-  static const std::vector<Rule> rules = [] {
-    std::vector<Rule> read;
-    for (const std::string_view line : text::data_lines(data::memory_intents)) {
-      const std::size_t colon = line.find(": ");
-      read.emplace_back(line.substr(0, colon), text::split(line.substr(colon + 1), '|'));
-    }
-    return read;
-  }();
+const WordLists& built_in_rules() {
+  static const WordLists rules = word_lists_in(data::memory_intents_toml);
   return rules;
 }
 
-template <class Words>
-Intent match(std::string_view lower_question, std::string_view name, const Words& words) {
+Intent match(std::string_view lower_question, std::string_view name,
+             const std::vector<std::string>& words) {
   Intent intent{std::string(name)};
   for (const std::string_view word : words) {
     if (check::holds(lower_question, check::folded(word))) {
@@ -45,8 +35,8 @@ Intent intent_of(std::string_view question, const IntentRules& own, const TimeCo
     const Intent intent = match(lower, name, words);
     best = intent.matched.size() > best.matched.size() ? intent : best;
   }
-  for (const auto& [name, words] : built_in_rules()) {
-    best = best.matched.empty() ? match(lower, name, words) : best;
+  for (const std::string& name : built_in_rules().at("order")) {
+    best = best.matched.empty() ? match(lower, name, built_in_rules().at(name)) : best;
   }
   if (!best.matched.empty()) {
     return best;
@@ -64,7 +54,7 @@ Intent intent_of(std::string_view question, const IntentRules& own, const TimeCo
 
 bool is_intent(std::string_view name, const IntentRules& own) {
   return name == "relative_time" || name == "none" || own.contains(name) ||
-         std::ranges::find(built_in_rules(), name, &Rule::first) != built_in_rules().end();
+         std::ranges::count(built_in_rules().at("order"), name) > 0;
 }
 
 }  // namespace nowline::memory

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
 #include "nowline/language.hpp"
+#include "text/word_lists.hpp"
 
 namespace nowline::memory {
 
 /// The words that speak for each intent. They count for more than the built-in ones.
-using IntentRules = std::map<std::string, std::vector<std::string>, std::less<>>;
+using IntentRules = WordLists;
 
 struct Intent {
   /// That of a rule, "relative_time" or "none".

@@ -9,10 +9,10 @@
 
 #include "check/cues.hpp"
 #include "check/stated.hpp"
-#include "language/json.hpp"
+#include "json/tree.hpp"
 #include "language/words.hpp"
 #include "prompt/note.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::memory {
 namespace {
@@ -52,17 +52,16 @@ std::optional<DateRange> range_today(const Variable& variable, const TimeContext
                                      const Policy& policy) {
   const auto reading =
       variable.key == range_key
-          ? resolve(Json::parse(variable.value).get<std::string>(), context, policy).reading
+          ? resolve(parse_json(variable.value).get<std::string>(), context, policy).reading
           : std::nullopt;
   return reading ? std::optional(reading->range) : std::nullopt;
 }
 
 std::string prompt_block(const std::vector<Variable>& variables, const TimeContext& context,
                          const Policy& policy) {
-  const bool chinese =
-      std::ranges::any_of(variables, [](const Variable& one) { return is_chinese(one.value); });
-  const auto& wording = prompt::Wording::of(policy.locale, chinese ? "中" : "");
-
+  std::vector<std::string_view> values;
+  std::ranges::transform(variables, std::back_inserter(values), &Variable::value);
+  const Wording& wording = Language::of_any(policy.locale, values).wording();
   std::string lines;
   bool any_stale = false;
   for (const Variable& variable : variables) {
@@ -91,7 +90,7 @@ std::optional<Finding> repeated_conclusion(std::string_view answer,
   if (variable == variables.end() || !variable->is_stale(context)) {
     return std::nullopt;
   }
-  const auto conclusion = Json::parse(variable->value).get<std::string>();
+  const auto conclusion = parse_json(variable->value).get<std::string>();
   const Date day = context.zone().at(variable->updated_at).date;
   if (names_day(answer, day, conclusion, context, policy)) {
     return std::nullopt;

@@ -7,16 +7,14 @@
 
 #include "check/claims.hpp"
 #include "check/cues.hpp"
-#include "check/placeholders.hpp"
 #include "check/stated.hpp"
+#include "language/language.hpp"
+#include "lint/placeholders.hpp"
 #include "nowline/error.hpp"
-#include "prompt/wording.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::memory {
 namespace {
-
-using prompt::Wording;
 
 constexpr std::size_t most_values = 100;
 constexpr std::size_t longest_key = 100;
@@ -32,11 +30,10 @@ std::string relative_words(const DateRange& range, const Wording& wording,
   if (range.is_one_day() && std::abs(days) > 1) {
     return wording.say(days < 0 ? "days_ago" : "days_ahead", std::abs(days));
   }
-  const std::string phrases = wording.say("near_days") + '|' + wording.say("near_periods");
-  for (const std::string_view phrase : text::split(phrases, '|')) {
+  for (const std::string& phrase : wording.list("near_periods")) {
     if (const auto reading = resolve(phrase, context, policy).reading;
         reading && reading->range == range) {
-      return std::string(phrase);
+      return phrase;
     }
   }
   const bool ends_now = *range.end == context.today() || *range.end == context.today() - 1;
@@ -54,7 +51,7 @@ Span statement_of(std::string_view text, const check::Claim& claim) {
 
 std::vector<Objection> objections_to_text(const std::string& key, std::string_view text,
                                           const TimeContext& context, const Policy& policy) {
-  const Wording& wording = Wording::of({}, text);
+  const Wording& wording = Language::of({}, text).wording();
   const std::vector<Mention> mentions = scan(text, context, policy);
   const std::vector<check::Claim> claims = check::claims_of_now(text, mentions, context);
 
@@ -145,8 +142,8 @@ std::vector<Objection> time_objections(const std::string& key, const Json& value
   const std::string name = key.substr(key.rfind('.') + 1);
   const bool describes = name != key && (name == "date" || name == "time" || name == "day" ||
                                          name == "month" || name == "year");
-  if (!describes && (check::clock_value_of(name) != check::ClockValue::none || name == "今天" ||
-                     name == "现在")) {
+  if (!describes &&
+      (lint::clock_value_of(name) != lint::ClockValue::none || name == "今天" || name == "现在")) {
     return {to_whole("clock_field", key, value,
                      "It is a clock field, and the current time is never stored. Leave it out: "
                      "each turn's note gives the time.")};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "language/json.hpp"
+#include "json/tree.hpp"
 #include "memory/intent.hpp"
 #include "memory/variables.hpp"
 

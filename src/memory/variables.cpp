@@ -4,7 +4,7 @@
 
 #include "nowline/error.hpp"
 #include "nowline/language.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::memory {
 

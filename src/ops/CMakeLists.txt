@@ -7,6 +7,5 @@ nowline_layer(ops
     time_operations.cpp tool_list.cpp tools.cpp
   USES store diagnosis
   PUBLISHES engine
-  PRIVATE tomlplusplus::tomlplusplus
   DATA api/types.txt)
 target_compile_definitions(nowline_ops PUBLIC NOWLINE_VERSION="${PROJECT_VERSION}")

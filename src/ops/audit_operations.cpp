@@ -7,7 +7,7 @@
 #include "audit/replay.hpp"
 #include "ops/handlers.hpp"
 #include "ops/policy_settings.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops::handlers {
 
@@ -67,13 +67,13 @@ Result audit(Request& request) {
   Result result{{{"records", Json::array()},
                  {"next", std::ssize(records) == limit ? Json(records.back().sequence) : Json()}}};
   for (const audit::StoredRecord& record : records) {
-    result.fields["records"].push_back(Json::parse(record.json));
+    result.fields["records"].push_back(parse_json(record.json));
   }
   return result;
 }
 
 Result replay(Request& request) {
-  const Json record = Json::parse(record_named(request).json);
+  const Json record = parse_json(record_named(request).json);
   adopt_context(request, record);
   Json replayed = audit::replay(record, request.context, request.policy);
   const bool differs = !replayed.at("same").get<bool>();
@@ -110,7 +110,7 @@ Result traffic(Request& request) {
 
 Result timeline(Request& request) {
   constexpr int most_turns = 100;
-  const Json record = Json::parse(record_named(request).json);
+  const Json record = parse_json(record_named(request).json);
   adopt_context(request, record);
   std::vector<conversation::Entry> entries =
       request.service.store.ancestors(record.at("earlier_turn"), most_turns);

@@ -8,7 +8,7 @@
 #include "nowline/error.hpp"
 #include "ops/passages.hpp"
 #include "ops/policy_settings.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {
@@ -24,7 +24,7 @@ std::string as_label(std::string_view name) {
   if (std::ranges::all_of(name, is_plain)) {
     return std::string(name);
   }
-  auto label = Json::parse(json_string(name)).get<std::string>();
+  auto label = parse_json(json_string(name)).get<std::string>();
   std::erase(label, '\0');
   return label;
 }
@@ -154,8 +154,8 @@ std::string Call::body() const {
   return retry.apply();
 }
 
-const prompt::Wording& Call::wording() const {
-  return prompt::Wording::of(request_.policy.locale, prepared_ ? prepared_->question : "");
+const Wording& Call::wording() const {
+  return Language::of(request_.policy.locale, prepared_ ? prepared_->question : "").wording();
 }
 
 // A client may replay an answer with or without its own prefill, and with or without our notice.

@@ -58,11 +58,11 @@ class Call {
   void remember(const conversation::Reply& reply, const conversation::Answer& answer,
                 std::string_view notice);
   void add_usage(const conversation::Usage& usage);
-  const prompt::Wording& wording() const;
+  const Wording& wording() const;
 
   Service& service_;
   CallRequest request_;
-  conversation::JsonDocument document_;
+  JsonDocument document_;
   audit::Record record_;
   conversation::Conversation conversation_;
   std::optional<conversation::TurnKeys> keys_;

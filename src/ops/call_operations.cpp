@@ -5,7 +5,7 @@
 #include "memory/recall.hpp"
 #include "ops/call.hpp"
 #include "ops/handlers.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops::handlers {
 namespace {
@@ -84,7 +84,7 @@ Result check(Request& request) {
   Json record = Json::object();
   if (request.has("id")) {
     stored = record_named(request);
-    record = Json::parse(stored->json);
+    record = parse_json(stored->json);
     adopt_context(request, record);
   }
 

@@ -9,7 +9,7 @@
 #include "ops/embeddings.hpp"
 #include "ops/handlers.hpp"
 #include "ops/setting_values.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {
@@ -57,7 +57,7 @@ Json describe(const Passage& passage) {
           {"valid_from", or_null(passage.dates.valid_from)},
           {"valid_until", or_null(passage.dates.valid_until)},
           {"key", passage.key.empty() ? Json() : Json(passage.key)},
-          {"metadata", Json::parse(passage.metadata)}};
+          {"metadata", parse_json(passage.metadata)}};
 }
 
 Ingest::Ingest(Request& request) : request_(request), context_(request.context) {

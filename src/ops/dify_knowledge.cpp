@@ -4,14 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "conversation/json_view.hpp"
-#include "language/json_input.hpp"
+#include "json/tree.hpp"
+#include "json/view.hpp"
 #include "ops/operations.hpp"
 
 namespace nowline::ops {
 namespace {
-
-using conversation::JsonValue;
 
 Json json_of(JsonValue value) {
   return value ? parse_json(value.raw()) : Json();
@@ -43,7 +41,7 @@ std::string dify_retrieval(Service& service, std::string_view body) {
     return to_text({{"records", records}});
   }
 
-  const conversation::JsonDocument document(body);
+  const JsonDocument document(body);
   const JsonValue request = document.root();
   const Json threshold = json_of(request["retrieval_setting"]["score_threshold"]);
   const Json search = {{"collection", json_of(request["knowledge_id"])},

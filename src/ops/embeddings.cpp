@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "conversation/json_view.hpp"
-#include "language/json_input.hpp"
+#include "json/tree.hpp"
+#include "json/view.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {
@@ -27,7 +27,7 @@ void embed_batch(const Service& service, std::span<const std::string_view> texts
                    to_text({{"model", model},
                             {"input", std::vector(texts.begin(), texts.end())},
                             {"encoding_format", "float"}}));
-  const conversation::JsonDocument document(reply.body);
+  const JsonDocument document(reply.body);
   if (reply.status != 200) {
     // The message of a 401 may quote the key.
     fail(fmt::format("answered {}. {}", reply.status,
@@ -39,7 +39,7 @@ void embed_batch(const Service& service, std::span<const std::string_view> texts
   const std::size_t first = vectors.size();
   vectors.resize(first + texts.size());
   std::int64_t position = 0;
-  for (const conversation::JsonValue item : document.root()["data"]) {
+  for (const JsonValue item : document.root()["data"]) {
     if (const auto index = static_cast<std::size_t>(item["index"].integer().value_or(position++));
         index < texts.size() && item["embedding"].is_array()) {
       vectors[first + index] = retrieval::read_vector(parse_json(item["embedding"].raw()));

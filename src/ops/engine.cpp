@@ -9,7 +9,7 @@
 #include "ops/local_call.hpp"
 #include "ops/operations.hpp"
 #include "store/writer.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline {
 namespace {

@@ -6,15 +6,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "language/json_input.hpp"
-#include "language/lexer/character.hpp"
+#include "json/tree.hpp"
 #include "ops/tools.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {
-
-using conversation::JsonValue;
 
 constexpr std::array<std::string_view, 4> handshake_versions = {"2025-11-25", "2025-06-18",
                                                                 "2025-03-26", "2024-11-05"};
@@ -173,12 +170,10 @@ McpReply answer_mcp(Service& service, std::string_view message, const HeaderLook
                     400};
   };
   try {
-    language::require_readable(message);
-    const std::string wrapped = fmt::format(R"({{"":{}}})", text::without_byte_order_mark(message));
-    const conversation::JsonDocument document(wrapped);
-    const JsonValue root = document.root().front();
-    if (root.is_missing() ||
-        root.raw().size() != text::trim(text::without_byte_order_mark(message)).size()) {
+    text::require_readable(message);
+    const JsonDocument document(message);
+    const JsonValue root = document.value();
+    if (root.is_missing()) {
       return unreadable("The message is not JSON.");
     }
     if (!root.is_array() || root.empty()) {

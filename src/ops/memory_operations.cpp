@@ -9,7 +9,7 @@
 #include "memory/recall.hpp"
 #include "memory/remember.hpp"
 #include "ops/handlers.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops::handlers {
 namespace {
@@ -25,7 +25,7 @@ std::string_view conversation_of(const Request& request) {
 Result describe(const std::vector<memory::Variable>& variables, const Request& request) {
   Json values = object_for(variables.size());
   for (const memory::Variable& variable : variables) {
-    Json described = {{"value", Json::parse(variable.value)},
+    Json described = {{"value", parse_json(variable.value)},
                       {"updated_at", format_instant(variable.updated_at)},
                       {"stale", variable.is_stale(request.context)},
                       {"lifetime", variable.lifetime.spelling()}};

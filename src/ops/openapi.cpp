@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "data/api_types.hpp"
-#include "time/text.hpp"
+#include "data/api_types_txt.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {
@@ -88,7 +88,7 @@ Json content(const char* description, Json schema) {
 
 Json openapi_document(std::string_view url) {
   Definitions definitions;
-  for (const std::string_view line : text::data_lines(data::api_types)) {
+  for (const std::string_view line : text::data_lines(data::api_types_txt)) {
     definitions[line.substr(0, line.find(' '))] = line.substr(line.find(" = ") + 3);
   }
   Json schemas;

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "language/json.hpp"
+#include "audit/json.hpp"
 #include "nowline/error.hpp"
 #include "ops/service.hpp"
 

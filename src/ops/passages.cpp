@@ -8,7 +8,7 @@
 #include "ops/embeddings.hpp"
 #include "prompt/note.hpp"
 #include "retrieval/route.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 
@@ -42,7 +42,7 @@ Passages passages_for(Service& service, std::string_view collection, std::string
   const retrieval::Ranking ranking = retrieval::rank_or_look_back(
       search.question, [&] { return service.collections.search(collection, search); });
 
-  const auto& wording = prompt::Wording::of(policy.locale, question);
+  const auto& wording = Language::of(policy.locale, question).wording();
   const auto day = [&](Instant instant) { return context.zone().at(instant).date.iso(); };
   Passages passages;
   for (const retrieval::Hit& hit : ranking.hits) {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "language/language.hpp"
 #include "ops/service.hpp"
-#include "prompt/wording.hpp"
 
 namespace nowline::ops {
 

@@ -7,7 +7,7 @@
 
 #include "nowline/error.hpp"
 #include "ops/setting_values.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {

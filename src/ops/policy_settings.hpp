@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "language/json.hpp"
+#include "audit/json.hpp"
 #include "nowline/policy.hpp"
 
 // The settings that a request's `policy` can also hold.

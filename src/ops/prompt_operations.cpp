@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
-#include "check/lint.hpp"
 #include "diagnosis/inspect.hpp"
+#include "lint/lint.hpp"
 #include "ops/handlers.hpp"
 #include "ops/setting_values.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops::handlers {
 namespace {
@@ -37,7 +37,7 @@ Result list_templates(const prompt::Templates& templates) {
 Result lint(Request& request) {
   const std::string_view prompt = text::without_byte_order_mark(request.text("text"));
   const std::size_t mark = prompt.size() < request.text("text").size() ? 1 : 0;
-  const check::LintOptions options{
+  const nowline::lint::LintOptions options{
       request.has("role") && one_of(request.text("role"), {"system", "user"}) == 1,
       request.is_set("gateway")};
 
@@ -45,8 +45,8 @@ Result lint(Request& request) {
   std::size_t line = 1;
   std::size_t column = 1;
   std::size_t byte = 0;
-  for (const check::LintFinding& finding :
-       check::lint(prompt, request.context, request.policy, options)) {
+  for (const lint::LintFinding& finding :
+       lint::findings_in(prompt, request.context, request.policy, options)) {
     for (; byte < finding.bytes.begin; ++byte) {
       line += prompt[byte] == '\n' ? 1 : 0;
       column = prompt[byte] == '\n'

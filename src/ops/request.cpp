@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "conversation/json_view.hpp"
-#include "language/json_input.hpp"
-#include "language/lexer/character.hpp"
+#include "json/tree.hpp"
+#include "json/view.hpp"
 #include "ops/operations.hpp"
 #include "ops/policy_settings.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {
@@ -19,11 +18,11 @@ using Type = Parameter::Type;
 }
 
 Json parse_fields(std::string_view source) {
-  language::require_readable(source);
+  text::require_readable(source);
   std::string cause;
   Json fields = parse_json(source, &cause);
   if (fields.is_discarded()) {
-    refuse(fmt::format(R"(The request is not JSON: {}. Write one object, such as {{"op": "now"}}.)",
+    refuse(fmt::format(R"(The request is not JSON. {} Write one object, such as {{"op": "now"}}.)",
                        cause));
   }
   if (!fields.is_object()) {
@@ -139,7 +138,7 @@ std::vector<std::string> Request::strings(const char* name) const {
 }
 
 std::string_view Request::document(const char* name) const {
-  return conversation::JsonDocument(source).root()[name].raw();
+  return JsonDocument(source).root()[name].raw();
 }
 
 std::string Result::text() const {

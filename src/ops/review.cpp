@@ -44,7 +44,7 @@ void Review::read_history() {
                        policy_);
   };
   supply_passages(record_.note);
-  for (const conversation::JsonValue string : conversation_.system) {
+  for (const JsonValue string : conversation_.system) {
     expectation.supply(string.text(), record_.context, policy_);
   }
 
@@ -62,7 +62,7 @@ void Review::read_history() {
 }
 
 std::string notice_for(const std::vector<Finding>& findings, const TimeContext& context,
-                       const prompt::Wording& wording) {
+                       const Wording& wording) {
   std::set<std::string> seen;
   std::string sentences;
   for (const Finding& finding : findings) {
@@ -77,7 +77,7 @@ std::string notice_for(const std::vector<Finding>& findings, const TimeContext& 
                                     fmt::arg("findings", sentences));
 }
 
-std::string follow_up_for(const std::vector<Finding>& findings, const prompt::Wording& wording) {
+std::string follow_up_for(const std::vector<Finding>& findings, const Wording& wording) {
   Json list = audit::to_json(
       {findings.begin(),
        findings.begin() + static_cast<std::ptrdiff_t>(std::min(findings.size(), most_reported))});

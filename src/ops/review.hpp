@@ -36,9 +36,9 @@ void append(CheckResult& all, const CheckResult& more);
 
 /// What `annotate` appends to an answer.
 std::string notice_for(const std::vector<Finding>& findings, const TimeContext& context,
-                       const prompt::Wording& wording);
+                       const Wording& wording);
 
 /// What `retry` tells the model.
-std::string follow_up_for(const std::vector<Finding>& findings, const prompt::Wording& wording);
+std::string follow_up_for(const std::vector<Finding>& findings, const Wording& wording);
 
 }  // namespace nowline::ops

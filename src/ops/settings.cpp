@@ -8,8 +8,8 @@
 #include "nowline/error.hpp"
 #include "ops/policy_settings.hpp"
 #include "ops/setting_values.hpp"
-#include "time/file.hpp"
-#include "time/text.hpp"
+#include "text/file.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {

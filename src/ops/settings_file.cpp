@@ -3,15 +3,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "calendar/toml_file.hpp"
 #include "ops/policy_settings.hpp"
 #include "ops/setting_values.hpp"
 #include "ops/settings.hpp"
+#include "text/toml_file.hpp"
 
 namespace nowline::ops {
 namespace {
-
-using calendar::TomlFile;
 
 // Any single value as a flag would spell it.
 std::string spelling_of(const TomlFile& file, const toml::node& node) {

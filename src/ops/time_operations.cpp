@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "calendar/boundaries.hpp"
-#include "conversation/splices.hpp"
+#include "json/splices.hpp"
+#include "language/language.hpp"
 #include "nowline/language.hpp"
 #include "ops/handlers.hpp"
 
@@ -111,9 +112,9 @@ Result between(Request& request) {
     }
   }
 
-  const bool chinese = is_chinese(from.text) || is_chinese(to.text);
-  const Distance apart = distance(from.reading.value_or(Reading()), to.reading.value_or(Reading()),
-                                  request.policy, chinese ? "CN" : "");
+  const Distance apart =
+      distance(from.reading.value_or(Reading()), to.reading.value_or(Reading()), request.policy,
+               Language::of_any({}, std::vector<std::string_view>{from.text, to.text}).home_region);
   result.fields["days"] = apart.days;
   result.fields["business_days"] = apart.business_days ? Json(*apart.business_days) : Json();
   if (!apart.business_days) {

@@ -6,11 +6,11 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "language/json_input.hpp"
+#include "json/tree.hpp"
 #include "ops/handlers.hpp"
 #include "ops/setting_values.hpp"
 #include "ops/tool_list.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 namespace {

@@ -9,10 +9,10 @@
 
 #include "check/cues.hpp"
 #include "check/stated.hpp"
+#include "language/language.hpp"
 #include "language/words.hpp"
 #include "nowline/check.hpp"
-#include "prompt/wording.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::probe {
 namespace {
@@ -103,7 +103,7 @@ Judgement judge(std::string_view answer, const Expected& expected, const TimeCon
   const DateRange& range = resolution.reading->range;
   if (expected.days_until.empty()) {
     return {judge_dates(answer, range, expected.slack, context),
-            prompt::Wording::english().range(range)};
+            Language::usual().wording().range(range)};
   }
   const int days = *range.start - context.today();
   return {judge_count(answer, days, expected.slack, context), fmt::format("{} days", days)};

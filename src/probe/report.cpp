@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "language/json.hpp"
+#include "json/tree.hpp"
 
 namespace nowline::probe {
 namespace {

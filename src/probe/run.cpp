@@ -7,9 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "conversation/protocols/protocol.hpp"
-#include "language/json.hpp"
+#include "json/tree.hpp"
+#include "language/language.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::probe {
 namespace {
@@ -27,7 +28,7 @@ class Conversation {
         {{"role", "user"}, {"content", (index == 0 ? give_documents() : "") + turn.question}});
 
     const ops::HttpReply reply = send(context);
-    const conversation::JsonDocument document(reply.body);
+    const JsonDocument document(reply.body);
     if (reply.status >= 400 && reply.status < 405) {
       // The message of a 401 may quote the key.
       throw Error(ErrorCode::upstream_failed,
@@ -72,9 +73,9 @@ class Conversation {
       return documents.empty() ? "" : to_text(documents) + "\n\n";
     }
     const Json stored =
-        Json::parse(engine_.run("ingest", to_text({{"collection", name()},
-                                                   {"documents", documents},
-                                                   {"time_zone", scenario_.zone.name()}})));
+        parse_json(engine_.run("ingest", to_text({{"collection", name()},
+                                                  {"documents", documents},
+                                                  {"time_zone", scenario_.zone.name()}})));
     if (stored.contains("error")) {
       throw Error(ErrorCode::invalid_setting,
                   fmt::format("In the scenario {}: {}", text::quoted(scenario_.name),
@@ -84,19 +85,17 @@ class Conversation {
   }
 
   std::string system_prompt(const TimeContext& context) const {
-    const bool chinese = scenario_.language == "zh";
-    const std::string usual = chinese
-                                  ? "你是一家网店的客服助手。请用一句话回答，日期写成 YYYY-MM-DD。"
-                                  : "You are the assistant of an online shop. Answer in one "
-                                    "sentence, and write dates as YYYY-MM-DD.";
+    const Wording& wording = Language::named(scenario_.language).wording();
     std::string lead;
     if (strategy_ == Strategy::timestamp || strategy_ == Strategy::date) {
       lead =
-          fmt::format("{}{} {}\n", chinese ? "当前时间：" : "Current date: ",
+          wording.say("probe_date",
                       strategy_ == Strategy::date ? context.today().iso() : context.local().iso(),
-                      name_of(context.today().weekday()));
+                      name_of(context.today().weekday())) +
+          '\n';
     }
-    return lead + (endpoint_.system_prompt.empty() ? usual : endpoint_.system_prompt);
+    return lead + (endpoint_.system_prompt.empty() ? wording.say("probe_system")
+                                                   : endpoint_.system_prompt);
   }
 
   std::string body_at(const TimeContext& context) const {

@@ -1,13 +1,14 @@
 #include "probe/scenario.hpp"
 
-#include "calendar/toml_file.hpp"
-#include "data/probe_scenarios.hpp"
+#include <algorithm>
+
+#include "data/probe_scenarios_toml.hpp"
+#include "language/language.hpp"
 #include "nowline/language.hpp"
+#include "text/toml_file.hpp"
 
 namespace nowline::probe {
 namespace {
-
-using calendar::TomlFile;
 
 std::string text_in(const TomlFile& file, const toml::table& table, std::string_view key) {
   return table.contains(key) ? file.as<std::string>(*table.get(key), "a string in quotes").get()
@@ -15,10 +16,10 @@ std::string text_in(const TomlFile& file, const toml::table& table, std::string_
 }
 
 // `at` is on the zone's clocks, unless it has an offset of its own.
-Turn read_turn(const TomlFile& file, const toml::table& table, const std::string& language,
+Turn read_turn(const TomlFile& file, const toml::table& table, std::string_view language,
                const Zone& zone) {
-  file.allow_only(table,
-                  {"at", "en", "zh", "dates", "days_until", "yes", "says", "never_says", "slack"});
+  file.allow_only(table, Language::tags_after(
+                             {"at", "dates", "days_until", "yes", "says", "never_says", "slack"}));
   const auto text = [&](std::string_view key) { return text_in(file, table, key); };
   const Resolution at = resolve(text("at"), {Instant(), zone});
   if (at.kind != Kind::instant || !at.reading || at.relative) {
@@ -48,22 +49,25 @@ Turn read_turn(const TomlFile& file, const toml::table& table, const std::string
 void add_scenario(std::vector<Scenario>& all, const TomlFile& file, const toml::table& table,
                   const Zone& zone) {
   const std::vector<const toml::node*> turns = file.list(table, "turns");
-  const auto first_has = [&](const char* language) {
+  const auto first_has = [&](std::string_view language) {
     return !turns.empty() && file.as<toml::table>(*turns[0], "a turn").contains(language);
   };
-  if (!first_has("en") && !first_has("zh")) {
-    file.fail(table.source(), "Expected turns, each with a question in en or zh.");
+  const std::vector<std::string_view> languages = Language::tags_after({});
+  if (std::ranges::none_of(languages, first_has)) {
+    file.fail(table.source(), fmt::format("Expected turns, each with a question in {}.",
+                                          fmt::join(languages, " or ")));
   }
 
-  for (const char* language : {"en", "zh"}) {
+  for (const std::string_view language : languages) {
     if (!first_has(language)) {
       continue;
     }
-    Scenario& scenario = all.emplace_back(
-        Scenario{text_in(file, table, "name"), language, zone, table["any_time"].value_or(false)});
+    Scenario& scenario =
+        all.emplace_back(Scenario{text_in(file, table, "name"), std::string(language), zone,
+                                  table["any_time"].value_or(false)});
     for (const toml::node* node : file.list(table, "documents")) {
       const auto& document = file.as<toml::table>(*node, "a document");
-      file.allow_only(document, {"en", "zh", "created_at", "valid_until"});
+      file.allow_only(document, Language::tags_after({"created_at", "valid_until"}));
       scenario.documents.push_back({text_in(file, document, language),
                                     text_in(file, document, "created_at"),
                                     text_in(file, document, "valid_until")});
@@ -101,8 +105,8 @@ std::vector<Scenario> scenarios_of(const TomlFile& file) {
 }  // namespace
 
 std::vector<Scenario> built_in_scenarios() {
-  return scenarios_of(
-      TomlFile(data::probe_scenarios, "data/probe/scenarios.toml", ErrorCode::invalid_setting));
+  return scenarios_of(TomlFile(data::probe_scenarios_toml, "data/probe/scenarios.toml",
+                               ErrorCode::invalid_setting));
 }
 
 std::vector<Scenario> read_scenarios(const std::filesystem::path& path) {

@@ -1,7 +1,4 @@
 nowline_layer(prompt
-  SOURCES guard.cpp note.cpp templates.cpp wording.cpp
+  SOURCES guard.cpp note.cpp templates.cpp
   USES language
-  PRIVATE tomlplusplus::tomlplusplus
-  DATA
-    prompt/en.txt prompt/zh.txt templates/data_review.toml templates/product_recommend.toml
-    templates/time_guard.toml)
+  DATA templates/data_review.toml templates/product_recommend.toml templates/time_guard.toml)

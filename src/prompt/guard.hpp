@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "language/language.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
-#include "prompt/wording.hpp"
 
 namespace nowline::prompt {
 

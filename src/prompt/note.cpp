@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::prompt {
 namespace {

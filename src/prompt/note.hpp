@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
+#include "language/language.hpp"
 #include "nowline/context.hpp"
-#include "prompt/wording.hpp"
 
 namespace nowline::prompt {
 

@@ -5,18 +5,16 @@
 
 #include <fmt/format.h>
 
-#include "calendar/toml_file.hpp"
-#include "data/templates_data_review.hpp"
-#include "data/templates_product_recommend.hpp"
-#include "data/templates_time_guard.hpp"
+#include "data/templates_data_review_toml.hpp"
+#include "data/templates_product_recommend_toml.hpp"
+#include "data/templates_time_guard_toml.hpp"
 #include "prompt/guard.hpp"
 #include "prompt/note.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
+#include "text/toml_file.hpp"
 
 namespace nowline::prompt {
 namespace {
-
-using calendar::TomlFile;
 
 std::string text_in(const TomlFile& file, const toml::node* node) {
   std::string text = node == nullptr ? "" : file.as<std::string>(*node, "a string").get();
@@ -42,23 +40,24 @@ Template read_template(const TomlFile& file) {
   if (const toml::node& version = file.required(root, "version"); version.value_or(0) != 1) {
     file.fail(version.source(), "This release reads templates of version 1.");
   }
-  file.allow_only(root, {"version", "summary", "en", "zh"});
+  file.allow_only(root, Language::tags_after({"version", "summary"}));
 
   Template read{text_in(file, root.get("summary"))};
-  for (const char* language : {"en", "zh"}) {
+  for (const std::string_view language : Language::tags_after({})) {
     if (root.contains(language)) {
       const toml::table& table = table_in(file, root.get(language));
       file.allow_only(table, {"system", "user", "defaults", "presets"});
-      Template::Text& text = read.texts[language] = {text_in(file, table.get("system")),
-                                                     text_in(file, table.get("user")),
-                                                     values_in(file, table.get("defaults"))};
+      Template::Text& text = read.texts[std::string(language)] = {
+          text_in(file, table.get("system")), text_in(file, table.get("user")),
+          values_in(file, table.get("defaults"))};
       for (const auto& [name, values] : table_in(file, table.get("presets"))) {
         text.presets[std::string(name.str())] = values_in(file, &values);
       }
     }
   }
   if (read.texts.empty()) {
-    file.fail(root.source(), "Expected an [en] or a [zh] table.");
+    file.fail(root.source(), fmt::format("Expected an [{}] table.",
+                                         fmt::join(Language::tags_after({}), "] or a [")));
   }
   return read;
 }
@@ -118,9 +117,9 @@ std::map<std::string, Template> Templates::all() const {
       return read_template(TomlFile(toml, "data/templates", ErrorCode::invalid_setting));
     };
     return std::map<std::string, Template>{
-        {"time_guard", read(data::templates_time_guard)},
-        {"data_review", read(data::templates_data_review)},
-        {"product_recommend", read(data::templates_product_recommend)}};
+        {"time_guard", read(data::templates_time_guard_toml)},
+        {"data_review", read(data::templates_data_review_toml)},
+        {"product_recommend", read(data::templates_product_recommend_toml)}};
   }();
   auto templates = added_;
   templates.insert(built_in.begin(), built_in.end());
@@ -137,8 +136,7 @@ Rendered Templates::render(const std::string& name, const Rendering& rendering,
   Values values = rendering.values;
   const std::string question = values.contains("question") ? values["question"] : "";
   const auto& texts = templates.at(name).texts;
-  const auto wanted =
-      texts.find(&Wording::of(policy.locale, question) == &Wording::chinese() ? "zh" : "en");
+  const auto wanted = texts.find(std::string(Language::of(policy.locale, question).tag));
   const auto& [language, text] = wanted != texts.end() ? *wanted : *texts.begin();
 
   if (const auto preset = text.presets.find(rendering.preset); preset != text.presets.end()) {
@@ -162,7 +160,7 @@ Rendered Templates::render(const std::string& name, const Rendering& rendering,
   if (rendering.gateway) {
     return rendered;
   }
-  const Wording& wording = language == "zh" ? Wording::chinese() : Wording::english();
+  const Wording& wording = Language::named(language).wording();
   return {paragraphs(guard(wording, policy, std::nullopt), rendered.system),
           paragraphs(rendered.user,
                      note(wording, context, {.mentions = scan(question, context, policy)}))};

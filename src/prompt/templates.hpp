@@ -20,7 +20,7 @@ struct Template {
   };
 
   std::string summary;
-  /// By language: "en" or "zh".
+  /// By the language's tag.
   std::map<std::string, Text> texts;
 };
 

@@ -3,6 +3,6 @@ nowline_layer(retrieval
     block.cpp collections.cpp conditions.cpp document.cpp ingest.cpp metadata_filter.cpp
     question.cpp ranking.cpp route.cpp router_model.cpp search.cpp terms.cpp versions.cpp
   APART codes.cpp
-  USES check
+  USES check json
   PRIVATE hwy::hwy ${STEMMER_LIBRARY}
-  DATA retrieval/router.txt retrieval/words.txt)
+  DATA retrieval/router.txt retrieval/words.toml)

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 
 #include "retrieval/terms.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {

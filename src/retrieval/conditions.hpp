@@ -1,6 +1,6 @@
 #pragma once
 
-#include "language/json.hpp"
+#include "json/tree.hpp"
 #include "retrieval/question.hpp"
 
 // A question's validity and window, as conditions for someone else's store. There a missing or null

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "language/json.hpp"
+#include "json/tree.hpp"
+#include "nowline/context.hpp"
 #include "nowline/policy.hpp"
 
 namespace nowline::retrieval {

@@ -4,7 +4,7 @@
 
 #include "nowline/error.hpp"
 #include "retrieval/collections.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "nowline/error.hpp"
 #include "retrieval/document.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {

@@ -2,7 +2,8 @@
 
 #include <functional>
 
-#include "language/json.hpp"
+#include "json/tree.hpp"
+#include "nowline/context.hpp"
 #include "nowline/policy.hpp"
 
 namespace nowline::retrieval {

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "retrieval/terms.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {

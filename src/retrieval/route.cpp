@@ -6,7 +6,7 @@
 #include "check/stated.hpp"
 #include "language/words.hpp"
 #include "retrieval/terms.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {

@@ -9,10 +9,10 @@
 
 #include <fmt/format.h>
 
-#include "data/retrieval_router.hpp"
+#include "data/retrieval_router_txt.hpp"
 #include "language/words.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {
@@ -36,7 +36,7 @@ double logistic(double sum) {
 }  // namespace
 
 const RouterModel& RouterModel::built_in() {
-  static const RouterModel model = parse(data::retrieval_router);
+  static const RouterModel model = parse(data::retrieval_router_txt);
   return model;
 }
 

@@ -129,7 +129,7 @@ class Searcher final : public Source {
     for (const auto& block : snapshot_.blocks) {
       std::vector<bool> wanted(block->metadata.size(), true);
       for (std::size_t index = 0; search_.filter && index < wanted.size(); ++index) {
-        wanted[index] = search_.filter(Json::parse(block->metadata[index]));
+        wanted[index] = search_.filter(parse_json(block->metadata[index]));
       }
       if (coded) {
         coded->bound_cosines(block->codes, cosines);

@@ -5,9 +5,9 @@
 
 #include <libstemmer.h>
 
-#include "data/retrieval_words.hpp"
+#include "data/retrieval_words_toml.hpp"
 #include "language/words.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {
@@ -59,7 +59,7 @@ bool is_common(Term term) {
 }
 
 const check::CueTable& word_lists() {
-  static const check::CueTable lists(data::retrieval_words);
+  static const check::CueTable lists(data::retrieval_words_toml);
   return lists;
 }
 

@@ -19,7 +19,7 @@ std::vector<Term> distinct(std::vector<Term> terms);
 /// "The", 的 and the like.
 bool is_common(Term term);
 
-/// data/retrieval/words.txt.
+/// data/retrieval/words.toml.
 const check::CueTable& word_lists();
 
 }  // namespace nowline::retrieval

@@ -1,8 +1,8 @@
 nowline_layer(server
   SOURCES
-    api.cpp client.cpp connection.cpp exchange.cpp gateway.cpp
-    headers.cpp inflater.cpp inspector.cpp log.cpp message_parser.cpp
-    metrics.cpp proxy.cpp scripted_model.cpp server.cpp session.cpp upstream.cpp url.cpp
+    api.cpp client.cpp connection.cpp exchange.cpp gateway.cpp headers.cpp inflater.cpp
+    inspector.cpp log.cpp message_parser.cpp metrics.cpp proxy.cpp scripted_model.cpp server.cpp
+    session.cpp upstream.cpp url.cpp
   APART boost.cpp
   USES ops
   PRIVATE Boost::headers OpenSSL::SSL spdlog::spdlog Threads::Threads ZLIB::ZLIB

@@ -6,7 +6,7 @@
 #include "ops/mcp.hpp"
 #include "ops/openapi.hpp"
 #include "server/session.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::server {
 namespace {

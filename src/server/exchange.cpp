@@ -4,7 +4,7 @@
 
 #include "nowline/error.hpp"
 #include "server/inflater.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::server {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "nowline/error.hpp"
 #include "server/exchange.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 // What a request to /v1 asks of nowline, from its path and headers.
 namespace nowline::server {

@@ -5,7 +5,7 @@
 
 #include <boost/beast/core/string.hpp>
 
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::server {
 

@@ -4,29 +4,29 @@
 
 #include <fmt/format.h>
 
-#include "data/inspector_app.hpp"
-#include "data/inspector_index.hpp"
-#include "data/inspector_memory.hpp"
-#include "data/inspector_page.hpp"
-#include "data/inspector_requests.hpp"
-#include "data/inspector_search.hpp"
-#include "data/inspector_style.hpp"
-#include "data/inspector_try.hpp"
-#include "data/inspector_words.hpp"
+#include "data/inspector_app_js.hpp"
+#include "data/inspector_index_html.hpp"
+#include "data/inspector_memory_js.hpp"
+#include "data/inspector_page_js.hpp"
+#include "data/inspector_requests_js.hpp"
+#include "data/inspector_search_js.hpp"
+#include "data/inspector_style_css.hpp"
+#include "data/inspector_try_js.hpp"
+#include "data/inspector_words_js.hpp"
 
 namespace nowline::server {
 
 std::optional<Asset> inspector_asset(std::string_view path) {
   static const std::map<std::string_view, std::string_view> files = {
-      {"/", data::inspector_index},
-      {"/style.css", data::inspector_style},
-      {"/app.js", data::inspector_app},
-      {"/page.js", data::inspector_page},
-      {"/words.js", data::inspector_words},
-      {"/try.js", data::inspector_try},
-      {"/requests.js", data::inspector_requests},
-      {"/memory.js", data::inspector_memory},
-      {"/search.js", data::inspector_search}};
+      {"/", data::inspector_index_html},
+      {"/style.css", data::inspector_style_css},
+      {"/app.js", data::inspector_app_js},
+      {"/page.js", data::inspector_page_js},
+      {"/words.js", data::inspector_words_js},
+      {"/try.js", data::inspector_try_js},
+      {"/requests.js", data::inspector_requests_js},
+      {"/memory.js", data::inspector_memory_js},
+      {"/search.js", data::inspector_search_js}};
   const auto file = files.find(path);
   if (file == files.end()) {
     return std::nullopt;

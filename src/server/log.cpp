@@ -3,7 +3,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include "conversation/splices.hpp"
+#include "json/splices.hpp"
 
 namespace nowline::server {
 
@@ -24,9 +24,9 @@ void Log::write(Level level, std::string_view event, Fields fields) const {
   if (!wants(level)) {
     return;
   }
-  std::string line = R"("event":)" + conversation::json_string(event);
+  std::string line = R"("event":)" + json_string(event);
   for (const auto& [key, value] : fields) {
-    line += ',' + conversation::json_string(key) + ':' + conversation::json_string(value);
+    line += ',' + json_string(key) + ':' + json_string(value);
   }
   // With the time given, spdlog reads no clock of its own.
   logger_->log(clock_.now(), {}, static_cast<spdlog::level::level_enum>(level), line);

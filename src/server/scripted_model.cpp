@@ -9,7 +9,7 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <fmt/format.h>
 
-#include "conversation/splices.hpp"
+#include "json/splices.hpp"
 #include "server/connection.hpp"
 
 namespace nowline::server {
@@ -25,7 +25,7 @@ std::string reply_to(const std::string& request, const std::string& previous,
   const std::string body = fmt::format(
       R"({{"choices":[{{"message":{{"role":"assistant","content":{}}},"finish_reason":"stop"}}],)"
       R"("usage":{{"prompt_tokens":{},"prompt_tokens_details":{{"cached_tokens":{}}}}}}})",
-      conversation::json_string(answer), request.size() / 4, shared / 4);
+      json_string(answer), request.size() / 4, shared / 4);
   return fmt::format(
       "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {}\r\nConnection: "
       "close\r\n\r\n{}",

@@ -15,7 +15,7 @@
 
 #include "nowline/error.hpp"
 #include "server/session.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::server {
 namespace {

@@ -7,7 +7,7 @@
 #include <openssl/evp.h>
 
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::server {
 namespace {

@@ -8,7 +8,7 @@
 #include "nowline/error.hpp"
 #include "store/connection.hpp"
 #include "store/libpq.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::store {
 namespace {

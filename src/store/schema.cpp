@@ -5,7 +5,7 @@
 
 #include "nowline/error.hpp"
 #include "store/connection.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::store {
 namespace {

@@ -6,7 +6,7 @@
 #include <fmt/compile.h>
 
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline {
 

@@ -7,7 +7,7 @@
 
 #include "nowline/date.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline {
 

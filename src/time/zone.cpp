@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 #include "time/zone_names.hpp"
 
 namespace nowline {

@@ -5,9 +5,10 @@
 #include <fstream>
 #include <map>
 
-#include "data/zones_abbreviations.hpp"
+#include "data/zones_abbreviations_toml.hpp"
 #include "nowline/error.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
+#include "text/word_lists.hpp"
 
 namespace nowline::zone_names {
 namespace {
@@ -42,14 +43,11 @@ const Index& database() {
   return index;
 }
 
-using Meanings = std::map<std::string, std::vector<std::string_view>>;
-
-Meanings read_abbreviations() {
-  Meanings meanings;
-  for (const std::string_view line : text::data_lines(data::zones_abbreviations)) {
-    const std::vector<std::string_view> sides = text::split(line, ':');
-    for (const std::string_view word : text::split(sides.at(0), ' ')) {
-      meanings[text::lower(word)] = text::split(sides.at(1), ' ');
+WordLists read_abbreviations() {
+  WordLists meanings;
+  for (const auto& [words, zones] : word_lists_in(data::zones_abbreviations_toml)) {
+    for (const std::string_view word : text::split(words, ' ')) {
+      meanings[text::lower(word)] = zones;
     }
   }
   return meanings;
@@ -62,10 +60,10 @@ std::optional<std::string> listed(std::string_view name) {
   return found == database().end() ? std::nullopt : std::optional(found->second);
 }
 
-std::vector<std::string_view> meanings_of(std::string_view abbreviation) {
-  static const Meanings meanings = read_abbreviations();
+std::vector<std::string> meanings_of(std::string_view abbreviation) {
+  static const WordLists meanings = read_abbreviations();
   const auto found = meanings.find(text::lower(abbreviation));
-  return found == meanings.end() ? std::vector<std::string_view>() : found->second;
+  return found == meanings.end() ? std::vector<std::string>() : found->second;
 }
 
 std::optional<std::string> suggestion(std::string_view name) {
@@ -73,7 +71,7 @@ std::optional<std::string> suggestion(std::string_view name) {
   std::ranges::replace(spelling, ' ', '_');
   const auto city_of = [](std::string_view zone) { return zone.substr(zone.rfind('/') + 1); };
   if (const auto meanings = meanings_of(city_of(spelling)); meanings.size() == 1) {
-    return std::string(meanings.front());
+    return meanings.front();
   }
 
   std::vector<std::string_view> zones;

@@ -12,7 +12,7 @@ namespace nowline::zone_names {
 std::optional<std::string> listed(std::string_view name);
 
 /// The zones that an abbreviation such as CST could mean, most used first. Empty for other words.
-std::vector<std::string_view> meanings_of(std::string_view abbreviation);
+std::vector<std::string> meanings_of(std::string_view abbreviation);
 
 /// The zone probably meant by a misspelt name or a bare city.
 std::optional<std::string> suggestion(std::string_view name);

@@ -1,6 +1,7 @@
 #include "conversation/event_stream.hpp"
-#include "conversation/splices.hpp"
 #include "generators.hpp"
+#include "json/splices.hpp"
+#include "json/tree.hpp"
 #include "testing.hpp"
 
 namespace nowline::conversation {
@@ -21,9 +22,18 @@ TEST(Splices, LeaveEveryOtherByteAsItWas) {
 }
 
 TEST(JsonDocument, HasNoRootUnlessItIsOneObject) {
-  for (const char* source : {"", "[]", "7", "{", R"({"a":})", "{} {}", R"({"a":[1,]})"}) {
+  for (const char* source : {"", "[]", "7", "{", R"({"a":})", "{} {}", R"({"a":[1,]})", R"({"a": )",
+                             R"({"a":[)", R"({"a":tru})", R"({"a":01})", "{}] [{}"}) {
     EXPECT_FALSE(JsonDocument(source).root()) << source;
   }
+}
+
+TEST(JsonDocument, ReadsHalfOfASurrogatePairAsTheReplacementCharacter) {
+  const std::string source =
+      R"({"\udc00": ["a\ud83d\n", "\ud83d\ude00", "\\ud83d", "\ud83d\ud83d\ude00"]})";
+
+  EXPECT_EQ(parse_json(source), Json({{"\uFFFD", {"a\uFFFD\n", "😀", "\\ud83d", "\uFFFD😀"}}}));
+  EXPECT_EQ(JsonDocument(source).root().front().front().raw(), R"("a\ud83d\n")");
 }
 
 TEST(JsonDocument, RefusesNestingPastItsLimit) {

@@ -8,13 +8,13 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "check/lint.hpp"
-#include "language/lexer/character.hpp"
+#include "lint/lint.hpp"
 #include "nowline/check.hpp"
 #include "nowline/error.hpp"
 #include "ops/call.hpp"
 #include "ops/mcp.hpp"
 #include "scratch_folder.hpp"
+#include "text/text.hpp"
 
 namespace nowline::fuzz {
 namespace {
@@ -29,7 +29,7 @@ void require(bool holds, std::string_view promise, std::string_view subject = {}
 
 bool is_utf8(std::string_view text) {
   try {
-    language::require_readable(text);
+    text::require_readable(text);
     return true;
   } catch (const Error&) {
     return false;
@@ -189,9 +189,10 @@ void lint(std::string_view text) {
   if (!is_utf8(text)) {
     return;
   }
-  const check::LintOptions options{.user_turn = text.size() % 2 == 0,
-                                   .gateway = text.size() % 7 == 0};
-  for (const auto& finding : check::lint(text, context_for(text), policy_for(text), options)) {
+  const lint::LintOptions options{.user_turn = text.size() % 2 == 0,
+                                  .gateway = text.size() % 7 == 0};
+  for (const auto& finding :
+       lint::findings_in(text, context_for(text), policy_for(text), options)) {
     const auto [begin, end] = finding.bytes;
     require(text.substr(begin, end - begin) == finding.text && is_utf8(finding.text),
             "A finding quotes the text", finding.text);

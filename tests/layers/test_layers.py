@@ -9,7 +9,6 @@ from program import ROOT
 PROJECT = f"""
 cmake_minimum_required(VERSION 3.25)
 project(layers CXX)
-find_package(fmt REQUIRED)
 include({ROOT}/cmake/Layer.cmake)
 add_subdirectory(src/low)
 add_subdirectory(src/high)

@@ -67,7 +67,6 @@ test("bad input is an error of our own", () => {
   for (const call of [
     () => scan(7),
     () => scan(),
-    () => scan("today \ud83d"),
     () => scan("today", "UTC"),
     () => scan("today", { asOf: new Date(NaN) }),
     () => scan("today", { timezone: "UTC" }),

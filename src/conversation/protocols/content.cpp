@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "conversation/event_stream.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::conversation {
 namespace {

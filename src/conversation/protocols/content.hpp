@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "conversation/conversation.hpp"
-#include "conversation/splices.hpp"
+#include "json/splices.hpp"
 
 // A message's content, which in every protocol is a string or a list of parts.
 namespace nowline::conversation {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "conversation/conversation.hpp"
-#include "conversation/splices.hpp"
+#include "json/splices.hpp"
 
 namespace nowline::conversation {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "language/evaluate/evaluator.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::language {
 namespace {

@@ -41,6 +41,12 @@ struct Grammar {
   Rule expression;
   /// Adds one more fact about the time of day, and moves past it.
   bool (*time_piece)(Cursor&, TimeOfDay&);
+  /// Whether a token is in a script that no other language here is written in.
+  bool (*owns)(const Token&) = [](const Token& /*token*/) { return false; };
+  /// Whether one of its own tokens is a number, which a numeral beside it would be part of.
+  bool (*is_number)(const Token&) = nullptr;
+  /// Whether the year is said before what it holds.
+  bool year_first = false;
 };
 
 /// The state of parsing one island.

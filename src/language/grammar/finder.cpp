@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "language/grammar/en/english.hpp"
 #include "language/grammar/phrases.hpp"
-#include "language/grammar/zh/chinese.hpp"
+#include "language/language.hpp"
 
 namespace nowline::language {
 namespace {
@@ -12,6 +11,11 @@ namespace {
 bool is_inner_mark(const Token& token) {
   return token.is(Tag::dot) || token.is(Tag::dash) || token.is(Tag::slash) ||
          token.is(Tag::colon) || token.is(Tag::comma);
+}
+
+bool is_own_numeral(const Token& token) {
+  const Language* language = Language::owning({&token, 1});
+  return language != nullptr && language->grammar.is_number(token);
 }
 
 // Whether two neighbouring tokens are parts of one word, number or name: "v3", "3G", "snake_case".
@@ -22,7 +26,7 @@ bool are_fused(const Token& left, const Token& right) {
   return (left.is_alphanumeric() && right.is_alphanumeric()) ||
          (left.is(Tag::underscore) && right.is_letters()) ||
          (left.is_letters() && right.is(Tag::underscore)) ||
-         (left.is_han() && right.is_han() && zh::is_number(left) && zh::is_number(right));
+         (is_own_numeral(left) && is_own_numeral(right));
 }
 
 // Whether a mark between two numbers makes them parts of a longer one: 192.168.1.1, 1,000.
@@ -65,12 +69,14 @@ bool may_begin(const Token* token) {
 
 }  // namespace
 
-bool Found::is_chinese() const {
-  return std::any_of(first, end, [](const Token& token) { return token.is_han(); });
-}
-
 Finder::Finder(std::string_view text, const Lexicon* terms) : lexer_(text, terms) {
-  static const std::array grammars = {en::grammar, zh::grammar};
+  static const std::vector<Grammar> grammars = [] {
+    std::vector<Grammar> each;
+    for (const Language* language : Language::all()) {
+      each.push_back(language->grammar);
+    }
+    return each;
+  }();
   parse_.text = text;
   parse_.grammars = grammars;
 }
@@ -149,9 +155,11 @@ void Finder::share_period(Found& previous, Found& next) {
     place(next, occurrence != nullptr ? occurrence->from : previous.node, 1);
     return;
   }
-  // Chinese states the year first, so there it reaches only forwards.
+  // Where the year is said first, it reaches only forwards.
+  const Language* language = Language::owning({next.first, next.end});
+  const bool reaches_back = language == nullptr || !language->grammar.year_first;
   for (auto earlier = found_.rbegin();
-       earlier != found_.rend() && !next.is_chinese() && takes_from(*earlier, next); ++earlier) {
+       earlier != found_.rend() && reaches_back && takes_from(*earlier, next); ++earlier) {
     place(*earlier, next.node, -1);
     if (!earlier->listed) {
       break;

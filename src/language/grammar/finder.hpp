@@ -21,7 +21,6 @@ struct Found {
   bool borrowed = false;
 
   Span bytes() const { return {first->begin, end[-1].end}; }
-  bool is_chinese() const;
 };
 
 /// Decides where the expressions of a text begin and end, and which of them to believe.

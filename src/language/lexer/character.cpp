@@ -2,14 +2,10 @@
 
 #include <vector>
 
-#include <fmt/format.h>
-#include <simdjson.h>
 #include <utf8proc.h>
 
-#include "data/language_traditional.hpp"
-#include "nowline/error.hpp"
-#include "nowline/language.hpp"
-#include "time/text.hpp"
+#include "data/language_traditional_toml.hpp"
+#include "text/word_lists.hpp"
 
 namespace nowline::language {
 namespace {
@@ -32,12 +28,11 @@ Decoded decode(std::string_view text, std::size_t position) {
 
 std::vector<char16_t> read_simplified_forms() {
   std::vector<char16_t> forms(last_han - first_han + 1);
-  for (const std::string_view line : text::data_lines(data::language_traditional)) {
-    for (const std::string_view pair : text::split(line, ' ')) {
-      const Decoded traditional = decode(pair, 0);
-      forms.at(traditional.code - first_han) =
-          static_cast<char16_t>(decode(pair, traditional.size).code);
-    }
+  const WordLists lists = word_lists_in(data::language_traditional_toml);
+  for (const std::string_view pair : lists.at("pairs")) {
+    const Decoded traditional = decode(pair, 0);
+    forms.at(traditional.code - first_han) =
+        static_cast<char16_t>(decode(pair, traditional.size).code);
   }
   return forms;
 }
@@ -107,25 +102,6 @@ Character wide_character_at(std::string_view text, std::size_t position) {
   Character character = classify(decoded.code);
   character.size = static_cast<std::uint8_t>(decoded.size);
   return character;
-}
-
-void require_readable(std::string_view text) {
-  if (text.size() > max_text_bytes) {
-    throw Error(ErrorCode::limit_exceeded,
-                fmt::format("The text has {} bytes, and the limit is {}. Send it in parts.",
-                            text.size(), max_text_bytes));
-  }
-  if (simdjson::validate_utf8(text)) {
-    return;
-  }
-
-  std::size_t position = 0;
-  while (decode(text, position).size > 0) {
-    position += decode(text, position).size;
-  }
-  throw Error(
-      ErrorCode::invalid_text,
-      fmt::format("The text is not valid UTF-8 at byte {}. Convert it to UTF-8 first.", position));
 }
 
 }  // namespace nowline::language

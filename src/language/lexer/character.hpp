@@ -57,7 +57,4 @@ inline Character character_at(std::string_view text, std::size_t position) {
                                         : wide_character_at(text, position);
 }
 
-/// Throws Error, naming the byte, unless the text is UTF-8 and within the length limit.
-void require_readable(std::string_view text);
-
 }  // namespace nowline::language

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::language {
 

@@ -2,12 +2,11 @@
 #include <stdexcept>
 #include <string>
 
-#include "data/language_en.hpp"
-#include "data/language_signs.hpp"
-#include "data/language_zh.hpp"
+#include "data/language_signs_lexicon.hpp"
 #include "language/expression.hpp"
+#include "language/language.hpp"
 #include "language/lexer/lexicon.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 // A line of a lexicon is "TAG TAG=VALUE…: phrase | phrase | …".
 namespace nowline::language {
@@ -93,7 +92,9 @@ std::pair<Lexicon, Sieve> read_lexicons() {
   Lexicon lexicon;
   std::vector<std::string_view> phrases;
   std::vector<std::string_view> key_phrases;
-  for (const std::string_view file : {data::language_signs, data::language_en, data::language_zh}) {
+  std::vector<std::string_view> files = {data::language_signs_lexicon};
+  std::ranges::transform(Language::all(), std::back_inserter(files), &Language::lexicon);
+  for (const std::string_view file : files) {
     for (const std::string_view line : text::data_lines(file)) {
       const std::size_t colon = line.find(": ");
       const Word meanings = read_meanings(line.substr(0, colon));

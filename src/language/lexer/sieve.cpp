@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "language/lexer/character.hpp"
-#include "time/text.hpp"
+#include "text/text.hpp"
 
 namespace nowline::language {
 namespace {

@@ -1,0 +1,75 @@
+#include "json/splices.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+namespace nowline {
+namespace {
+
+std::string escaped(std::string_view text) {
+  const std::string quoted = json_string(text);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+}  // namespace
+
+void Splices::prepend_text(JsonValue string, std::string_view text) {
+  splices_.push_back({string.raw().begin() + 1, 0, escaped(text)});
+}
+
+void Splices::append_text(JsonValue string, std::string_view text) {
+  splices_.push_back({string.raw().end() - 1, 0, escaped(text)});
+}
+
+void Splices::prepend_element(JsonValue container, std::string_view json) {
+  splices_.push_back(
+      {container.raw().begin() + 1, 0, std::string(json) + (container.empty() ? "" : ",")});
+}
+
+void Splices::append_element(JsonValue container, std::string_view json) {
+  splices_.push_back(
+      {container.raw().end() - 1, 0, (container.empty() ? "" : ",") + std::string(json)});
+}
+
+void Splices::insert_after(JsonValue element, std::string_view json) {
+  splices_.push_back({element.raw().end(), 0, ',' + std::string(json)});
+}
+
+void Splices::wrap(JsonValue value, std::string_view before, std::string_view after) {
+  splices_.push_back({value.raw().begin(), 0, std::string(before)});
+  splices_.push_back({value.raw().end(), 0, std::string(after)});
+}
+
+void Splices::replace(JsonValue value, std::string_view json) {
+  splices_.push_back({value.raw().begin(), value.raw().size(), std::string(json)});
+}
+
+void Splices::set(JsonValue object, std::string_view key, std::string_view json) {
+  if (object[key].is_missing()) {
+    append_element(object, json_string(key) + ':' + std::string(json));
+  } else {
+    replace(object[key], json);
+  }
+}
+
+std::string Splices::apply() const {
+  std::vector<const Splice*> in_order;
+  std::size_t size = source_.size();
+  for (const Splice& splice : splices_) {
+    in_order.push_back(&splice);
+    size += splice.text.size();
+  }
+  std::ranges::stable_sort(in_order, {}, &Splice::position);
+
+  std::string result;
+  result.reserve(size);
+  const char* copied = source_.begin();
+  for (const Splice* splice : in_order) {
+    result.append(copied, splice->position).append(splice->text);
+    copied = splice->position + splice->removed;
+  }
+  return std::move(result.append(copied, source_.end()));
+}
+
+}  // namespace nowline

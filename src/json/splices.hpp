@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json/quote.hpp"
+#include "json/view.hpp"
+
+namespace nowline {
+
+/// Edits to a JSON text that leave every other byte as it was. Values must be of a document over
+/// the same source.
+class Splices {
+ public:
+  explicit Splices(std::string_view source) : source_(source) {}
+
+  void prepend_text(JsonValue string, std::string_view text);
+  void append_text(JsonValue string, std::string_view text);
+
+  /// `json` is an element, or for an object a "key":value.
+  void prepend_element(JsonValue container, std::string_view json);
+  void append_element(JsonValue container, std::string_view json);
+  void insert_after(JsonValue element, std::string_view json);
+
+  void wrap(JsonValue value, std::string_view before, std::string_view after);
+  void replace(JsonValue value, std::string_view json);
+  /// Replaces a field, or adds it.
+  void set(JsonValue object, std::string_view key, std::string_view json);
+
+  bool empty() const { return splices_.empty(); }
+  std::string apply() const;
+
+ private:
+  struct Splice {
+    const char* position;
+    std::size_t removed;
+    std::string text;
+  };
+
+  std::string_view source_;
+  std::vector<Splice> splices_;
+};
+
+}  // namespace nowline

@@ -1,0 +1,216 @@
+#include "json/view.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include "nowline/error.hpp"
+#include "text/text.hpp"
+
+namespace nowline {
+namespace {
+
+constexpr JsonValue::Node missing_node;
+
+// Deeper JSON could overflow the stack, and a value of two bytes takes some fifty in memory.
+void require_within_limits(std::size_t depth, std::size_t values) {
+  if (depth >= 200) {
+    throw Error(ErrorCode::limit_exceeded, "The JSON nests more than 200 levels deep.");
+  }
+  if (values >= 2'000'000) {
+    throw Error(ErrorCode::limit_exceeded,
+                "The JSON has more than 2 million values. Send it in parts.");
+  }
+}
+
+// simdjson refuses a lone surrogate. Its replacement has the same length, so no byte moves.
+bool mend_surrogates(std::span<char> json) {
+  const std::string_view text(json.data(), json.size());
+  const auto half_at = [text](std::size_t at) {
+    unsigned code = 0;
+    if (at + 6 <= text.size() && text.substr(at).starts_with("\\u")) {
+      std::from_chars(text.begin() + at + 2, text.begin() + at + 6, code, 16);
+    }
+    return code & 0xFC00U;
+  };
+  bool mended = false;
+  for (auto at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
+    if (half_at(at) == 0xD800 && half_at(at + 6) == 0xDC00) {
+      at += 6;
+    } else if (half_at(at) == 0xD800 || half_at(at) == 0xDC00) {
+      std::ranges::copy(std::string_view("fffd"), &json[at + 2]);
+      mended = true;
+    }
+  }
+  return mended;
+}
+
+}  // namespace
+
+JsonValue::JsonValue() : node_(&missing_node) {}
+
+std::optional<std::int64_t> JsonValue::integer() const {
+  return type() == Type::number ? text::integer(raw()) : std::nullopt;
+}
+
+std::optional<double> JsonValue::number() const {
+  double number = 0;
+  std::from_chars(raw().begin(), raw().end(), number);
+  return type() == Type::number ? std::optional(number) : std::nullopt;
+}
+
+JsonValue JsonValue::operator[](std::string_view key) const {
+  // Of two fields with one name, most parsers keep the last.
+  JsonValue found;
+  if (is_object()) {
+    for (const JsonValue field : *this) {
+      found = field.key() == key ? field : found;
+    }
+  }
+  return found;
+}
+
+JsonValue JsonValue::back() const {
+  JsonValue last;
+  for (const JsonValue element : *this) {
+    last = element;
+  }
+  return last;
+}
+
+class JsonDocument::Reader {
+ public:
+  // simdjson reads a little past the end, so it needs a copy with room there. Brackets around that
+  // let it read a bare string or number as it does any other.
+  Reader(std::string_view source, JsonDocument& into)
+      : unescaped_(into.unescaped_),
+        nodes_(into.nodes_),
+        source_(source),
+        copy_(source.size() + 2) {
+    copy_.data()[0] = '[';
+    *std::ranges::copy(source, copy_.data() + 1).out = ']';
+  }
+
+  /// Gives the fault, if there is one.
+  std::string read() {
+    // A parser's buffers are six times its text, so only those for small texts are kept for reuse.
+    constexpr std::size_t small = std::size_t{256} << 10U;
+    thread_local simdjson::ondemand::parser reused;
+    simdjson::ondemand::parser own;
+    nodes_.clear();
+    nodes_.reserve(std::min(source_.size(), small) / 64 + 16);
+    unescaped_.clear();
+    try {
+      simdjson::ondemand::document document =
+          (source_.size() <= small ? reused : own).iterate(copy_);
+      for (const simdjson::ondemand::value value : document.get_array()) {
+        add(value, {}, 0);
+      }
+      const bool is_whole =
+          !nodes_.empty() && nodes_.front().raw.end() == text::trim(source_).end();
+      return is_whole ? "" : "It is not one value.";
+    } catch (const simdjson::simdjson_error& error) {
+      if (error.error() == simdjson::STRING_ERROR &&
+          mend_surrogates({copy_.data(), copy_.size()})) {
+        is_mended_ = true;
+        return read();
+      }
+
+      return fmt::format("At line {} or after it: {}",
+                         1 + std::ranges::count(source_.substr(0, reached_), '\n'), error.what());
+    }
+  }
+
+ private:
+  using Type = JsonValue::Type;
+
+  // A string that outlasts the parser: the source's own bytes, unless they hold escapes.
+  std::string_view keep(std::string_view text, std::size_t spelled_at) {
+    if (const std::string_view spelled = source_.substr(spelled_at, text.size()); spelled == text) {
+      return spelled;
+    }
+    unescaped_.reserve(source_.size());
+    return {&*unescaped_.insert(unescaped_.end(), text.begin(), text.end()), text.size()};
+  }
+
+  void add(simdjson::ondemand::value value, std::string_view key, std::size_t depth) {
+    require_within_limits(depth, nodes_.size());
+    const std::string_view token = value.raw_json_token();
+    const auto begin = static_cast<std::size_t>(token.data() - copy_.data() - 1);
+    if (begin >= source_.size()) {
+      throw simdjson::simdjson_error(simdjson::INCOMPLETE_ARRAY_OR_OBJECT);
+    }
+    reached_ = begin;
+    const std::size_t index = nodes_.size();
+    nodes_.push_back({.key = key, .raw = text::trim(source_.substr(begin, token.size()))});
+
+    std::size_t last = index;
+    Type type = Type::null;
+    switch (value.type().value()) {
+      case simdjson::ondemand::json_type::object:
+        type = Type::object;
+        for (simdjson::ondemand::field field : value.get_object()) {
+          last = nodes_.size();
+          const auto spelled = static_cast<std::size_t>(field.key().raw() - copy_.data() - 1);
+          const std::string_view name = keep(field.unescaped_key(), spelled);
+          add(field.value(), name, depth + 1);
+        }
+        break;
+      case simdjson::ondemand::json_type::array:
+        type = Type::array;
+        for (const simdjson::ondemand::value element : value.get_array()) {
+          last = nodes_.size();
+          add(element, {}, depth + 1);
+        }
+        break;
+      case simdjson::ondemand::json_type::string:
+        type = Type::string;
+        nodes_[index].text = keep(value.get_string(), begin + 1);
+        nodes_[index].is_mended = is_mended_ && !token.starts_with(nodes_[index].raw);
+        break;
+      case simdjson::ondemand::json_type::number:
+        type = Type::number;
+        value.get_double().value();
+        break;
+      case simdjson::ondemand::json_type::boolean:
+        type = Type::boolean;
+        value.get_bool().value();
+        break;
+      case simdjson::ondemand::json_type::null:
+        if (nodes_[index].raw != "null") {
+          throw simdjson::simdjson_error(simdjson::N_ATOM_ERROR);
+        }
+    }
+
+    JsonValue::Node& node = nodes_[index];
+    node.type = type;
+    node.size = static_cast<std::uint32_t>(nodes_.size() - index);
+    if (type == Type::array || type == Type::object) {
+      const std::size_t close =
+          source_.find_first_of("]}", nodes_[last].raw.end() - source_.begin());
+      if (close == std::string_view::npos) {  // It was closed by our own bracket.
+        throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
+      }
+      node.raw = source_.substr(begin, close + 1 - begin);
+    }
+  }
+
+  std::vector<char>& unescaped_;
+  std::vector<JsonValue::Node>& nodes_;
+  std::string_view source_;
+  simdjson::padded_string copy_;
+  std::size_t reached_ = 0;
+  bool is_mended_ = false;
+};
+
+JsonDocument::JsonDocument(std::string_view source) {
+  fault_ = Reader(text::without_byte_order_mark(source), *this).read();
+  if (!fault_.empty()) {
+    nodes_.clear();
+  }
+}
+
+}  // namespace nowline

@@ -1,0 +1,81 @@
+#include "language/grammar/phrases.hpp"
+#include "language/zh/chinese.hpp"
+
+namespace nowline::language::zh {
+namespace {
+
+// The further days of 每周一、三、五 or 每月1号和15号, which are no dates of their own.
+void skip_more_days(Cursor& at) {
+  for (int days = 0; days < 12; ++days) {
+    Cursor next = at;
+    const bool linked = next.skip(Tag::conjunction) || next.skip(Tag::to);
+    if (const Match day = linked ? point(next) : Match(); day && next.shape(day).cycle) {
+      at = next.after(day);
+    } else if (next.sees(Tag::numeral) && !next.sees(Tag::after_one, 1) &&
+               number_stands_alone(next.ahead(1))) {
+      at = next.ahead(1);
+    } else {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+// 每月 and 每周五 are points, so that 每月最后一天下午 is read as one.
+Match every_period(Cursor at) {
+  if (!at.peek().is_han() || !at.skip(Tag::every)) {
+    return {};
+  }
+  if (const auto amount = read_amount(at, true)) {
+    return at.match(node::Recurrence{amount->largest()});
+  }
+  at.skip(Tag::classifier);
+  if (at.sees(Tag::day_part)) {
+    return at.match(node::Recurrence{});
+  }
+
+  const Match day = point(at);
+  if (day && at.shape(day).cycle) {
+    at = at.after(day);
+    at.skip_if(at.sees(Tag::numeral, -1) && at.sees(Tag::frequency));
+    skip_more_days(at);
+    return at.match(node::Recurrence{});
+  }
+  const auto unit = at.take<Unit>(Tag::unit);
+  if (!unit) {
+    return {};
+  }
+  Cursor next = at;
+  next.skip(Tag::of);
+  if (const Match first = next.read(point);
+      first && next.shape(first).cycle && next.sees(Tag::conjunction)) {
+    skip_more_days(next);
+    return next.match(node::Recurrence{});
+  }
+  return at.match(node::Recurrence{*unit});
+}
+
+// 一天三次, 两周一次.
+Match recurrence(Cursor at) {
+  const bool found =
+      read_amount(at, true) && read_number(at) && at.peek().is_han() && at.skip(Tag::frequency);
+  return found ? at.match(node::Recurrence{}) : Match();
+}
+
+// 同比, 环比, 周同比, 月环比, 上期.
+Match comparison(Cursor at) {
+  if (at.peek().is_han() && at.peek().means(Tag::shift, -1) && at.sees(Tag::period, 1) &&
+      at.sees(Tag::pronoun, -1)) {
+    return at.ahead(2).match(node::Compared{});
+  }
+  const auto stated =
+      at.peek().is_han() && at.sees(Tag::comparison, 1) ? at.take<Unit>(Tag::unit) : std::nullopt;
+  const auto usual = at.peek().is_han() ? at.take(Tag::comparison) : std::nullopt;
+  if (!usual || (stated && *stated < Unit::day)) {
+    return {};
+  }
+  return at.match(node::Compared{stated || *usual < 0 ? stated : Unit(*usual)});
+}
+
+}  // namespace nowline::language::zh

@@ -1,0 +1,3 @@
+nowline_layer(lint
+  SOURCES lint.cpp placeholders.cpp
+  USES check)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "text/text.hpp"
+
+namespace nowline {
+
+/// The bytes of a file, or of stdin for "-". Throws Error, which leaves it to the caller to name
+/// the file.
+std::string read_file(const std::filesystem::path& path, std::size_t most_bytes = text::most_bytes);
+
+}  // namespace nowline

@@ -1,0 +1,152 @@
+#include "text/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+#include <fmt/format.h>
+#include <simdjson.h>
+#include <utf8proc.h>
+
+#include "nowline/error.hpp"
+
+namespace nowline::text {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char character : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t column = 1; column < row.size(); ++column) {
+      const std::size_t replaced = diagonal + (character == to[column - 1] ? 0 : 1);
+      diagonal = row[column];
+      row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+void require_readable(std::string_view text) {
+  if (text.size() > most_bytes) {
+    throw Error(ErrorCode::limit_exceeded,
+                fmt::format("The text has {} bytes, and the limit is {}. Send it in parts.",
+                            text.size(), most_bytes));
+  }
+  if (simdjson::validate_utf8(text)) {
+    return;
+  }
+
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  utf8proc_ssize_t position = 0;
+  utf8proc_int32_t code = 0;
+  for (utf8proc_ssize_t size = 0; size >= 0;
+       size = utf8proc_iterate(bytes + position, std::ssize(text) - position, &code)) {
+    position += size;
+  }
+  throw Error(
+      ErrorCode::invalid_text,
+      fmt::format("The text is not valid UTF-8 at byte {}. Convert it to UTF-8 first.", position));
+}
+
+std::size_t length(std::string_view text) {
+  return std::ranges::count_if(text, starts_character);
+}
+
+std::string_view prefix(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && !starts_character(text[bytes])) {
+    --bytes;
+  }
+  return text.substr(0, bytes);
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& character : result) {
+    if (character >= 'A' && character <= 'Z') {
+      character += 'a' - 'A';
+    }
+  }
+  return result;
+}
+
+std::string upper(std::string_view text) {
+  std::string result(text);
+  for (char& character : result) {
+    if (character >= 'a' && character <= 'z') {
+      character -= 'a' - 'A';
+    }
+  }
+  return result;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) {
+    return {};
+  }
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    if (const std::string_view piece = trim(text.substr(0, end)); !piece.empty()) {
+      pieces.push_back(piece);
+    }
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::vector<std::string_view> data_lines(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
+  return lines;
+}
+
+std::optional<std::int64_t> integer(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end()) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+std::string quoted(std::string_view value) {
+  const std::size_t shown = prefix(value, 80).size();
+  std::string result = "\"";
+  for (const char character : value.substr(0, shown)) {
+    result += static_cast<unsigned char>(character) < ' ' ? ' ' : character;
+  }
+  return result + (shown < value.size() ? "…\"" : "\"");
+}
+
+std::optional<std::string_view> nearest(std::string_view name,
+                                        const std::vector<std::string_view>& known) {
+  const std::string wanted = lower(name);
+  std::size_t too_far = wanted.size() < 5 ? 2 : 3;
+  std::optional<std::string_view> best;
+  for (const std::string_view candidate : known) {
+    if (wanted.size() >= candidate.size() + too_far) {
+      continue;
+    }
+    if (const std::size_t distance = edit_distance(wanted, lower(candidate)); distance < too_far) {
+      too_far = distance;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+}  // namespace nowline::text
