@@ -13,13 +13,14 @@ include(cmake/Layer.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
 set(core_layers
-  text json time calendar language prompt check lint conversation audit memory retrieval diagnosis
-  store ops)
+  text json http time calendar language prompt check lint shapes conversation audit memory retrieval
+  diagnosis store settings ops adapters engine)
 foreach(layer ${core_layers})
   add_subdirectory(src/${layer})
 endforeach()
 
 if(NOWLINE_PROGRAM)
+  add_subdirectory(src/net)
   add_subdirectory(src/probe)
   add_subdirectory(src/server)
   add_subdirectory(src/cli)

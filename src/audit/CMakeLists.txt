@@ -1,3 +1,3 @@
 nowline_layer(audit
-  SOURCES json.cpp record.cpp replay.cpp
-  USES check json)
+  SOURCES record.cpp replay.cpp
+  USES shapes)

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "json/fields.hpp"
 #include "nowline/instant.hpp"
 
 namespace nowline::audit {
@@ -15,6 +16,7 @@ struct Counts {
   std::int64_t flagged = 0;
   std::int64_t input_tokens = 0;
   std::int64_t cached_tokens = 0;
+  NOWLINE_FIELDS(requests, flagged, input_tokens, cached_tokens)
 };
 
 /// A record as it is stored: its JSON, beside the fields that it can be found by.

@@ -1,16 +1,8 @@
 #pragma once
 
-#include <array>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include <nlohmann/json.hpp>
-
-#include "audit/json.hpp"
 #include "audit/log.hpp"
-#include "language/language.hpp"
-#include "nowline/check.hpp"
+#include "shapes/findings.hpp"
+#include "shapes/resolutions.hpp"
 
 namespace nowline::audit {
 
@@ -28,78 +20,89 @@ enum class Verdict {
   /// The client asked for the request to go untouched.
   passed_through,
 };
+enum class CheckStatus { skipped, ok, flagged };
 
-constexpr std::array<std::string_view, 6> verdict_names = {
-    "ok", "time_missing", "stale_prompt", "stale_memory", "model_error", "passed_through"};
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(CheckStatus status);
+
+struct Expression : shapes::Mention {
+  std::optional<bool> needs_neighbours;
+  NOWLINE_FIELDS_AFTER(shapes::Mention, needs_neighbours)
+};
 
 /// What is known of one request. It never holds a credential.
-struct Record {
+struct Record : shapes::Checked {
+  int version = 1;
   std::string id;
-  Instant received_at;
-  TimeContext context;
-  /// The policy's settings that differ from their defaults.
-  Json policy;
-  std::string_view protocol;
+  Instant as_of;
+  shapes::ZoneName time_zone;
+  Date local_date;
+  Verdict verdict = Verdict::time_missing;
+  CheckStatus check = CheckStatus::skipped;
+  std::string protocol;
   std::string model;
-  std::string conversation;
+  json::OrNull<std::string> conversation;
   bool streamed = false;
-  bool passed_through = false;
+  json::OrNull<int> status;
+  /// The settings that differ from their defaults, and the request's own terms.
+  json::Object policy;
 
   std::string note;
-  bool time_given = false;
-  /// When the person's turn was written, which in a tool loop is before the as-of.
-  Instant asked_at;
-  std::vector<Mention> expressions;
-  Expectation expectation;
+  std::vector<Expression> expressions;
+  std::vector<DateRange> windows;
+  /// In a tool loop, when the person's turn was written.
+  std::optional<Instant> asked_at;
   bool clock_in_prompt = false;
   /// Another day that is named as today, as it was spelled.
-  std::string stale_in_prompt;
-  std::string stale_in_memory;
-  /// The ledger entry of the turn before, or 0.
+  json::OrNull<std::string> stale_today_in_prompt;
+  json::OrNull<std::string> stale_today_in_memory;
+  /// The ledger entry of the turn before: its row, or 0 if it had none yet, and its name.
   std::int64_t earlier_turn = 0;
-
+  json::IfAny<std::string> earlier_entry;
   /// The ids of the documents in the note.
-  std::vector<std::string> retrieved;
+  json::IfAny<std::vector<std::string>> retrieved;
 
-  int status = 0;
-  bool checked = false;
-  CheckResult result;
-  /// The findings of a first answer that a retry replaced.
-  std::vector<Finding> retried_findings;
-  std::optional<std::int64_t> input_tokens;
-  std::optional<std::int64_t> cached_tokens;
-  std::optional<std::int64_t> output_tokens;
+  /// Those of a first answer that a retry replaced.
+  json::IfAny<std::vector<shapes::Finding>> retried_findings;
+  json::OrNull<std::int64_t> input_tokens;
+  json::OrNull<std::int64_t> cached_tokens;
+  json::OrNull<std::int64_t> output_tokens;
   /// What went wrong in our own steps or on the way upstream.
-  std::vector<std::string> failures;
-
+  json::IfAny<std::vector<std::string>> failures;
   /// Only if the operator has turned that on.
   std::optional<std::string> question;
   std::optional<std::string> answer;
-  /// For `check` to finish what `prepare` began.
-  std::string pending_turn;
 
-  Verdict verdict() const;
-  /// "ok", "flagged" or "skipped".
-  std::string_view check_status() const;
-  StoredRecord stored() const;
+  /// For `check` to finish what `prepare` began.
+  json::IfAny<std::string> pending_turn;
+  std::optional<std::vector<DateRange>> mentioned;
+  std::optional<std::vector<DateRange>> supplied;
+
+  NOWLINE_FIELDS(version, id, as_of, time_zone, local_date, verdict, check, protocol, model,
+                 conversation, streamed, status, policy, note, expressions, windows, asked_at,
+                 clock_in_prompt, stale_today_in_prompt, stale_today_in_memory, earlier_turn,
+                 earlier_entry, retrieved, dates, unexpected, findings, retried_findings,
+                 input_tokens, cached_tokens, output_tokens, failures, question, answer,
+                 pending_turn, mentioned, supplied)
+
+  static Record begin(Instant received_at, const TimeContext& context);
+  static Record read(std::string_view text);
+
+  bool gave_time() const {
+    return verdict != Verdict::time_missing && verdict != Verdict::passed_through;
+  }
+  void set_expressions(const std::vector<Mention>& mentions, const Zone& zone);
+  /// Also settles the verdict.
+  void set_result(const CheckResult& result);
+  StoredRecord stored(Instant received_at) const;
 };
 
-/// Unique, and in order of time.
-std::string new_id(Instant received_at);
+/// How the id of any record made at this instant begins.
 std::string id_prefix(Instant received_at);
 
-/// What a finding means, as one sentence.
-std::string message_of(const Finding& finding, const Wording& wording);
-
-Json to_json(const std::vector<Finding>& findings);
-
-/// The fields `dates`, `unexpected` and `findings`.
-void add_result(Json& json, const CheckResult& result);
-
-/// What a stored record's answer is held against.
-Expectation expectation_of(const Json& record);
-
-/// Adds the check of an answer to a record that had none.
-void complete(StoredRecord& record, const CheckResult& result);
-
 }  // namespace nowline::audit
+
+template <>
+struct nowline::json::As<nowline::audit::Verdict> : ByName<audit::Verdict::passed_through> {};
+template <>
+struct nowline::json::As<nowline::audit::CheckStatus> : ByName<audit::CheckStatus::flagged> {};

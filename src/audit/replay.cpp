@@ -2,52 +2,34 @@
 
 #include <algorithm>
 
-#include <nlohmann/json.hpp>
-
-#include "nowline/language.hpp"
+#include "language/skimmer.hpp"
 
 namespace nowline::audit {
-namespace {
 
-bool mean_the_same(const Json& one, const Json& other) {
-  return std::ranges::all_of(
-      std::array{"status", "range", "instants", "candidates"},
-      [&](const char* key) { return one.value(key, Json()) == other.value(key, Json()); });
-}
+Replayed replay(const Record& record, const Zone& zone, const Policy& policy) {
+  const TimeContext asked(record.asked_at.value_or(record.as_of), zone);
+  const std::vector<Mention> rescanned =
+      Skimmer().scan(record.question.value_or(""), asked, policy);
+  const auto meaning_of = [](const shapes::Meaning& one) {
+    return std::tie(one.status, one.range, one.instants, one.candidates);
+  };
 
-}  // namespace
-
-Json replay(const Json& record, const TimeContext& context, const Policy& policy) {
-  const TimeContext asked(record.contains("asked_at")
-                              ? parse_instant(record["asked_at"].get<std::string>())
-                              : context.as_of(),
-                          context.zone());
-  const Json rescanned = to_json(scan(record.value("question", ""), asked, policy), asked.zone());
-
-  Json expressions = Json::array();
-  Json differences = Json::array();
-  Json skipped = Json::array();
-  for (const Json& recorded : record.at("expressions")) {
-    const auto text = recorded.at("text").get<std::string>();
-    const auto in_question = std::ranges::find_if(
-        rescanned, [&](const Json& mention) { return mention.at("span") == recorded.at("span"); });
-    if (in_question == rescanned.end() && recorded.contains("needs_neighbours")) {
-      skipped.push_back(text);
+  Replayed result{.id = record.id};
+  for (const Expression& recorded : record.expressions) {
+    const auto found = std::ranges::find(rescanned, recorded.span, &Mention::span);
+    if (found == rescanned.end() && recorded.needs_neighbours) {
+      result.skipped.push_back(recorded.text);
       continue;
     }
-    const Json replayed = in_question != rescanned.end()
-                              ? *in_question
-                              : to_json(resolve(text, asked, policy), asked.zone());
-    if (!mean_the_same(recorded, replayed)) {
-      differences.push_back({{"text", text}, {"recorded", recorded}, {"replayed", replayed}});
+    const shapes::Resolution& replayed = result.expressions.emplace_back(
+        found == rescanned.end() ? shapes::of(resolve(recorded.text, asked, policy), zone)
+                                 : shapes::Resolution{shapes::of(*found, zone), found->span});
+    if (meaning_of(recorded) != meaning_of(replayed)) {
+      result.same = false;
+      result.differences.push_back({recorded.text, recorded, replayed});
     }
-    expressions.push_back(replayed);
   }
-  return {{"id", record.at("id")},
-          {"same", differences.empty()},
-          {"expressions", expressions},
-          {"differences", differences},
-          {"skipped", skipped}};
+  return result;
 }
 
 }  // namespace nowline::audit

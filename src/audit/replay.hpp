@@ -1,12 +1,29 @@
 #pragma once
 
-#include "audit/json.hpp"
-#include "nowline/policy.hpp"
+#include "audit/record.hpp"
 
 namespace nowline::audit {
 
-/// Resolves a record's expressions again. Gives `same`, the `expressions` as they resolve today,
-/// the `differences`, and those `skipped` because they need a text that was not kept.
-Json replay(const Json& record, const TimeContext& context, const Policy& policy);
+struct Replayed {
+  struct Difference {
+    std::string text;
+    Expression recorded;
+    shapes::Resolution replayed;
+    NOWLINE_FIELDS(text, recorded, replayed)
+  };
+
+  std::string id;
+  bool same = true;
+  /// As they resolve today.
+  std::vector<shapes::Resolution> expressions;
+  std::vector<Difference> differences;
+  /// Those that need a text which was not kept.
+  std::vector<std::string> skipped;
+  NOWLINE_FIELDS(id, same, expressions, differences, skipped)
+  bool is_negative() const { return !same; }
+};
+
+/// Resolves a record's expressions again.
+Replayed replay(const Record& record, const Zone& zone, const Policy& policy);
 
 }  // namespace nowline::audit

@@ -1,37 +1,31 @@
 #include "cli/arguments.hpp"
 
-#include <limits>
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "cli/files.hpp"
 #include "cli/print.hpp"
-#include "ops/setting_values.hpp"
-#include "text/text.hpp"
+#include "engine/operations.hpp"
+#include "settings/values.hpp"
 
 namespace nowline::cli {
 namespace {
 
-using ops::Parameter;
+using enum json::Type;
 
-std::string field_json(const Parameter& parameter, const std::string& value) {
-  using enum Parameter::Type;
+std::string field_json(const json::Schema& parameter, const std::string& value) {
   text::require_readable(value);
   if (parameter.type == integer) {
-    return std::to_string(ops::number_from(value, 0, std::numeric_limits<int>::max()));
+    return std::to_string(number_from(value, 0, std::numeric_limits<int>::max()));
   }
-  if (parameter.type == string || parameter.type == source ||
-      (parameter.type == range && !value.starts_with('{'))) {
+  if (parameter.type == string || parameter.type == source) {
     return json_string(value);
   }
-  if (parse_json(value).is_discarded()) {
+  if (JsonDocument(value).value().is_missing()) {
     throw Error(ErrorCode::invalid_request,
-                fmt::format("The {} must be {}, and {} is not one.", parameter.name,
+                fmt::format("The {} must be {}, and {} is not one.", parameter.key,
                             parameter.type == number
                                 ? "a number"
-                                : (parameter.type == list ? "a JSON list" : "a JSON object"),
+                                : (parameter.type == array ? "a JSON list" : "a JSON object"),
                             text::quoted(value)));
   }
   return value;
@@ -39,34 +33,29 @@ std::string field_json(const Parameter& parameter, const std::string& value) {
 
 }  // namespace
 
-ops::Result run_operation(ops::Service& service, std::string_view name, Arguments& arguments,
-                          const ops::Handler& instead) {
+std::string request_of(std::string_view operation, Arguments& arguments) {
   std::vector<std::string> fields;
-  for (const Parameter& parameter : ops::operation_named(name).parameters) {
-    const bool is_content = parameter.required &&
-                            (parameter.name == "text" || parameter.type != Parameter::Type::string);
-    if (is_content &&
-        (arguments.fields.contains(parameter.name) ? arguments.fields[parameter.name] == "-"
-                                                   : isatty(STDIN_FILENO) == 0)) {
-      arguments.fields[parameter.name] = read_text("-");
+  for (const json::Schema& parameter : engine::operation_named(operation).parameters) {
+    const std::string_view key = parameter.key;
+    const bool is_content = parameter.required && (key == "text" || parameter.type != string);
+    if (is_content && (arguments.fields.contains(key) ? arguments.fields[key] == "-"
+                                                      : isatty(STDIN_FILENO) == 0)) {
+      arguments.fields[key] = read_text("-");
     }
-    if (const auto given = arguments.fields.find(parameter.name); given != arguments.fields.end()) {
-      fields.push_back(
-          fmt::format("\"{}\":{}", parameter.name, field_json(parameter, given->second)));
+    if (arguments.fields.contains(key)) {
+      fields.push_back(fmt::format("\"{}\":{}", key, field_json(parameter, arguments.fields[key])));
     }
   }
-  return ops::run(service, fmt::format("{{{}}}", fmt::join(fields, ",")), name, instead);
+  return fmt::format("{{{}}}", fmt::join(fields, ","));
 }
 
-int show(std::string_view operation, const ops::Result& result, const Arguments& arguments) {
-  fmt::print("{}", arguments.json ? result.text() + '\n' : for_a_person(operation, result));
-  if (!arguments.json && operation == "prepare") {
-    fmt::print(stderr, "id {}\n", result.fields["id"].get<std::string>());
-    for (const Json& failure : result.fields.value("failures", Json::array())) {
-      fmt::print(stderr, "nowline: {}\n", failure.get<std::string>());
-    }
-  }
+int show(const ops::Result& result, const Arguments& arguments) {
+  fmt::print("{}", arguments.json ? result.json + '\n' : for_a_person(result));
   return result.negative ? 1 : 0;
+}
+
+int run_and_show(ops::Service& service, std::string_view operation, Arguments& arguments) {
+  return show(engine::run(service, request_of(operation, arguments), operation), arguments);
 }
 
 }  // namespace nowline::cli

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <map>
-#include <optional>
+#include <filesystem>
 
-#include "ops/operations.hpp"
+#include "engine/operations.hpp"
 
 namespace nowline::cli {
 
@@ -17,11 +16,30 @@ struct Arguments {
   std::vector<std::string> paths;
 };
 
-/// Runs an operation on the fields, with its text from stdin if that is missing or "-".
-ops::Result run_operation(ops::Service& service, std::string_view name, Arguments& arguments,
-                          const ops::Handler& instead = {});
+/// An operation's fields as JSON, with its text from stdin if that is missing or "-".
+std::string request_of(std::string_view operation, Arguments& arguments);
 
-/// Prints a result, and gives the exit status.
-int show(std::string_view operation, const ops::Result& result, const Arguments& arguments);
+template <class Request>
+Request request_of(Arguments& arguments) {
+  const std::string fields = request_of(Request::about.name, arguments);
+  json::require_fields(Request::about.name, JsonDocument(fields).root(),
+                       json::schema_of<Request>().fields);
+  return json::parse<Request>(fields);
+}
+
+/// These print a result, and give the exit status.
+int show(const ops::Result& result, const Arguments& arguments);
+int run_and_show(ops::Service& service, std::string_view operation, Arguments& arguments);
+
+// The commands that do more than run one operation. Each gives the exit status.
+int list_records(ops::Service& service, Arguments& arguments);
+int lint_files(ops::Service& service, Arguments& arguments);
+int inspect_files(ops::Service& service, Arguments& arguments);
+int ingest_files(ops::Service& service, Arguments& arguments);
+int train_router(ops::Service& service, Arguments& arguments);
+int run_probe(ops::Service& service, Arguments& arguments);
+int run_demo(ops::Service& service, Arguments& arguments);
+int run_batch(ops::Service& service, Arguments& arguments);
+int run_mcp(ops::Service& service, Arguments& arguments);
 
 }  // namespace nowline::cli

@@ -1,14 +1,13 @@
-#include "cli/batch.hpp"
-
 #include <array>
 #include <cstdio>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "adapters/mcp.hpp"
+#include "cli/arguments.hpp"
+#include "engine/operations.hpp"
 #include "nowline/language.hpp"
-#include "ops/mcp.hpp"
-#include "ops/operations.hpp"
 #include "text/text.hpp"
 
 namespace nowline::cli {
@@ -49,20 +48,22 @@ void answer_lines(const Reply& reply_to) {
 
 }  // namespace
 
-void run_batch(ops::Service& service) {
+int run_batch(ops::Service& service, Arguments& /*arguments*/) {
   answer_lines([&service](std::string_view line, std::size_t number) {
     try {
-      return ops::run(service, line).text();
+      return engine::run(service, line).json;
     } catch (const std::exception& error) {
       return ops::error_text(error, fmt::format("Line {}: ", number));
     }
   });
+  return 0;
 }
 
-void run_mcp(ops::Service& service) {
+int run_mcp(ops::Service& service, Arguments& /*arguments*/) {
   answer_lines([&service](std::string_view line, std::size_t /*number*/) {
-    return ops::answer_mcp(service, line).json;
+    return adapters::answer_mcp(service, line).json;
   });
+  return 0;
 }
 
 }  // namespace nowline::cli

@@ -12,8 +12,6 @@ namespace nowline::cli {
 namespace {
 
 using ops::Operation;
-using ops::Parameter;
-using ops::Setting;
 
 std::string examples(std::string_view lines) {
   return fmt::format("Examples:\n  {}", fmt::join(text::split(lines, '\n'), "\n  "));
@@ -21,7 +19,7 @@ std::string examples(std::string_view lines) {
 
 void add_settings(CLI::App& app, Arguments& arguments, Setting::Group group,
                   const std::string& heading) {
-  for (const Setting& setting : ops::all_settings()) {
+  for (const Setting& setting : all_settings()) {
     if (setting.group != group) {
       continue;
     }
@@ -29,8 +27,8 @@ void add_settings(CLI::App& app, Arguments& arguments, Setting::Group group,
       arguments.settings.emplace(setting.key, value);
     };
     CLI::Option* option = setting.form == Setting::Form::on_off
-                              ? app.add_flag(setting.flag())
-                              : app.add_option(setting.flag())->type_name("VALUE");
+                              ? app.add_flag(flag_for(setting.key))
+                              : app.add_option(flag_for(setting.key))->type_name("VALUE");
     option->description(std::string(setting.help));
     option->each(keep)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->group(heading);
   }
@@ -44,21 +42,22 @@ void add_operation(CLI::App& app, const Operation& operation, Arguments& argumen
       "\n\n--now, --tz, --locale, --json and the other options of `nowline --help` work here too.");
   const bool reads_files =
       operation.name == "lint" || operation.name == "inspect" || operation.name == "ingest";
-  for (const Parameter& parameter : operation.parameters) {
-    std::string flag = "--" + std::string(parameter.name);
-    std::ranges::replace(flag, '_', '-');
+  // The settings give what the last four would.
+  for (const json::Schema& parameter :
+       std::span(operation.parameters).first(operation.parameters.size() - 4)) {
+    const std::string flag = flag_for(parameter.key);
     const auto keep = [&arguments, &parameter](const std::string& value) {
-      arguments.fields[parameter.name] = value;
+      arguments.fields[parameter.key] = value;
     };
-    if (parameter.type == Parameter::Type::boolean) {
+    if (parameter.type == json::Type::boolean) {
       command->add_flag_callback(flag, [keep] { keep("true"); }, std::string(parameter.help));
       continue;
     }
     // A required field may be given by its place or by its name.
-    const bool has_place = reads_files ? parameter.name == "collection"
-                                       : parameter.required || parameter.name == "name";
+    const bool has_place =
+        reads_files ? parameter.key == "collection" : parameter.required || parameter.key == "name";
     command->add_option_function<std::string>(
-        has_place ? fmt::format("{},{}", parameter.name, flag) : flag, keep,
+        has_place ? fmt::format("{},{}", parameter.key, flag) : flag, keep,
         std::string(parameter.help));
   }
   if (reads_files) {
@@ -82,8 +81,9 @@ void add_probe(CLI::App& app, Arguments& arguments) {
           "--model", [&fields](const std::string& name) { fields["model"] = name; },
           "The model to ask for")
       ->required();
-  probe->add_option("--protocol", fields["probe_protocol"] = "openai-chat",
-                    "openai-chat or anthropic [openai-chat]");
+  probe->add_option("--protocol",
+                    fields["protocol_of_endpoint"] = conversation::Protocol::usual().name,
+                    conversation::Protocol::choices());
   probe->add_option("--via", fields["via"] = "nowline",
                     "nowline in process, gateway by the as-of header, or direct by the endpoint's "
                     "own clock [nowline]");
@@ -117,7 +117,7 @@ void describe(CLI::App& app, Arguments& arguments) {
   serve->footer(examples("nowline serve --upstream https://api.openai.com/v1 --tz Asia/Shanghai"));
   add_settings(*serve, arguments, Setting::Group::server, "Server");
   add_settings(*serve, arguments, Setting::Group::gateway, "Gateway");
-  for (const Operation& operation : ops::operations()) {
+  for (const Operation& operation : engine::operations()) {
     add_operation(app, operation, arguments);
   }
   app.add_subcommand("openapi", "Print the OpenAPI document of the HTTP API")

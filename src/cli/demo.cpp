@@ -4,8 +4,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "audit/record.hpp"
+#include "cli/arguments.hpp"
 #include "cli/files.hpp"
-#include "cli/trials.hpp"
 #include "server/scripted_model.hpp"
 #include "server/server.hpp"
 
@@ -37,12 +38,12 @@ void add_memory_and_documents(ops::Service& service, const TimeContext& evening)
                        {"last_key_conclusion", "Returns rose 12% after the sizing chart changed."},
                        {"last_data_range", "past 7 days"},
                        {"moved", "The warehouse moved yesterday."}};
-  ops::run(service,
-           to_text({{"conversation", "demo"},
-                    {"values", values},
-                    {"lifetimes", {{"moved", "lasting"}}},
-                    {"as_of", format_instant(evening.as_of())}}),
-           "remember");
+  engine::run(service,
+              to_text({{"conversation", "demo"},
+                       {"values", values},
+                       {"lifetimes", {{"moved", "lasting"}}},
+                       {"as_of", format_instant(evening.as_of())}}),
+              "remember");
 
   const Json documents = {
       {{"id", "refunds-1"},
@@ -59,7 +60,7 @@ void add_memory_and_documents(ops::Service& service, const TimeContext& evening)
        {"text", "Shipping is free above 50 euros, and a late parcel earns a refund."},
        {"created_at", ago(20)},
        {"valid_until", ago(-60)}}};
-  ops::run(service, to_text({{"collection", "policies"}, {"documents", documents}}), "ingest");
+  engine::run(service, to_text({{"collection", "policies"}, {"documents", documents}}), "ingest");
 }
 
 void play(ops::Service& service, const std::string& url, const std::vector<Line>& script,
@@ -77,12 +78,12 @@ void play(ops::Service& service, const std::string& url, const std::vector<Line>
                  to_text({{"model", "scripted"}, {"messages", messages}}));
     messages.push_back({{"role", "assistant"}, {"content", answer}});
 
-    const Json record = parse_json(service.store.records({.limit = 1}).at(0).json);
+    const auto record = audit::Record::read(service.store.records({.limit = 1}).at(0).json);
     fmt::print("\n{}  user: {}\n{}\n       model: {}\n",
-               zone.at(midnight + from_midnight).clock().substr(0, 5), question,
-               record["note"].get<std::string>(), answer);
-    for (const Json& finding : record["findings"]) {
-      fmt::print("       flagged: {}\n", finding["message"].get<std::string>());
+               zone.at(midnight + from_midnight).clock().substr(0, 5), question, record.note,
+               answer);
+    for (const shapes::Finding& finding : record.findings) {
+      fmt::print("       flagged: {}\n", finding.message);
     }
   }
   add_memory_and_documents(service, {midnight - 15min, zone});
@@ -105,10 +106,10 @@ int run_demo(ops::Service& service, Arguments& /*arguments*/) {
   ops::Service own({.now = service.settings.now,
                     .zone = zone,
                     .data_dir = folder.path(),
-                    .server = {.listen = service.settings.server.listen,
-                               .upstream = model.url(),
-                               .log_level = "error",
-                               .allow_as_of = true}},
+                    .allow_as_of = true,
+                    .listen = service.settings.listen,
+                    .upstream = model.url(),
+                    .log_level = "error"},
                    service.clock);
   own.post = service.post;
   std::jthread player;

@@ -1,13 +1,14 @@
-#include "cli/diagnose.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/arguments.hpp"
 #include "cli/files.hpp"
+#include "cli/print.hpp"
 #include "language/language.hpp"
+#include "ops/records.hpp"
 #include "text/text.hpp"
 
 namespace nowline::cli {
@@ -71,6 +72,29 @@ std::string prompt_in(const std::filesystem::path& file) {
 
 }  // namespace
 
+// Page by page, as JSON Lines, so that a log of any size can be exported. A limit of 0 is none.
+int list_records(ops::Service& service, Arguments& arguments) {
+  constexpr std::int64_t page = 1000;
+  ops::Context context = ops::Context::of(service);
+  auto request = request_of<ops::Audit>(arguments);
+  std::int64_t left =
+      request.limit == 0 ? std::numeric_limits<std::int64_t>::max() : request.limit.value_or(50);
+  for (; left > 0; left = request.before ? left - page : 0) {
+    request.limit = std::min(left, page);
+    const ops::Audit::Result result = request.run(context);
+    if (!arguments.json && (!result.records.empty() || !request.before)) {
+      show(ops::Result::of(result, context), arguments);
+    }
+    for (const audit::Record& record : result.records) {
+      if (arguments.json || !request.id.empty()) {
+        fmt::print("{}\n", arguments.json ? json::text_of(record) : record.note);
+      }
+    }
+    request.before = result.next;
+  }
+  return 0;
+}
+
 int lint_files(ops::Service& service, Arguments& arguments) {
   if (arguments.paths.size() == 1 && arguments.paths[0].find(' ') != std::string::npos &&
       arguments.paths[0].find('/') == std::string::npos) {
@@ -79,31 +103,31 @@ int lint_files(ops::Service& service, Arguments& arguments) {
     }
   }
   if (arguments.paths.empty()) {
-    return show("lint", run_operation(service, "lint", arguments), arguments);
+    return run_and_show(service, "lint", arguments);
   }
 
   arguments.fields["text"] = "";
-  ops::Result all = run_operation(service, "lint", arguments);
-  all.fields["unreadable"] = Json::array();
+  ops::Context context = ops::Context::of(service);
+  auto request = request_of<ops::Lint>(arguments);
+  request.run(context);  // A bad option is no fault of a file's.
+
+  LintedFiles all;
   for (const std::string& path : arguments.paths) {
     for (const std::filesystem::path& file : files_at(path, prompt_extensions)) {
       try {
-        arguments.fields["text"] = prompt_in(file) + '\n';
-        ops::Result result = run_operation(service, "lint", arguments);
-        for (Json& finding : result.fields["findings"]) {
-          finding["file"] = file.string();
-          all.fields["findings"].push_back(std::move(finding));
+        request.text = prompt_in(file) + '\n';
+        for (const ops::Lint::Finding& finding : request.run(context).findings) {
+          all.findings.push_back({finding, file});
         }
       } catch (const Error& error) {
         fmt::print(stderr, "nowline: {}: {}\n", file.string(), error.what());
-        all.fields["unreadable"].push_back(file.string());
+        all.unreadable.push_back(file);
       }
     }
   }
-  all.negative = !all.fields["findings"].empty();
-  all.fields["ok"] = !all.negative && all.fields["unreadable"].empty();
-  const int status = show("lint", all, arguments);
-  return all.fields["unreadable"].empty() ? status : 2;
+  all.ok = all.findings.empty() && all.unreadable.empty();
+  const int status = show(ops::Result::of(all, context), arguments);
+  return all.unreadable.empty() ? status : 2;
 }
 
 int inspect_files(ops::Service& service, Arguments& arguments) {
@@ -115,13 +139,10 @@ int inspect_files(ops::Service& service, Arguments& arguments) {
     arguments.paths = {"-"};
   }
   for (const std::string& path : arguments.paths) {
-    try {
-      arguments.fields[&path == arguments.paths.data() ? "input" : "next"] = read_text(path);
-    } catch (const Error& error) {
-      throw Error(error.code(), fmt::format("{}: {}", path, error.what()));
-    }
+    arguments.fields[&path == arguments.paths.data() ? "input" : "next"] =
+        with_place(path, [&path] { return read_text(path); });
   }
-  return show("inspect", run_operation(service, "inspect", arguments), arguments);
+  return run_and_show(service, "inspect", arguments);
 }
 
 }  // namespace nowline::cli

@@ -83,7 +83,7 @@ std::pair<std::size_t, char> find_header(std::string_view csv) {
               "It has no header with the columns id, text and created_at.");
 }
 
-void read_csv(std::string_view csv, const std::string& name, ops::Ingest& ingest) {
+void read_csv(std::string_view csv, const std::string& name, ops::Intake& ingest) {
   const auto [header_line, separator] = find_header(csv);
   std::vector<std::string> header;
   for (const auto& [line, cells] : rows_of(csv, separator)) {
@@ -110,7 +110,7 @@ void read_csv(std::string_view csv, const std::string& name, ops::Ingest& ingest
 }
 
 // JSON Lines, or one array.
-void read_json(std::string_view json, const std::string& name, ops::Ingest& ingest) {
+void read_json(std::string_view json, const std::string& name, ops::Intake& ingest) {
   const auto add = [&ingest](const Json& fields, const std::string& place) {
     fields.is_object()
         ? ingest.add(fields, place)
@@ -151,7 +151,7 @@ Json json_of(const YAML::Node& node, int& budget) {
 }
 
 void read_page(std::string_view page, const std::string& name, const std::string& id,
-               ops::Ingest& ingest) {
+               ops::Intake& ingest) {
   page = text::trim(page);
   Json fields = Json::object();
   if (std::string_view rest = page; !rest.empty() && text::trim(take_line(rest)) == "---") {
@@ -196,7 +196,7 @@ void each_json_line(std::string_view text,
   }
 }
 
-void read_documents(const std::filesystem::path& file, const std::string& id, ops::Ingest& ingest) {
+void read_documents(const std::filesystem::path& file, const std::string& id, ops::Intake& ingest) {
   const std::string content = read_text(file, largest_file);
   const std::string extension = extension_of(file);
   if (extension == "csv" || extension == "tsv") {

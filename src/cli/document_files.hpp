@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "ops/collection_operations.hpp"
+#include "ops/collections.hpp"
 
 namespace nowline::cli {
 
@@ -11,7 +11,7 @@ constexpr std::string_view document_extensions = "jsonl ndjson csv tsv md markdo
 
 /// Adds a file's documents, each with its line. `id` is that of a file which is one document.
 /// Throws Error if the file as a whole cannot be read.
-void read_documents(const std::filesystem::path& file, const std::string& id, ops::Ingest& ingest);
+void read_documents(const std::filesystem::path& file, const std::string& id, ops::Intake& ingest);
 
 /// Calls `read` with each line that is not blank, and its number. One that is not JSON comes
 /// as a discarded value.

@@ -1,401 +1,313 @@
 #include "cli/print.hpp"
 
-#include <map>
+#include <typeindex>
 
-#include <fmt/format.h>
-
-#include "language/language.hpp"
+#include "adapters/tools.hpp"
+#include "ops/calls.hpp"
+#include "ops/memories.hpp"
+#include "ops/records.hpp"
+#include "ops/searches.hpp"
+#include "ops/times.hpp"
 #include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {
 
-std::string text_of(const Json& json, const char* key) {
-  const Json value = json.value(key, Json());
-  return value.is_null() ? "" : to_plain_text(value);
+using namespace ops;
+
+std::string days_of(const DateRange& range) {
+  return Language::usual().wording().range(range);
 }
 
-std::string dates_of(const Json& reading) {
-  const std::string grain = text_of(reading, "grain");
-  if (grain == "second" || grain == "minute" || grain == "hour") {
-    const std::string from = text_of(reading["instants"], "from");
-    const std::string until = text_of(reading["instants"], "until");
-    if (reading["kind"] == "instant") {
-      return fmt::format(
-          "{} {}", from,
-          Language::usual().wording().weekday(Date::parse(from.substr(0, 10)).weekday()));
-    }
-    return (from.empty() ? "" : "from " + from + (until.empty() ? "" : " ")) +
-           (until.empty() ? "" : "until " + until);
+std::string dates_of(const shapes::Reading& reading) {
+  const auto& [from, until] = reading.instants;
+  if (reading.grain > Grain::hour) {
+    return days_of(reading.range);
   }
-  const auto end = [&reading](const char* key) {
-    const std::string date = text_of(reading["range"], key);
-    return date.empty() ? std::nullopt : std::optional(Date::parse(date));
-  };
-  return Language::usual().wording().range({end("start"), end("end")});
+  if (reading.kind == Kind::instant) {
+    return fmt::format("{} {}", from->text, name_of(from->date().weekday()));
+  }
+  return (from ? "from " + from->text + (until ? " " : "") : "") +
+         (until ? "until " + until->text : "");
 }
 
-std::string resolution_lines(const Json& resolution) {
-  std::string lines = text_of(resolution, "text") + ": ";
-  if (resolution["status"] != "resolved") {
-    lines += fmt::format("{}. {}", text_of(resolution, "status"), text_of(resolution, "reason"));
-  } else if (resolution.contains("range")) {
-    lines += dates_of(resolution);
-  } else {
-    lines += fmt::format("a {}, not a date", text_of(resolution, "kind"));
-  }
-  if (resolution["status"] == "resolved" && !resolution["policies"].empty()) {
-    lines += fmt::format("  [{}]",
-                         fmt::join(resolution["policies"].get<std::vector<std::string>>(), ", "));
-  }
-
-  for (const Json& candidate : resolution.value("candidates", Json::array())) {
-    lines += "\n  " + dates_of(candidate);
-  }
-  for (const Json& time : resolution.value("possible_times", Json::array())) {
-    lines += "\n  perhaps at " + time.get<std::string>();
-  }
-  for (const Json& comparison : resolution.value("comparisons", Json::array())) {
-    lines += fmt::format("\n  {}: {}", text_of(comparison, "basis"), dates_of(comparison));
-  }
-  return lines + '\n';
-}
-
-std::string each(const Json& list, std::string (*line)(const Json&), std::string_view if_none) {
-  std::string lines;
-  for (const Json& element : list) {
-    lines += line(element);
-  }
-  return list.empty() ? std::string(if_none) : lines;
-}
-
-std::string finding_line(const Json& finding) {
-  return fmt::format("{}: {}\n", text_of(finding, "code"), text_of(finding, "message"));
-}
-
-std::string print_now(const Json& result) {
-  return fmt::format("{} {} {} {} (UTC{})\nas-of {}\n", text_of(result, "local_date"),
-                     text_of(result, "weekday"), text_of(result, "local_time"),
-                     text_of(result, "time_zone"), text_of(result, "utc_offset"),
-                     text_of(result, "as_of"));
-}
-
-std::string print_scan(const Json& result) {
-  return each(result["mentions"], resolution_lines, "No time expressions.\n");
-}
-
-std::string print_text(const Json& result) {
-  const std::string text = text_of(result, "text");
+std::string ended(const std::string& text) {
   return text.ends_with('\n') ? text : text + '\n';
 }
 
-std::string print_convert(const Json& result) {
-  if (!result.contains("target")) {
-    return resolution_lines(result);
+/// Gives each result, and each part of one, as lines.
+struct Printer {
+  const TimeContext& time;
+
+  template <class List>
+  std::string each(const List& list, std::string_view if_none = {}) const {
+    std::string all;
+    for (const auto& element : list) {
+      all += lines(element);
+    }
+    return all.empty() ? std::string(if_none) : all;
   }
-  const auto line = [](const Json& side) {
-    return fmt::format("{} {} {}\n", text_of(side, "datetime"), text_of(side, "weekday"),
-                       text_of(side, "time_zone"));
-  };
-  return line(result["source"]) + line(result["target"]);
-}
 
-std::string print_between(const Json& result) {
-  const std::string ends = resolution_lines(result["from"]) + resolution_lines(result["to"]);
-  if (!result.contains("days")) {
-    return result["from"]["status"] == "resolved" && result["to"]["status"] == "resolved"
-               ? ends + text_of(result, "reason") + '\n'
-               : ends;
+  static std::string each_text(const std::vector<std::string>& list, std::string_view before,
+                               std::string_view after = "\n") {
+    std::string all;
+    for (const std::string& text : list) {
+      all += fmt::format("{}{}{}", before, text, after);
+    }
+    return all;
   }
-  const std::string business = result["business_days"].is_null()
-                                   ? "unknown. " + text_of(result, "business_days_reason")
-                                   : text_of(result, "business_days");
-  return ends + fmt::format("days: {}\nbusiness days: {}\nexactly: {}\n", text_of(result, "days"),
-                            business, text_of(result, "duration"));
-}
 
-std::string print_check(const Json& result) {
-  const std::string against = result["windows"].empty()
-                                  ? "no window was asked about"
-                                  : "window " + dates_of({{"range", result["windows"].front()}});
-  return each(result["findings"], finding_line, fmt::format("ok ({})\n", against));
-}
+  // Times.
 
-std::string record_lines(const Json& record) {
-  const std::string cached = record["cached_tokens"].is_null()
-                                 ? ""
-                                 : fmt::format("  cached {}/{}", text_of(record, "cached_tokens"),
-                                               text_of(record, "input_tokens"));
-  // The model's name came from a client, so it is printed as JSON, which escapes control codes.
-  std::string lines = fmt::format("{}  {} {}  {}  {}{}\n", text_of(record, "id"),
-                                  text_of(record, "as_of"), text_of(record, "time_zone"),
-                                  to_text(record["model"]), text_of(record, "verdict"), cached);
-  for (const Json& finding : record["findings"]) {
-    lines += "  " + finding_line(finding);
+  static std::string lines(const shapes::Meaning& meaning) {
+    std::string all = meaning.text + ": ";
+    if (meaning.reason) {
+      all += fmt::format("{}. {}", name_of(meaning.status), *meaning.reason);
+    } else {
+      all += meaning.range ? dates_of(*meaning.reading())
+                           : fmt::format("a {}, not a date", name_of(*meaning.kind));
+      all +=
+          meaning.policies.empty() ? "" : fmt::format("  [{}]", fmt::join(meaning.policies, ", "));
+    }
+    for (const shapes::Reading& candidate : meaning.candidates) {
+      all += "\n  " + dates_of(candidate);
+    }
+    for (const shapes::ZonedTime& possible : meaning.possible_times) {
+      all += "\n  perhaps at " + possible.text;
+    }
+    for (const shapes::Comparison& comparison : meaning.comparisons) {
+      all += fmt::format("\n  {}: {}", comparison.basis, dates_of(comparison));
+    }
+    return all + '\n';
   }
-  for (const Json& failure : record.value("failures", Json::array())) {
-    lines += "  " + failure.get<std::string>() + '\n';
+
+  std::string lines(const Now::Result& now) const {
+    return fmt::format("{} {} {} {} (UTC{})\nas-of {}\n", time.today().iso(), now.weekday,
+                       now.local_time, time.zone().name(), now.utc_offset,
+                       format_instant(time.as_of()));
   }
-  return lines;
-}
-
-std::string print_audit(const Json& result) {
-  const Json& records = result["records"];
-  const bool one_record = result.contains("id") && records.size() == 1;
-  return each(records, record_lines, "No records.\n") +
-         (one_record ? text_of(records.front(), "note") + '\n' : "");
-}
-
-std::string print_replay(const Json& result) {
-  std::string lines =
-      fmt::format("as-of {} {}\n", text_of(result, "as_of"), text_of(result, "time_zone")) +
-      each(result["expressions"], resolution_lines, "");
-  for (const Json& text : result["skipped"]) {
-    lines +=
-        text.get<std::string>() + ": skipped. It needs the words around it, which were not kept.\n";
+  std::string lines(const Scan::Result& scanned) const {
+    return each(scanned.mentions, "No time expressions.\n");
   }
-  return lines + each(
-                     result["differences"],
-                     [](const Json& difference) {
-                       return "DIFFERS from the record, which has " +
-                              resolution_lines(difference["recorded"]);
-                     },
-                     "Same as recorded.\n");
-}
-
-std::string print_remember(const Json& result) {
-  std::string lines;
-  for (const auto& [key, variable] : result["values"].items()) {
-    lines += fmt::format("{} = {}  [{}]\n", key, to_text(variable["value"]),
-                         text_of(variable, "lifetime"));
+  static std::string lines(const Anchor::Result& anchored) { return ended(anchored.text); }
+  static std::string lines(const Stamp::Result& stamped) { return stamped.arguments.text + '\n'; }
+  static std::string lines(const WallTime& side) {
+    return fmt::format("{} {} {}\n", side.datetime.text, side.weekday, side.time_zone.text);
   }
-  return lines;
-}
+  static std::string lines(const Convert::Result& converted) {
+    return converted.target ? lines(*converted.source) + lines(*converted.target)
+                            : lines(static_cast<const shapes::Meaning&>(converted));
+  }
+  static std::string lines(const Between::Result& apart) {
+    const std::string ends = lines(apart.from) + lines(apart.to);
+    if (!apart.days) {
+      return apart.from.reason || apart.to.reason ? ends : ends + *apart.reason + '\n';
+    }
+    return fmt::format("{}days: {}\nbusiness days: {}\nexactly: {}\n", ends, *apart.days,
+                       *apart.business_days ? std::to_string(**apart.business_days)
+                                            : "unknown. " + apart.business_days_reason,
+                       *apart.duration);
+  }
+  static std::string lines(const Boundaries::Boundary& one) {
+    return fmt::format("{} {:9} {}\n", one.at.text, one.weekday, one.name);
+  }
+  std::string lines(const Boundaries::Result& result) const { return each(result.boundaries); }
 
-std::string print_recall(const Json& result) {
-  return result["values"].empty() ? "Nothing is remembered.\n" : text_of(result, "prompt") + '\n';
-}
+  // Calls and their records.
 
-std::string print_forget(const Json& result) {
-  return each(
-      result["forgotten"],
-      [](const Json& key) { return "Forgot " + key.get<std::string>() + '\n'; },
-      "There was nothing to forget.\n");
-}
+  static std::string lines(const Prepare::Result& prepared) {
+    // The body alone goes to stdout, so that it can be piped on.
+    fmt::print(stderr, "id {}\n{}", prepared.id, each_text(prepared.failures, "nowline: "));
+    return prepared.body.text + '\n';
+  }
+  static std::string lines(const shapes::Finding& finding) {
+    return fmt::format("{}: {}\n", finding.code, finding.message);
+  }
+  std::string lines(const Check::Result& checked) const {
+    return each(checked.findings,
+                fmt::format("ok ({})\n", checked.windows.empty()
+                                             ? "no window was asked about"
+                                             : "window " + days_of(checked.windows.front())));
+  }
+  static std::string lines(const audit::Record& record) {
+    // The model's name came from a client, so it is printed as JSON, which escapes control codes.
+    std::string all = fmt::format(
+        "{}  {} {}  {}  {}{}\n", record.id, format_instant(record.as_of), record.time_zone.text,
+        json_string(record.model), name_of(record.verdict),
+        record.cached_tokens
+            ? fmt::format("  cached {}/{}", *record.cached_tokens, record.input_tokens.value_or(0))
+            : "");
+    for (const shapes::Finding& finding : record.findings) {
+      all += "  " + lines(finding);
+    }
+    return all + each_text(record.failures, "  ");
+  }
+  std::string lines(const Audit::Result& result) const {
+    return each(result.records, "No records.\n");
+  }
+  static std::string lines(const audit::Replayed::Difference& one) {
+    return "DIFFERS from the record, which has " + lines(one.recorded);
+  }
+  std::string lines(const audit::Replayed& replayed) const {
+    return fmt::format("as-of {} {}\n", format_instant(time.as_of()), time.zone().name()) +
+           each(replayed.expressions) +
+           each_text(replayed.skipped, "",
+                     ": skipped. It needs the words around it, which were not kept.\n") +
+           each(replayed.differences, "Same as recorded.\n");
+  }
+  static std::string lines(const Traffic::Bucket& one) {
+    return one.requests == 0 ? ""
+                             : fmt::format("{}  {} requests, {} flagged, cached {}/{}\n",
+                                           format_instant(one.from), one.requests, one.flagged,
+                                           one.cached_tokens, one.input_tokens);
+  }
+  std::string lines(const Traffic::Result& result) const {
+    return each(result.buckets, "No requests.\n");
+  }
+  static std::string lines(const Timeline::Turn& turn) {
+    return fmt::format("{}\n{}\n\n", turn.at.text, turn.note);
+  }
+  std::string lines(const Timeline::Result& result) const { return each(result.turns); }
 
-std::string print_intent(const Json& result) {
-  return text_of(result, "intent") + '\n';
-}
+  // Memory.
 
-std::string print_lint(const Json& result) {
-  return each(
-      result["findings"],
-      [](const Json& finding) {
-        return fmt::format("{}:{}:{}: {}: {}: {}\n  Fix: {}\n", finding.value("file", "-"),
-                           text_of(finding, "line"), text_of(finding, "column"),
-                           text_of(finding, "code"), to_text(finding["text"]),
-                           text_of(finding, "message"), text_of(finding, "fix"));
-      },
-      "No findings.\n");
-}
+  static std::string lines(const std::pair<std::string, Variables::Variable>& one) {
+    return fmt::format("{} = {}  [{}]\n", one.first, one.second.value.text, one.second.lifetime);
+  }
+  std::string lines(const Variables& stored) const { return each(stored.values); }
+  static std::string lines(const Recall::Result& recalled) {
+    return recalled.values.empty() ? "Nothing is remembered.\n" : recalled.prompt + '\n';
+  }
+  static std::string lines(const Forget::Result& result) {
+    return result.forgotten.empty() ? "There was nothing to forget.\n"
+                                    : each_text(result.forgotten, "Forgot ");
+  }
+  static std::string lines(const memory::Intent& found) { return found.intent + '\n'; }
+  static std::string lines(const History::Result& history) { return ended(history.text); }
 
-std::string print_inspect(const Json& result) {
-  std::string lines;
-  for (const Json& check : result["checks"]) {
-    lines += fmt::format("{:5}{}\n",
-                         check["ok"].is_null() ? "n/a" : (check["ok"] == true ? "ok" : "FAIL"),
-                         text_of(check, "title"));
-    std::string advice;
-    for (const Json& finding : result["findings"]) {
-      if (finding["check"] == check["name"]) {
-        const std::string own = fmt::format("     {}\n     Fix: {}\n", text_of(finding, "message"),
-                                            text_of(finding, "fix"));
-        lines += own == advice ? "" : own;
-        lines += fmt::format("       {} {}\n", text_of(finding, "path"),
-                             text_of(finding, "text").empty() ? "" : to_text(finding["text"]));
-        advice = own;
+  // Prompts.
+
+  static std::string lines(const Lint::Finding& one, std::string_view file = "-") {
+    return fmt::format("{}:{}:{}: {}: {}: {}\n  Fix: {}\n", file, one.line, one.column, one.code,
+                       json_string(one.text), one.message, one.fix);
+  }
+  static std::string lines(const LintedFiles::Finding& one) { return lines(one, one.file); }
+  std::string lines(const Lint::Result& linted) const {
+    return each(linted.findings, "No findings.\n");
+  }
+  std::string lines(const LintedFiles& linted) const {
+    return each(linted.findings, "No findings.\n");
+  }
+  static std::string lines(const diagnosis::Diagnosis& diagnosis) {
+    std::string all;
+    for (const auto& [name, title, ok] : diagnosis.checks) {
+      all += fmt::format("{:5}{}\n", ok ? (*ok ? "ok" : "FAIL") : "n/a", title);
+      std::string_view advised;
+      for (const auto& finding : diagnosis.findings) {
+        if (finding.check == name) {
+          all += std::exchange(advised, finding.code) == finding.code
+                     ? ""
+                     : fmt::format("     {}\n     Fix: {}\n", finding.message, finding.fix);
+          all += fmt::format("       {} {}\n", finding.path,
+                             finding.text.empty() ? "" : json_string(finding.text));
+        }
       }
     }
-  }
-  if (const Json difference = result.value("difference", Json()); !difference.is_null()) {
-    return lines +
-           fmt::format(
-               "The prefixes first differ in {} at {}: {} became {}. Time is {}the cause.\n",
-               text_of(difference, "path"), text_of(difference, "offset"),
-               to_text(difference["first"]), to_text(difference["second"]),
-               difference["time_is_cause"] == true ? "" : "not ");
-  }
-  return result.contains("difference") ? lines + "One request begins with the whole of the other.\n"
-                                       : lines;
-}
-
-std::string print_template(const Json& result) {
-  return result.contains("text")
-             ? print_text(result)
-             : each(
-                   result["templates"],
-                   [](const Json& one) {
-                     const auto presets = one["presets"].get<std::vector<std::string>>();
-                     return fmt::format("{}: {}\n{}", text_of(one, "name"), text_of(one, "summary"),
-                                        presets.empty() ? ""
-                                                        : fmt::format("  presets: {}\n",
-                                                                      fmt::join(presets, ", ")));
-                   },
-                   "");
-}
-
-std::string collection_line(const Json& collection) {
-  return fmt::format(
-      "{}: {} documents in {} chunks, {}, half-life {} days{}\n", text_of(collection, "name"),
-      text_of(collection, "documents"), text_of(collection, "chunks"),
-      text_of(collection, "time_zone"), collection["half_life_days"].get<double>(),
-      collection["dimension"] == 0 ? "" : ", vectors of " + text_of(collection, "dimension"));
-}
-
-std::string print_ingest(const Json& result) {
-  return fmt::format("Stored {}. {}", text_of(result, "stored"),
-                     collection_line(result["collection"]));
-}
-
-std::string print_collections(const Json& result) {
-  return each(result["collections"], collection_line,
-              "No collections. Make one with nowline ingest.\n");
-}
-
-std::string document_line(const Json& document, const Zone& zone) {
-  std::string line = text_of(document, "id");
-  for (const auto& [key, words] : {std::pair{"created_at", "written"},
-                                   {"valid_from", "valid from"},
-                                   {"valid_until", "valid through"}}) {
-    if (document[key].is_string()) {
-      const Instant instant = parse_instant(text_of(document, key)) -
-                              Instant::duration(std::string_view(key) == "valid_until" ? 1 : 0);
-      line += fmt::format("  {} {}", words, zone.at(instant).date.iso());
+    if (!diagnosis.difference || !*diagnosis.difference) {
+      return diagnosis.difference ? all + "One request begins with the whole of the other.\n" : all;
     }
+    const auto& [path, offset, first, second, time_is_cause] = **diagnosis.difference;
+    return all + fmt::format(
+                     "The prefixes first differ in {} at {}: {} became {}. Time is {}the cause.\n",
+                     path, offset, json_string(first), json_string(second),
+                     time_is_cause ? "" : "not ");
   }
-  return line;
-}
-
-std::string print_documents(const Json& result) {
-  std::string lines;
-  for (const Json& document : result["documents"]) {
-    lines += document_line(document, Zone::parse(text_of(result, "time_zone"))) + '\n';
+  static std::string lines(const Template::Summary& one) {
+    return fmt::format(
+        "{}: {}\n{}", one.name, one.summary,
+        one.presets.empty() ? "" : fmt::format("  presets: {}\n", fmt::join(one.presets, ", ")));
   }
-  return result["next"].is_null()
-             ? lines
-             : fmt::format("{}For more, add --after {}\n", lines, to_text(result["next"]));
-}
-
-std::string print_hits(const Json& result) {
-  const Json& query = result["query"];
-  std::string lines = fmt::format("As of {}{}\n", text_of(query, "local_date"),
-                                  query["range"].is_null() ? "" : ", within " + dates_of(query));
-  lines += result["notice"].is_null() ? "" : text_of(result, "notice") + '\n';
-  for (const Json& hit : result["hits"]) {
-    const std::string text = text_of(hit, "text");
-    lines += fmt::format(
-        "{:.2f}  {}  (similarity {:.2f}, recency {:.2f}{})\n      {}\n", hit["score"].get<double>(),
-        document_line(hit, Zone::parse(text_of(result, "time_zone"))),
-        hit["similarity"].get<double>(), hit["recency"].get<double>(),
-        hit["superseded_by"].is_null() ? "" : ", superseded by " + text_of(hit, "superseded_by"),
-        to_text(text::prefix(text, 200)));
+  std::string lines(const Template::Result& result) const {
+    return result.text ? ended(*result.text) : each(result.templates);
   }
-  return result["hits"].empty() ? lines + "No valid document matches.\n" : lines;
-}
+  static std::string lines(const adapters::Tools::Result& result) {
+    return parse_json(json::text_of(result.tools)).dump(2) + '\n';
+  }
+  static std::string lines(const adapters::CallTool::Result& result) {
+    return result.content + '\n';
+  }
 
-std::string print_delete(const Json& result) {
-  return fmt::format("Deleted {}.\n", text_of(result, "deleted"));
-}
+  // Retrieval.
 
-std::string print_filter(const Json& result) {
-  return fmt::format("Qdrant: {}\nSQL: {}\nParameters: {}\n", text_of(result, "qdrant"),
-                     text_of(result["sql"], "where"), text_of(result["sql"], "parameters"));
-}
+  static std::string lines(const Collection& one) {
+    return fmt::format("{}: {} documents in {} chunks, {}, half-life {} days{}\n", one.name,
+                       one.documents, one.chunks, one.zone, one.half_life_days,
+                       one.dimension == 0 ? "" : fmt::format(", vectors of {}", one.dimension));
+  }
+  static std::string lines(const Ingest::Result& result) {
+    return fmt::format("Stored {}. {}", result.stored, lines(result.collection));
+  }
+  std::string lines(const Collections::Result& result) const {
+    return each(result.collections, "No collections. Make one with nowline ingest.\n");
+  }
+  std::string lines(const Document& document, std::string_view end = "\n") const {
+    const auto day = [this](Instant instant) { return time.zone().at(instant).date.iso(); };
+    return fmt::format("{}  written {}{}{}{}", document.id, day(document.created_at),
+                       document.valid_from ? "  valid from " + day(*document.valid_from) : "",
+                       document.valid_until
+                           ? "  valid through " + day(*document.valid_until - Instant::duration(1))
+                           : "",
+                       end);
+  }
+  std::string lines(const Documents::Result& result) const {
+    return each(result.documents) +
+           (result.next ? fmt::format("For more, add --after {}\n", json_string(*result.next))
+                        : "");
+  }
+  std::string lines(const Hit& hit) const {
+    return fmt::format("{:.2f}  {}  (similarity {:.2f}, recency {:.2f}{})\n      {}\n", hit.score,
+                       lines(hit, ""), hit.similarity, hit.recency,
+                       hit.superseded_by ? ", superseded by " + *hit.superseded_by : "",
+                       json_string(text::prefix(hit.text, 200)));
+  }
+  std::string lines(const Hits& found) const {
+    return fmt::format("As of {}{}\n{}{}", found.query.local_date.iso(),
+                       found.query.range ? ", within " + days_of(*found.query.range) : "",
+                       found.notice ? *found.notice + '\n' : "",
+                       each(found.hits, "No valid document matches.\n"));
+  }
+  static std::string lines(const Delete::Result& result) {
+    return fmt::format("Deleted {}.\n", result.deleted);
+  }
+  static std::string lines(const Filter::Result& result) {
+    return fmt::format("Qdrant: {}\nSQL: {}\nParameters: {}\n", result.qdrant.text,
+                       result.sql.where, json::text_of(result.sql.parameters));
+  }
+  static std::string lines(const Route::Result& route) {
+    return fmt::format("{}: {}\n", route.retrieve ? "retrieve" : "skip", route.reason);
+  }
 
-std::string print_route(const Json& result) {
-  return fmt::format("{}: {}\n", result["retrieve"] == true ? "retrieve" : "skip",
-                     text_of(result, "reason"));
-}
-
-std::string print_tools(const Json& result) {
-  return result["tools"].dump(2) + '\n';
-}
-
-std::string print_tool_result(const Json& result) {
-  return text_of(result, "content") + '\n';
-}
-
-std::string print_boundaries(const Json& result) {
-  return each(
-      result["boundaries"],
-      [](const Json& one) {
-        return fmt::format("{} {:9} {}\n", text_of(one, "at"), text_of(one, "weekday"),
-                           text_of(one, "name"));
-      },
-      "");
-}
-
-std::string print_traffic(const Json& result) {
-  const std::string lines = each(
-      result["buckets"],
-      [](const Json& one) {
-        return one["requests"] == 0
-                   ? ""
-                   : fmt::format("{}  {} requests, {} flagged, cached {}/{}\n",
-                                 text_of(one, "from"), text_of(one, "requests"),
-                                 text_of(one, "flagged"), text_of(one, "cached_tokens"),
-                                 text_of(one, "input_tokens"));
-      },
-      "");
-  return lines.empty() ? "No requests.\n" : lines;
-}
-
-std::string print_timeline(const Json& result) {
-  return each(
-      result["turns"],
-      [](const Json& turn) {
-        return fmt::format("{}\n{}\n\n", text_of(turn, "at"), text_of(turn, "note"));
-      },
-      "");
-}
+  template <class... Values>
+  std::string as_one_of(const std::any& value) const {
+    std::string all;
+    ((all += value.type() == typeid(Values) ? lines(std::any_cast<const Values&>(value)) : ""),
+     ...);
+    return all;
+  }
+};
 
 }  // namespace
 
-std::string for_a_person(std::string_view operation, const ops::Result& result) {
-  static const std::map<std::string_view, std::string (*)(const Json&)> printers = {
-      {"now", print_now},
-      {"resolve", resolution_lines},
-      {"scan", print_scan},
-      {"anchor", print_text},
-      {"convert", print_convert},
-      {"between", print_between},
-      {"check", print_check},
-      {"audit", print_audit},
-      {"replay", print_replay},
-      {"remember", print_remember},
-      {"recall", print_recall},
-      {"forget", print_forget},
-      {"intent", print_intent},
-      {"history", print_text},
-      {"lint", print_lint},
-      {"inspect", print_inspect},
-      {"template", print_template},
-      {"ingest", print_ingest},
-      {"search", print_hits},
-      {"rerank", print_hits},
-      {"collections", print_collections},
-      {"documents", print_documents},
-      {"delete", print_delete},
-      {"filter", print_filter},
-      {"route", print_route},
-      {"tools", print_tools},
-      {"call_tool", print_tool_result},
-      {"boundaries", print_boundaries},
-      {"traffic", print_traffic},
-      {"timeline", print_timeline}};
-  // A document alone goes to stdout, so that it can be piped on.
-  return result.document_name.empty() ? printers.at(operation)(result.fields)
-                                      : result.document + '\n';
+std::string for_a_person(const ops::Result& result) {
+  return Printer{result.time}
+      .as_one_of<Now::Result, shapes::Resolution, Scan::Result, Anchor::Result, Stamp::Result,
+                 Convert::Result, Between::Result, Boundaries::Result, Prepare::Result,
+                 Check::Result, Audit::Result, audit::Replayed, Traffic::Result, Timeline::Result,
+                 Variables, Recall::Result, Forget::Result, memory::Intent, History::Result,
+                 Lint::Result, LintedFiles, diagnosis::Diagnosis, Template::Result,
+                 adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result, IngestedFiles,
+                 Collections::Result, Documents::Result, Hits, Delete::Result, Filter::Result,
+                 Route::Result>(result.value);
 }
 
 }  // namespace nowline::cli

@@ -1,12 +1,35 @@
 #pragma once
 
-#include <string>
-
-#include "ops/operations.hpp"
+#include "ops/collections.hpp"
+#include "ops/prompts.hpp"
 
 namespace nowline::cli {
 
+/// What `lint` and `ingest` give for files.
+struct LintedFiles {
+  struct Finding : ops::Lint::Finding {
+    std::string file;
+    NOWLINE_FIELDS_AFTER(ops::Lint::Finding, file)
+  };
+
+  bool ok = true;
+  std::vector<Finding> findings;
+  std::vector<std::string> unreadable;
+  NOWLINE_FIELDS(ok, findings, unreadable)
+};
+
+struct IngestedFiles : ops::Ingest::Result {
+  struct Failure {
+    std::string file;
+    std::string message;
+    NOWLINE_FIELDS(file, message)
+  };
+
+  std::vector<Failure> failures;
+  NOWLINE_FIELDS_AFTER(ops::Ingest::Result, failures)
+};
+
 /// An operation's result as a person would want to read it.
-std::string for_a_person(std::string_view operation, const ops::Result& result);
+std::string for_a_person(const ops::Result& result);
 
 }  // namespace nowline::cli

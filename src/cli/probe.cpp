@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/arguments.hpp"
 #include "cli/files.hpp"
-#include "cli/trials.hpp"
-#include "ops/setting_values.hpp"
 #include "probe/report.hpp"
+#include "settings/values.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -19,16 +19,16 @@ using probe::Strategy;
 probe::Endpoint endpoint_of(const ops::Service& service, Arguments& arguments) {
   std::string url = arguments.fields["base_url"];
   url.erase(url.find_last_not_of('/') + 1);
-  const bool anthropic =
-      ops::one_of(arguments.fields["probe_protocol"], {"openai-chat", "anthropic"}) == 1;
+  const auto& protocol = conversation::Protocol::named(arguments.fields["protocol_of_endpoint"],
+                                                       ErrorCode::invalid_setting);
   // Never a provider's own variable, whose key would go to any URL that is probed.
   const char* key = std::getenv("NOWLINE_PROBE_KEY");
-  return {anthropic && !url.ends_with("/v1") ? url + "/v1" : url,
+  return {!protocol.base_has_version && !url.ends_with("/v1") ? url + "/v1" : url,
           arguments.fields["model"],
           key != nullptr ? key : "none",
-          anthropic,
+          &protocol,
           arguments.fields["system"].empty() ? "" : read_text(arguments.fields["system"]),
-          ops::number_from(arguments.fields["max_tokens"], 0, 1'000'000),
+          number_from(arguments.fields["max_tokens"], 0, 1'000'000),
           service.post};
 }
 
@@ -59,7 +59,7 @@ std::vector<Scenario> scenarios_of(Arguments& arguments, std::optional<Instant> 
 
 int run_probe(ops::Service& service, Arguments& arguments) {
   const Strategy tested = std::array{Strategy::nowline, Strategy::none, Strategy::gateway}.at(
-      ops::one_of(arguments.fields["via"], {"nowline", "direct", "gateway"}));
+      one_of(arguments.fields["via"], {"nowline", "direct", "gateway"}));
   const bool compares = arguments.fields.contains("compare");
   if (compares && tested != Strategy::nowline) {
     throw Error(ErrorCode::invalid_request, "--compare needs the model's own URL, and no --via.");

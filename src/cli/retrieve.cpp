@@ -1,20 +1,20 @@
-#include "cli/retrieve.hpp"
-
 #include <optional>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/arguments.hpp"
 #include "cli/document_files.hpp"
 #include "cli/files.hpp"
+#include "cli/print.hpp"
 #include "json/tree.hpp"
-#include "ops/setting_values.hpp"
+#include "settings/values.hpp"
 
 namespace nowline::cli {
 
 int ingest_files(ops::Service& service, Arguments& arguments) {
   if (arguments.fields.contains("documents")) {
-    return show("ingest", run_operation(service, "ingest", arguments), arguments);
+    return run_and_show(service, "ingest", arguments);
   }
   arguments.fields["documents"] = "[]";
   std::vector<std::pair<std::filesystem::path, std::string>> files;
@@ -30,23 +30,22 @@ int ingest_files(ops::Service& service, Arguments& arguments) {
                             document_extensions));
   }
 
-  std::optional<ops::Result> last;
-  std::size_t stored = 0;
+  const auto request = request_of<ops::Ingest>(arguments);
+  const ops::Context context = ops::Context::of(service);
+  IngestedFiles all;
   std::size_t done = 0;
-  Json failures = Json::array();
   for (const auto& file : files) {
     const std::string progress =
         fmt::format("[{}/{}] {}", ++done, files.size(), file.first.string());
     try {
-      last = run_operation(service, "ingest", arguments, [&](ops::Request& request) {
-        ops::Ingest ingest(request);
-        read_documents(file.first, file.second, ingest);
-        return ingest.store([&](std::size_t embedded, std::size_t all) {
-          fmt::print(stderr, "{}: {} of {} chunks embedded\n", progress, embedded, all);
-        });
+      ops::Intake intake(request, context);
+      read_documents(file.first, file.second, intake);
+      const auto [stored, collection] = intake.store([&](std::size_t embedded, std::size_t chunks) {
+        fmt::print(stderr, "{}: {} of {} chunks embedded\n", progress, embedded, chunks);
       });
-      stored += last->fields["stored"].get<std::size_t>();
-      fmt::print(stderr, "{}: {} stored\n", progress, to_text(last->fields["stored"]));
+      all.stored += stored;
+      all.collection = collection;
+      fmt::print(stderr, "{}: {} stored\n", progress, stored);
     } catch (const Error& error) {
       if (files.size() == 1 || error.code() == ErrorCode::store_failed ||
           error.code() == ErrorCode::upstream_failed) {
@@ -54,17 +53,16 @@ int ingest_files(ops::Service& service, Arguments& arguments) {
         throw;
       }
       fmt::print(stderr, "{}: {}\n", progress, error.what());
-      failures.push_back({{"file", file.first.string()}, {"message", error.what()}});
+      all.failures.push_back({file.first, error.what()});
     }
   }
 
-  if (!last) {
-    throw ops::ErrorWithFindings(ErrorCode::invalid_document, "No file could be stored.", failures);
+  if (all.failures.size() == files.size()) {
+    throw ops::ErrorWithFindings(ErrorCode::invalid_document, "No file could be stored.",
+                                 all.failures);
   }
-  last->fields["stored"] = stored;
-  last->fields["failures"] = failures;
-  show("ingest", *last, arguments);
-  return failures.empty() ? 0 : 2;
+  show(ops::Result::of(all, context), arguments);
+  return all.failures.empty() ? 0 : 2;
 }
 
 int train_router(ops::Service& /*service*/, Arguments& arguments) {

@@ -3,5 +3,5 @@ nowline_layer(conversation
     conversation.cpp digest.cpp event_stream.cpp ledger.cpp prepare.cpp stream_relay.cpp
     protocols/anthropic.cpp protocols/content.cpp protocols/openai_chat.cpp
     protocols/openai_responses.cpp protocols/protocol.cpp
-  USES prompt check json
+  USES prompt check json http
   PRIVATE OpenSSL::Crypto)

@@ -149,12 +149,12 @@ class Preparation {
       result_.splices.append_text(last, "\n\n" + entry.note);
       return;
     }
-    const std::string part = text_part(protocol_.text_part_type(), entry.note);
+    const std::string part = text_part(protocol_.text_part_type, entry.note);
     if (turn.content.is_array()) {
       result_.splices.append_element(turn.content, part);
     } else {
       result_.splices.wrap(turn.content,
-                           fmt::format(R"([{{"type":"{}","text":)", protocol_.text_part_type()),
+                           fmt::format(R"([{{"type":"{}","text":)", protocol_.text_part_type),
                            "}," + part + ']');
     }
   }
@@ -165,7 +165,7 @@ class Preparation {
         append_note(conversation_.turns[turn], *entry);
         result_.note = entry->note.empty() ? result_.note : entry->note;
         if (!entry->follow_up.empty()) {
-          add_follow_up(conversation_.turns[turn], entry->follow_up, result_.splices);
+          protocol_.add_follow_up(conversation_.turns[turn], entry->follow_up, result_.splices);
         }
       }
     }
@@ -278,15 +278,6 @@ Prepared prepare(const Protocol& protocol, std::string_view source, JsonValue bo
                  const Conversation& conversation, const Recalled& recalled,
                  const TimeContext& context, const Policy& policy, const PrepareOptions& options) {
   return Preparation(protocol, source, body, conversation, recalled, context, policy).run(options);
-}
-
-void add_follow_up(const Turn& turn, std::string_view text, Splices& splices) {
-  const std::string message = R"({"role":"user","content":)" + json_string(text) + '}';
-  if (turn.message.is_string()) {  // The whole input of a Responses request.
-    splices.wrap(turn.message, R"([{"role":"user","content":)", "}," + message + ']');
-  } else {
-    splices.insert_after(turn.message, message);
-  }
 }
 
 }  // namespace nowline::conversation

@@ -51,7 +51,4 @@ Prepared prepare(const Protocol& protocol, std::string_view source, JsonValue bo
                  const Conversation& conversation, const Recalled& recalled,
                  const TimeContext& context, const Policy& policy, const PrepareOptions& options);
 
-/// Adds a user message after a turn, as a retry does.
-void add_follow_up(const Turn& turn, std::string_view text, Splices& splices);
-
 }  // namespace nowline::conversation

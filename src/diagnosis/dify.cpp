@@ -58,10 +58,8 @@ class DifyInspector {
       : root_(root), inspection_(inspection), nodes_(list_at(root, "workflow.graph.nodes")) {}
 
   Report run() {
-    for (const Check check : {Check::refreshed, Check::prompt, Check::writes, Check::variables,
-                              Check::guard, Check::cache}) {
-      report_.begin(check);
-    }
+    report_.begin({Check::refreshed, Check::prompt, Check::writes, Check::variables, Check::guard,
+                   Check::cache});
     trace_time();
     for (const Node& node : nodes_) {
       inspect_node(node, at(node, "data"));

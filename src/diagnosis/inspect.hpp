@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "diagnosis/report.hpp"
+#include "json/tree.hpp"
+#include "nowline/context.hpp"
 #include "nowline/policy.hpp"
 
 // Where a wrong "today" came from.
@@ -18,16 +20,14 @@ struct Inspection {
 
 /// Inspects a request body, a saved run, an audit record or a Dify export, and says which `kind` it
 /// was. Throws Error if it is none of them.
-Json inspect(std::string_view input, Inspection& inspection);
+Diagnosis inspect(std::string_view input, Inspection& inspection);
 
-/// Where two request bodies first differ, and whether time is the cause. Null if the second only
+/// Where two request bodies first differ, and whether time is the cause. Nothing if the second only
 /// adds to the first.
-Json first_difference(std::string_view first, std::string_view second,
-                      const Inspection& inspection);
+std::optional<Difference> first_difference(std::string_view first, std::string_view second,
+                                           const Inspection& inspection);
 
-/// Nothing if it is not a JSON object.
-std::optional<Json> json_object(std::string_view input);
-Report inspect_run(const Json& run, const Inspection& inspection);
+Report inspect_run(JsonValue run, const Inspection& inspection);
 Report inspect_dify(std::string_view yaml, const Inspection& inspection);
 
 }  // namespace nowline::diagnosis

@@ -29,8 +29,8 @@ void flatten(const Json& value, const std::string& path, std::vector<Place>& lea
 }
 
 std::vector<Place> prefix_of(std::string_view input) {
-  const std::optional<Json> json = json_object(input);
-  const Json body = json ? json->value("request", *json) : Json();
+  const Json json = parse_json(input);
+  const Json body = json.is_object() ? json.value("request", json) : Json();
   if (!body.contains("messages") && !body.contains("input")) {
     throw Error(ErrorCode::invalid_request,
                 "Only two request bodies can be compared, each with `messages` or `input`.");
@@ -62,13 +62,13 @@ Excerpt excerpt_at(std::string_view text, std::size_t byte, const Inspection& in
 
 }  // namespace
 
-Json first_difference(std::string_view first, std::string_view second,
-                      const Inspection& inspection) {
+std::optional<Difference> first_difference(std::string_view first, std::string_view second,
+                                           const Inspection& inspection) {
   const std::vector<Place> earlier = prefix_of(first);
   const std::vector<Place> later = prefix_of(second);
   const auto [one, other] = std::ranges::mismatch(earlier, later, {}, &Place::text, &Place::text);
   if (one == earlier.end() || other == later.end()) {
-    return nullptr;
+    return std::nullopt;
   }
 
   const std::size_t byte =
@@ -76,11 +76,8 @@ Json first_difference(std::string_view first, std::string_view second,
           .size();
   const Excerpt was = excerpt_at(one->text, byte, inspection);
   const Excerpt is = excerpt_at(other->text, byte, inspection);
-  return {{"path", other->path},
-          {"offset", text::length(std::string_view(one->text).substr(0, byte))},
-          {"first", was.text},
-          {"second", is.text},
-          {"time_is_cause", was.is_time || is.is_time}};
+  return Difference{other->path, text::length(std::string_view(one->text).substr(0, byte)),
+                    was.text, is.text, was.is_time || is.is_time};
 }
 
 }  // namespace nowline::diagnosis

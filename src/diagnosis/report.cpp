@@ -1,6 +1,7 @@
 #include "diagnosis/report.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <nlohmann/json.hpp>
 
@@ -23,33 +24,28 @@ constexpr std::array<std::pair<const char*, const char*>, 7> checks = {{
 
 void Report::add(const Fault& fault, Place place) {
   constexpr std::size_t longest_quotation = 200;
-  begin(fault.check);
+  begin({fault.check});
   place.text = std::string(text::prefix(place.text, longest_quotation));
   findings_.emplace_back(fault, std::move(place));
 }
 
-Json Report::json() const {
-  Json report = {{"ok", findings_.empty()}, {"checks", Json::array()}, {"findings", Json::array()}};
+Diagnosis Report::of_kind(std::string_view kind) const {
+  Diagnosis diagnosis{findings_.empty(), kind};
   for (std::size_t index = 0; index < checks.size(); ++index) {
     const auto [name, title] = checks.at(index);
-    const std::size_t before = report["findings"].size();
+    const std::size_t before = diagnosis.findings.size();
     for (const auto& [fault, place] : findings_) {
       if (fault.check == Check(index)) {
-        report["findings"].push_back({{"check", name},
-                                      {"code", fault.code},
-                                      {"path", place.path},
-                                      {"text", place.text},
-                                      {"span", place.span ? to_json(*place.span) : Json()},
-                                      {"message", fault.message},
-                                      {"fix", fault.fix}});
+        diagnosis.findings.push_back(
+            {name, fault.code, place.path, place.text, place.span, fault.message, fault.fix});
       }
     }
-    report["checks"].push_back(
-        {{"name", name},
-         {"title", title},
-         {"ok", begun_.at(index) ? Json(report["findings"].size() == before) : Json()}});
+    diagnosis.checks.push_back({name, title,
+                                begun_.contains(Check(index))
+                                    ? std::optional(diagnosis.findings.size() == before)
+                                    : std::nullopt});
   }
-  return report;
+  return diagnosis;
 }
 
 }  // namespace nowline::diagnosis

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "audit/json.hpp"
+#include "json/fields.hpp"
+#include "nowline/resolution.hpp"
 
 namespace nowline::diagnosis {
 
@@ -26,16 +27,55 @@ struct Place {
   std::optional<Span> span;
 };
 
+/// Where two requests first differ.
+struct Difference {
+  static constexpr std::string_view type_name = "Difference";
+  std::string path;
+  std::size_t offset = 0;
+  std::string first;
+  std::string second;
+  bool time_is_cause = false;
+  NOWLINE_FIELDS(path, offset, first, second, time_is_cause)
+};
+
+struct Diagnosis {
+  struct Outcome {
+    static constexpr std::string_view type_name = "Check";
+    std::string_view name;
+    std::string_view title;
+    /// Null if the check does not apply to the input.
+    json::OrNull<bool> ok;
+    NOWLINE_FIELDS(name, title, ok)
+  };
+  struct Finding {
+    static constexpr std::string_view type_name = "InspectFinding";
+    std::string_view check;
+    std::string_view code;
+    std::string path;
+    std::string text;
+    json::OrNull<Span> span;
+    std::string_view message;
+    std::string_view fix;
+    NOWLINE_FIELDS(check, code, path, text, span, message, fix)
+  };
+
+  bool ok = true;
+  std::string_view kind;
+  std::vector<Outcome> checks;
+  std::vector<Finding> findings;
+  std::optional<json::OrNull<Difference>> difference;
+  NOWLINE_FIELDS(ok, kind, checks, findings, difference)
+};
+
 class Report {
  public:
   /// A check that is never begun is reported as not applying to the input.
-  void begin(Check check) { begun_.at(static_cast<std::size_t>(check)) = true; }
+  void begin(std::initializer_list<Check> checks) { begun_.insert(checks); }
   void add(const Fault& fault, Place place);
-  /// The fields `ok`, `checks` and `findings`.
-  Json json() const;
+  Diagnosis of_kind(std::string_view kind) const;
 
  private:
-  std::array<bool, 7> begun_{};
+  std::set<Check> begun_;
   std::vector<std::pair<Fault, Place>> findings_;
 };
 

@@ -17,32 +17,19 @@ namespace {
 
 using conversation::Protocol;
 
-const Protocol& protocol_of(JsonValue body) {
-  if (body["input"]) {
-    return Protocol::openai_responses();
-  }
-  return body["system"] || body["messages"].raw().find(R"("tool_result")") != std::string_view::npos
-             ? Protocol::anthropic()
-             : Protocol::openai_chat();
-}
-
 class RequestInspector {
  public:
   RequestInspector(const Inspection& inspection, Report& report)
       : inspection_(inspection), report_(report) {}
 
-  void inspect(const std::string& body) {
-    const JsonDocument document(body);
-    const auto conversation = protocol_of(document.root()).read_request(document.root());
+  void inspect(JsonValue body) {
+    const auto conversation = Protocol::of_body(body).read_request(body);
     if (conversation.turns.empty()) {
       throw Error(ErrorCode::invalid_request,
                   "The input has no user message. Give a request body, a run with `request` or "
                   "`variables`, an audit record or a Dify export.");
     }
-    for (const Check check :
-         {Check::refreshed, Check::prompt, Check::memory, Check::guard, Check::cache}) {
-      report_.begin(check);
-    }
+    report_.begin({Check::refreshed, Check::prompt, Check::memory, Check::guard, Check::cache});
 
     for (const JsonValue string : conversation.system) {
       read_system(string.text());
@@ -128,14 +115,16 @@ class RequestInspector {
 };
 
 // Gives whether every value has an updated_at, its own as `recall` gives it or one for them all.
-bool inspect_values(const Json& values, const std::string& path, const Fault& clock_field,
+bool inspect_values(JsonValue values, const std::string& path, const Fault& clock_field,
                     const Inspection& inspection, Report& report) {
+  const bool all_dated = !values["updated_at"].is_missing();
   bool dated = true;
-  for (const auto& [key, held] : values.get_ref<const Json::object_t&>()) {
-    const bool has_own = held.contains("updated_at") && held.contains("value");
-    dated = dated && (has_own || values.contains("updated_at"));
-    for (const auto& objection : memory::time_objections(key, has_own ? held["value"] : held,
-                                                         inspection.context, inspection.policy)) {
+  for (const JsonValue held : values) {
+    const bool has_own = held["updated_at"] && !held["value"].is_missing();
+    dated = dated && (has_own || all_dated);
+    for (const auto& objection :
+         memory::time_objections(std::string(held.key()), tree_of(has_own ? held["value"] : held),
+                                 inspection.context, inspection.policy)) {
       report.add(objection.code == "clock_field" ? clock_field : faults::time_written,
                  {path + '.' + objection.key, objection.text, objection.span});
     }
@@ -145,31 +134,27 @@ bool inspect_values(const Json& values, const std::string& path, const Fault& cl
 
 }  // namespace
 
-Report inspect_run(const Json& run, const Inspection& inspection) {
+Report inspect_run(JsonValue run, const Inspection& inspection) {
   Report report;
-  const Json variables = run.value("variables", Json());
-  const Json steps = run.value("steps", Json());
-  if ((!variables.is_null() && !variables.is_object()) || (!steps.is_null() && !steps.is_array())) {
+  const JsonValue variables = run["variables"];
+  const JsonValue steps = run["steps"];
+  if ((variables && !variables.is_object()) || (steps && !steps.is_array())) {
     throw Error(
         ErrorCode::invalid_request,
         R"(A run's `variables` are an object, and its `steps` a list of {"name", "writes": {…}}.)");
   }
 
-  const Json& request = run.contains("request") ? run["request"] : run;
-  if (run.contains("request") || run.contains("messages") ||
-      (variables.is_null() && steps.is_null())) {
-    RequestInspector(inspection, report).inspect(to_text(request));
+  if (run["request"] || run["messages"] || (!variables && !steps)) {
+    RequestInspector(inspection, report).inspect(run["request"] ? run["request"] : run);
   }
-  for (std::size_t index = 0; index < steps.size(); ++index) {
-    report.begin(Check::writes);
-    if (steps[index].contains("writes") && steps[index]["writes"].is_object()) {
-      inspect_values(steps[index]["writes"], fmt::format("steps[{}].writes", index),
-                     faults::time_written, inspection, report);
-    }
+  for (int index = 0; const JsonValue step : steps) {
+    report.begin({Check::writes});
+    inspect_values(step["writes"].is_object() ? step["writes"] : JsonValue(),
+                   fmt::format("steps[{}].writes", index++), faults::time_written, inspection,
+                   report);
   }
-  if (variables.is_object()) {
-    report.begin(Check::writes);
-    report.begin(Check::variables);
+  if (variables) {
+    report.begin({Check::writes, Check::variables});
     if (!inspect_values(variables, "variables", faults::clock_field, inspection, report)) {
       report.add(faults::no_updated_at, {"variables"});
     }

@@ -1,8 +1,8 @@
 nowline_layer(language
   SOURCES
-    anchor.cpp distance.cpp expression.cpp language.cpp resolution.cpp scan.cpp terms.cpp
-    wording.cpp words.cpp en/clock.cpp en/dates.cpp en/days.cpp en/english.cpp en/numbers.cpp
-    en/offsets.cpp en/periods.cpp en/ranges.cpp en/repeats.cpp evaluate/choice.cpp
+    anchor.cpp distance.cpp expression.cpp language.cpp resolution.cpp scan.cpp skimmer.cpp
+    terms.cpp wording.cpp words.cpp en/clock.cpp en/dates.cpp en/days.cpp en/english.cpp
+    en/numbers.cpp en/offsets.cpp en/periods.cpp en/ranges.cpp en/repeats.cpp evaluate/choice.cpp
     evaluate/clock.cpp evaluate/evaluate.cpp evaluate/evaluator.cpp evaluate/holidays.cpp
     evaluate/offsets.cpp evaluate/outcome.cpp evaluate/periods.cpp evaluate/ranges.cpp
     evaluate/workdays.cpp grammar/finder.cpp grammar/moment.cpp grammar/numeric_dates.cpp

@@ -14,6 +14,10 @@ const WordLists& built_in_rules() {
   return rules;
 }
 
+std::string_view intent_of_list(std::string_view name) {
+  return name.substr(0, name.find('-'));
+}
+
 Intent match(std::string_view lower_question, std::string_view name,
              const std::vector<std::string>& words) {
   Intent intent{std::string(name)};
@@ -36,7 +40,8 @@ Intent intent_of(std::string_view question, const IntentRules& own, const TimeCo
     best = intent.matched.size() > best.matched.size() ? intent : best;
   }
   for (const std::string& name : built_in_rules().at("order")) {
-    best = best.matched.empty() ? match(lower, name, built_in_rules().at(name)) : best;
+    best =
+        best.matched.empty() ? match(lower, intent_of_list(name), built_in_rules().at(name)) : best;
   }
   if (!best.matched.empty()) {
     return best;
@@ -45,7 +50,7 @@ Intent intent_of(std::string_view question, const IntentRules& own, const TimeCo
   best = {};
   for (const Mention& mention : scan(question, context, policy)) {
     if (mention.relative && !check::states_a_date(mention)) {
-      best.name = "relative_time";
+      best.intent = "relative_time";
       best.matched.push_back(mention.text);
     }
   }
@@ -54,7 +59,7 @@ Intent intent_of(std::string_view question, const IntentRules& own, const TimeCo
 
 bool is_intent(std::string_view name, const IntentRules& own) {
   return name == "relative_time" || name == "none" || own.contains(name) ||
-         std::ranges::count(built_in_rules().at("order"), name) > 0;
+         std::ranges::count(built_in_rules().at("order"), name, intent_of_list) > 0;
 }
 
 }  // namespace nowline::memory

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "json/fields.hpp"
 #include "nowline/language.hpp"
 #include "text/word_lists.hpp"
 
@@ -13,8 +14,9 @@ using IntentRules = WordLists;
 
 struct Intent {
   /// That of a rule, "relative_time" or "none".
-  std::string name = "none";
+  std::string intent = "none";
   std::vector<std::string> matched;
+  NOWLINE_FIELDS(intent, matched)
 };
 
 Intent intent_of(std::string_view question, const IntentRules& own, const TimeContext& context,

@@ -16,6 +16,7 @@ struct Objection {
   std::string message;
   /// The value, worded so that it could be stored. Empty if it should be left out.
   std::string suggestion;
+  NOWLINE_FIELDS(code, key, text, span, message, suggestion)
 };
 
 /// What would carry a stale time into a later turn: a clock field, a statement of what today is, a

@@ -1,11 +1,6 @@
 nowline_layer(ops
   SOURCES
-    audit_operations.cpp call.cpp call_operations.cpp call_request.cpp collection_operations.cpp
-    dify_knowledge.cpp embeddings.cpp engine.cpp local_call.cpp mcp.cpp memory_operations.cpp
-    openapi.cpp operations.cpp passages.cpp policy_settings.cpp prompt_operations.cpp request.cpp
-    review.cpp search_operations.cpp setting_values.cpp settings.cpp settings_file.cpp
-    time_operations.cpp tool_list.cpp tools.cpp
-  USES store diagnosis
-  PUBLISHES engine
-  DATA api/types.txt)
+    call.cpp call_request.cpp calls.cpp collections.cpp memories.cpp operation.cpp passages.cpp
+    prompts.cpp records.cpp review.cpp searches.cpp times.cpp
+  USES store settings diagnosis)
 target_compile_definitions(nowline_ops PUBLIC NOWLINE_VERSION="${PROJECT_VERSION}")

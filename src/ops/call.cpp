@@ -7,7 +7,7 @@
 
 #include "nowline/error.hpp"
 #include "ops/passages.hpp"
-#include "ops/policy_settings.hpp"
+#include "settings/policies.hpp"
 #include "text/text.hpp"
 
 namespace nowline::ops {
@@ -61,17 +61,16 @@ Call::Call(Service& service, CallRequest request)
     : service_(service),
       request_(std::move(request)),
       document_(request_.body),
-      record_{.id = audit::new_id(request_.received_at),
-              .received_at = request_.received_at,
-              .context = request_.context,
-              .policy = describe(request_.policy),
-              .protocol = request_.protocol->name(),
-              .model = as_label(document_.root()["model"].text()),
-              .conversation = as_label(request_.conversation),
-              .passed_through = request_.purpose == Purpose::pass_through},
-      review_(conversation_, recalled_, request_.policy, record_),
+      record_(audit::Record::begin(request_.received_at, request_.context)),
+      review_(conversation_, recalled_, request_.policy, request_.context, record_),
       batch_{.used_at = request_.received_at} {
-  if (!record_.passed_through) {
+  record_.policy = describe(request_.policy, request_.terms);
+  record_.protocol = request_.protocol->name;
+  record_.model = as_label(document_.root()["model"].text());
+  record_.conversation = json::null_if_empty(as_label(request_.conversation));
+  if (request_.purpose == Purpose::pass_through) {
+    record_.verdict = audit::Verdict::passed_through;
+  } else {
     attempt([this] { prepare(); });
   }
 }
@@ -103,7 +102,7 @@ void Call::prepare() {
     }
   }
 
-  PrepareOptions options = settings.prepare;
+  PrepareOptions options{settings.placement, settings.move_clock_time};
   options.knowledge_cutoff = settings.model(conversation_.model).knowledge_cutoff;
   if (!request_.collection.empty()) {
     options.retrieve = [&](std::string_view question) {
@@ -120,21 +119,28 @@ void Call::prepare() {
       conversation::prepare(*request_.protocol, request_.body, document_.root(), conversation_,
                             recalled_, request_.context, request_.policy, options));
   record_.note = prepared.note;
-  record_.time_given =
-      !prepared.note.empty() || (recalled_.latest && !conversation_.held_as.empty());
-  record_.asked_at = prepared.asked_at;
-  record_.expectation = Expectation::of_question(prepared.question, prepared.mentions);
-  record_.expressions = std::move(prepared.mentions);
+  if (!prepared.note.empty() || (recalled_.latest && !conversation_.held_as.empty())) {
+    record_.verdict =
+        prepared.stale_in_prompt.empty() ? audit::Verdict::ok : audit::Verdict::stale_prompt;
+    record_.asked_at =
+        prepared.asked_at == record_.as_of ? std::nullopt : std::optional(prepared.asked_at);
+  }
+  review_.expectation = Expectation::of_question(prepared.question, prepared.mentions);
+  record_.windows = review_.expectation.windows;
+  record_.set_expressions(prepared.mentions, request_.context.zone());
   record_.clock_in_prompt = prepared.clock_in_prompt;
-  record_.stale_in_prompt = prepared.stale_in_prompt;
-  record_.stale_in_memory = prepared.stale_in_memory;
+  record_.stale_today_in_prompt = json::null_if_empty(prepared.stale_in_prompt);
+  record_.stale_today_in_memory = json::null_if_empty(prepared.stale_in_memory);
   record_.earlier_turn = prepared.entry.parent;
   if (settings.keep_text) {
     record_.question = prepared.question;
+    record_.answer = "";
   }
 
   if (request_.purpose == Purpose::prepare_only) {
     review_.read_history();
+    record_.mentioned = review_.expectation.mentioned;
+    record_.supplied = review_.expectation.supplied;
     Entry& entry = batch_.entries.emplace_back(prepared.entry);
     entry.key = keys_->place(conversation_.turns.size() - 1).key(nullptr);
     record_.pending_turn = fmt::format(
@@ -150,7 +156,7 @@ std::string Call::body() const {
     return prepared_->splices.apply();
   }
   Splices retry = prepared_->splices;
-  add_follow_up(conversation_.turns.back(), prepared_->entry.follow_up, retry);
+  request_.protocol->add_follow_up(conversation_.turns.back(), prepared_->entry.follow_up, retry);
   return retry.apply();
 }
 
@@ -194,8 +200,8 @@ std::string Call::on_finished(const Reply& reply, std::size_t choice, bool may_a
       return;
     }
     const CheckResult result = review_.check(answer);
-    append(record_.result, result);
-    record_.checked = true;
+    append(result_, result);
+    record_.set_result(result_);
     const bool prefilled_json =
         conversation_.turns.back().answer &&
         looks_structured(conversation_.turns.back().answer->text + answer.text);
@@ -255,12 +261,12 @@ std::optional<std::string> Call::read_reply(std::string_view body) {
 }
 
 bool Call::begin_retry() {
-  if (!can_retry() || first_usage_ || record_.result.ok() || !prepared_) {
+  if (!can_retry() || first_usage_ || result_.ok() || !prepared_) {
     return false;
   }
   first_usage_ = usage_;
-  record_.retried_findings = std::exchange(record_.result, {}).findings;
-  prepared_->entry.follow_up = follow_up_for(record_.retried_findings, wording());
+  record_.retried_findings = record_.findings;
+  prepared_->entry.follow_up = follow_up_for(std::exchange(result_, {}).findings, wording());
   batch_.entries.clear();
   return true;
 }
@@ -301,11 +307,11 @@ store::Batch Call::close(int status) {
   if (request_.purpose == Purpose::count_tokens) {
     return {};
   }
-  record_.status = status;
+  record_.status = status == 0 ? std::nullopt : std::optional(status);
   if (relay_) {
     add_usage(relay_->reply().usage);
   }
-  batch_.records.push_back(record_.stored());
+  batch_.records.push_back(record_.stored(request_.received_at));
   return std::exchange(batch_, {});
 }
 

@@ -69,6 +69,7 @@ class Call {
   conversation::Recalled recalled_;
   std::optional<conversation::Prepared> prepared_;
   Review review_;
+  CheckResult result_;
   std::optional<conversation::StreamRelay> relay_;
   store::Batch batch_;
   /// The JSON of what the first reply cost, while a retry is under way.

@@ -6,23 +6,12 @@
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
-#include "ops/setting_values.hpp"
+#include "settings/values.hpp"
 
 namespace nowline::ops {
 
 using conversation::Protocol;
 using Purpose = CallRequest::Purpose;
-
-std::span<const CallRoute> call_routes() {
-  static constexpr std::array<CallRoute, 5> routes = {{
-      {"/chat/completions", Protocol::openai_chat, Purpose::answer},
-      {"/responses", Protocol::openai_responses, Purpose::answer},
-      {"/responses/input_tokens", Protocol::openai_responses, Purpose::count_tokens},
-      {"/messages", Protocol::anthropic, Purpose::answer},
-      {"/messages/count_tokens", Protocol::anthropic, Purpose::count_tokens},
-  }};
-  return routes;
-}
 
 CallRequest read_call(const Service& service, const CallRoute& route, const HeaderLookup& header,
                       std::string_view zone) {
@@ -40,7 +29,7 @@ CallRequest read_call(const Service& service, const CallRoute& route, const Head
 
   Instant as_of = settings.now.value_or(received_at);
   if_given("x-nowline-as-of", [&](std::string_view value) {
-    if (!settings.server.allow_as_of) {
+    if (!settings.allow_as_of) {
       throw Error(ErrorCode::invalid_as_of,
                   "This server does not let a request freeze time. Start it with --allow-as-of.");
     }
@@ -49,11 +38,11 @@ CallRequest read_call(const Service& service, const CallRoute& route, const Head
   Zone users_zone = zone.empty() ? settings.zone.value_or(Zone::utc()) : Zone::parse(zone);
   if_given("x-nowline-time-zone", [&](std::string_view value) { users_zone = Zone::parse(value); });
 
-  CallRequest call{.protocol = &route.protocol(),
+  CallRequest call{.protocol = route.protocol,
                    .context = {as_of, users_zone},
                    .received_at = received_at,
                    .policy = settings.policy,
-                   .purpose = route.purpose,
+                   .purpose = route.counts_tokens ? Purpose::count_tokens : Purpose::answer,
                    .check = settings.check,
                    .credential = fmt::format("{}\n{}\n{}", header("authorization"),
                                              header("x-api-key"), header("api-key")),

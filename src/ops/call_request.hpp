@@ -25,6 +25,7 @@ struct CallRequest {
   /// The clock's one reading for this request. The as-of differs from it only if frozen.
   Instant received_at;
   Policy policy;
+  std::optional<json::Object> terms;
   Purpose purpose = Purpose::answer;
   CheckMode check = CheckMode::flag;
   /// Hashed into the scope, and never kept.
@@ -34,14 +35,7 @@ struct CallRequest {
   std::string collection;
 };
 
-/// A path, after the provider's base URL, to which a conversation is posted.
-struct CallRoute {
-  std::string_view path;
-  const conversation::Protocol& (*protocol)();
-  CallRequest::Purpose purpose;
-};
-
-std::span<const CallRoute> call_routes();
+using CallRoute = conversation::Protocol::Route;
 
 /// Gives a header's value by its lower-case name, or an empty one.
 using HeaderLookup = std::function<std::string_view(std::string_view name)>;

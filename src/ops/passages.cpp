@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ops/embeddings.hpp"
 #include "prompt/note.hpp"
+#include "retrieval/embeddings.hpp"
 #include "retrieval/route.hpp"
 #include "text/text.hpp"
 
@@ -27,8 +27,7 @@ Passages passages_for(Service& service, std::string_view collection, std::string
   constexpr std::size_t most_passages = 3;
   constexpr std::size_t longest = 2000;
   // After a pasted document, the question comes last.
-  question.remove_prefix(
-      text::prefix(question, question.size() - std::min(question.size(), longest)).size());
+  question = text::suffix(question, longest);
   const Settings& settings = service.settings;
   if (!retrieval::route(question, settings.calibrated ? &settings.calibrated_router() : nullptr,
                         knowledge_cutoff, context, policy)
@@ -36,9 +35,11 @@ Passages passages_for(Service& service, std::string_view collection, std::string
     return {};
   }
 
-  retrieval::Search search =
-      usual_search(service, collection, retrieval::read_question(question, context, policy));
-  search.k = most_passages;
+  const retrieval::Collection known = service.collections.get(collection);
+  retrieval::Search search{.question = retrieval::read_question(question, context, policy),
+                           .k = most_passages,
+                           .formula = {known.alpha, known.half_life_days}};
+  search.vector = settings.embeddings.of_question(search.question.words, known, service.post);
   const retrieval::Ranking ranking = retrieval::rank_or_look_back(
       search.question, [&] { return service.collections.search(collection, search); });
 

@@ -18,10 +18,9 @@ void append(CheckResult& all, const CheckResult& more) {
 }
 
 CheckResult Review::check_once(const conversation::Answer& answer) const {
-  CheckResult result = check_answer(answer.spoken(), record_.expectation, record_.context, policy_);
+  CheckResult result = check_answer(answer.spoken(), expectation, context_, policy_);
   for (const conversation::ToolCall& call : answer.calls) {
-    append(result, check_tool_call(call.name, call.arguments, record_.expectation, record_.context,
-                                   policy_));
+    append(result, check_tool_call(call.name, call.arguments, expectation, context_, policy_));
   }
   return result;
 }
@@ -37,21 +36,20 @@ CheckResult Review::check(const conversation::Answer& answer) {
 
 void Review::read_history() {
   history_read_ = true;
-  Expectation& expectation = record_.expectation;
+
   // Retrieved passages are the only lines of a note that begin with a brace.
   const auto supply_passages = [&](std::string_view note) {
-    expectation.supply(note.substr(std::min(note.find("\n{"), note.size())), record_.context,
-                       policy_);
+    expectation.supply(note.substr(std::min(note.find("\n{"), note.size())), context_, policy_);
   };
   supply_passages(record_.note);
   for (const JsonValue string : conversation_.system) {
-    expectation.supply(string.text(), record_.context, policy_);
+    expectation.supply(string.text(), context_, policy_);
   }
 
   for (std::size_t index = 0; index < conversation_.turns.size(); ++index) {
     const conversation::Turn& turn = conversation_.turns[index];
     const auto& entry = recalled_.entries[index];
-    const TimeContext then(entry ? entry->as_of : record_.context.as_of(), record_.context.zone());
+    const TimeContext then(entry ? entry->as_of : context_.as_of(), context_.zone());
     supply_passages(entry ? std::string_view(entry->note) : "");
     for (const auto* texts : {&turn.said, &turn.tool_results}) {
       for (const std::string_view text : *texts) {
@@ -66,7 +64,7 @@ std::string notice_for(const std::vector<Finding>& findings, const TimeContext& 
   std::set<std::string> seen;
   std::string sentences;
   for (const Finding& finding : findings) {
-    const std::string sentence = audit::message_of(finding, wording);
+    const std::string sentence = shapes::message_of(finding, wording);
     if (finding.tool.empty() && seen.size() < most_reported && seen.insert(sentence).second) {
       sentences += (sentences.ends_with('.') ? " " : "") + sentence;
     }
@@ -78,14 +76,11 @@ std::string notice_for(const std::vector<Finding>& findings, const TimeContext& 
 }
 
 std::string follow_up_for(const std::vector<Finding>& findings, const Wording& wording) {
-  Json list = audit::to_json(
-      {findings.begin(),
-       findings.begin() + static_cast<std::ptrdiff_t>(std::min(findings.size(), most_reported))});
-  for (Json& finding : list) {
-    finding.erase("span");
-  }
-  return "<time_note>" + wording.say("retry") + '\n' + to_text({{"findings", list}}) +
-         "</time_note>";
+  const auto listed = shapes::of(CheckResult{.findings = findings}).findings;
+  const std::vector<shapes::Complaint> complaints(
+      listed.begin(), listed.begin() + std::min(listed.size(), most_reported));
+  return fmt::format("<time_note>{}\n{{\"findings\":{}}}</time_note>", wording.say("retry"),
+                     json::text_of(complaints));
 }
 
 }  // namespace nowline::ops

@@ -13,8 +13,14 @@ class Review {
  public:
   /// Each argument must outlive the review. It adds what it learns of the history to `record`.
   Review(const conversation::Conversation& conversation, const conversation::Recalled& recalled,
-         const Policy& policy, audit::Record& record)
-      : conversation_(conversation), recalled_(recalled), policy_(policy), record_(record) {}
+         const Policy& policy, const TimeContext& context, const audit::Record& record)
+      : conversation_(conversation),
+        recalled_(recalled),
+        policy_(policy),
+        context_(context),
+        record_(record) {}
+
+  Expectation expectation;
 
   CheckResult check(const conversation::Answer& answer);
 
@@ -28,7 +34,8 @@ class Review {
   const conversation::Conversation& conversation_;
   const conversation::Recalled& recalled_;
   const Policy& policy_;
-  audit::Record& record_;
+  const TimeContext& context_;
+  const audit::Record& record_;
   bool history_read_ = false;
 };
 

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "http/post.hpp"
 #include "nowline/clock.hpp"
-#include "ops/http_post.hpp"
-#include "ops/settings.hpp"
 #include "retrieval/collections.hpp"
+#include "settings/settings.hpp"
 #include "store/collection_tables.hpp"
 #include "store/store.hpp"
 #include "store/variable_table.hpp"
@@ -25,7 +25,7 @@ struct Service {
   store::CollectionTables library{store.database()};
   retrieval::Collections collections{library};
   /// Empty in a library.
-  HttpPost post;
+  http::Post post;
 };
 
 }  // namespace nowline::ops

@@ -1,4 +1,4 @@
 nowline_layer(probe
   SOURCES judge.cpp report.cpp run.cpp scenario.cpp
-  USES ops
+  USES engine
   DATA probe/scenarios.toml)

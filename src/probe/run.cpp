@@ -27,7 +27,7 @@ class Conversation {
     history_.push_back(
         {{"role", "user"}, {"content", (index == 0 ? give_documents() : "") + turn.question}});
 
-    const ops::HttpReply reply = send(context);
+    const http::Reply reply = send(context);
     const JsonDocument document(reply.body);
     if (reply.status >= 400 && reply.status < 405) {
       // The message of a 401 may quote the key.
@@ -37,9 +37,7 @@ class Conversation {
                                   ? "Set its key in NOWLINE_PROBE_KEY."
                                   : text::prefix(document.root()["error"]["message"].text(), 300)));
     }
-    const auto& protocol = endpoint_.anthropic ? conversation::Protocol::anthropic()
-                                               : conversation::Protocol::openai_chat();
-    const conversation::Reply read = protocol.read_reply(document.root());
+    const conversation::Reply read = endpoint_.protocol->read_reply(document.root());
     if (reply.status != 200 || read.choices.empty()) {
       history_.erase(history_.size() - 1);
       return {strategy_, &scenario_, index,
@@ -98,44 +96,29 @@ class Conversation {
                                                    : endpoint_.system_prompt);
   }
 
-  std::string body_at(const TimeContext& context) const {
-    Json body = {{"model", endpoint_.model}, {"messages", history_}};
-    if (endpoint_.anthropic) {
-      body.update({{"system", system_prompt(context)},
-                   {"max_tokens", endpoint_.max_tokens > 0 ? endpoint_.max_tokens : 1024}});
-      return to_text(body);
-    }
-    body["messages"].insert(body["messages"].begin(),
-                            Json{{"role", "system"}, {"content", system_prompt(context)}});
-    if (endpoint_.max_tokens > 0) {
-      body["max_completion_tokens"] = endpoint_.max_tokens;
-    }
-    return to_text(body);
-  }
-
-  ops::HttpReply send(const TimeContext& context) const {
-    Headers headers = {{endpoint_.anthropic ? "x-api-key" : "authorization",
-                        (endpoint_.anthropic ? "" : "Bearer ") + endpoint_.key},
-                       {"x-nowline-time-zone", scenario_.zone.name()}};
-    if (endpoint_.anthropic) {
-      headers["anthropic-version"] = "2023-06-01";
-    }
+  http::Reply send(const TimeContext& context) const {
+    const conversation::Protocol& protocol = *endpoint_.protocol;
+    const std::string request = to_text(
+        protocol.request(endpoint_.model, system_prompt(context), history_, endpoint_.max_tokens));
+    const http::Headers with_key = protocol.key_headers(endpoint_.key);
+    Headers headers(with_key.begin(), with_key.end());
+    headers["x-nowline-time-zone"] = scenario_.zone.name();
     if (strategy_ == Strategy::nowline || strategy_ == Strategy::gateway) {
       headers.insert({{"x-nowline-as-of", format_instant(context.as_of())},
                       {"x-nowline-conversation", name()},
                       {"x-nowline-check", "off"}});
     }
-    const std::string path = endpoint_.anthropic ? "/messages" : "/chat/completions";
+    const std::string path(protocol.path);
     const auto post = [&](const Headers& sent, const std::string& body) {
-      return endpoint_.post(endpoint_.url + path, {sent.begin(), sent.end()}, body);
+      return endpoint_.post(endpoint_.url + path, http::Headers(sent.begin(), sent.end()), body);
     };
     if (strategy_ != Strategy::nowline) {
-      return post(headers, body_at(context));
+      return post(headers, request);
     }
 
     headers["x-nowline-collection"] = scenario_.documents.empty() ? "" : name();
-    const auto call = engine_.begin(path, headers, body_at(context));
-    ops::HttpReply reply = post(call->request_headers(), call->request_body());
+    const auto call = engine_.begin(path, headers, request);
+    http::Reply reply = post(call->request_headers(), call->request_body());
     call->finish(reply.status, reply.body);
     return reply;
   }

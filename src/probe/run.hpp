@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "conversation/conversation.hpp"
+#include "conversation/protocols/protocol.hpp"
+#include "http/post.hpp"
 #include "nowline/engine.hpp"
-#include "ops/http_post.hpp"
 #include "probe/judge.hpp"
 
 namespace nowline::probe {
@@ -27,11 +27,11 @@ struct Endpoint {
   std::string url;
   std::string model;
   std::string key;
-  bool anthropic = false;
+  const conversation::Protocol* protocol = nullptr;
   /// Empty for a short one of our own.
   std::string system_prompt;
   int max_tokens = 0;
-  ops::HttpPost post;
+  http::Post post;
 };
 
 struct Trial {

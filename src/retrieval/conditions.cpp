@@ -41,7 +41,7 @@ Json qdrant_filter(const Question& question, const ConditionStyle& style) {
   return filter;
 }
 
-Json sql_condition(const Question& question, const ConditionStyle& style) {
+SqlCondition sql_condition(const Question& question, const ConditionStyle& style) {
   for (const std::string& name : {style.created_at, style.valid_from, style.valid_until}) {
     const auto is_plain = [](char byte) {
       return text::is_letter(byte) || text::is_digit(byte) || byte == '_' || byte == '.';
@@ -52,9 +52,9 @@ Json sql_condition(const Question& question, const ConditionStyle& style) {
     }
   }
 
-  Json parameters = Json::array();
+  std::vector<json::Any> parameters;
   const auto compare = [&](const std::string& column, const char* relation, Instant instant) {
-    parameters.push_back(value_of(instant, style));
+    parameters.push_back({to_text(value_of(instant, style))});
     return fmt::format("{} {} {}{}", column, relation, style.placeholder,
                        style.placeholder == "$" ? std::to_string(parameters.size()) : "");
   };
@@ -74,7 +74,7 @@ Json sql_condition(const Question& question, const ConditionStyle& style) {
     where += " AND (" + in_window(style.created_at);
     where += " OR " + in_window(style.valid_from) + ')';
   }
-  return {{"where", where}, {"parameters", parameters}};
+  return {where, parameters};
 }
 
 }  // namespace nowline::retrieval

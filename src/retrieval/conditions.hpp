@@ -1,5 +1,6 @@
 #pragma once
 
+#include "json/fields.hpp"
 #include "json/tree.hpp"
 #include "retrieval/question.hpp"
 
@@ -8,9 +9,9 @@
 namespace nowline::retrieval {
 
 struct ConditionStyle {
-  std::string created_at = "created_at";
-  std::string valid_from = "valid_from";
-  std::string valid_until = "valid_until";
+  std::string created_at;
+  std::string valid_from;
+  std::string valid_until;
   /// Times are Unix seconds, and not RFC 3339 strings.
   bool unix_times = false;
   /// "?", "%s", or "$" for $1, $2 and so on.
@@ -18,7 +19,14 @@ struct ConditionStyle {
 };
 
 Json qdrant_filter(const Question& question, const ConditionStyle& style);
-/// The fields `where` and `parameters`. Throws Error unless each name is a plain column's.
-Json sql_condition(const Question& question, const ConditionStyle& style);
+struct SqlCondition {
+  static constexpr std::string_view type_name = "SqlCondition";
+  std::string where;
+  std::vector<json::Any> parameters;
+  NOWLINE_FIELDS(where, parameters)
+};
+
+/// Throws Error unless each name is a plain column's.
+SqlCondition sql_condition(const Question& question, const ConditionStyle& style);
 
 }  // namespace nowline::retrieval

@@ -1,17 +1,18 @@
 #include <fmt/format.h>
 #include <openssl/crypto.h>
 
+#include "adapters/dify_knowledge.hpp"
+#include "adapters/mcp.hpp"
+#include "adapters/openapi.hpp"
 #include "conversation/digest.hpp"
-#include "ops/dify_knowledge.hpp"
-#include "ops/mcp.hpp"
-#include "ops/openapi.hpp"
+#include "engine/operations.hpp"
 #include "server/session.hpp"
 #include "text/text.hpp"
 
 namespace nowline::server {
 namespace {
 
-bool has_token(const Headers& headers, const std::string& token) {
+bool has_token(const http::Headers& headers, const std::string& token) {
   using conversation::Digest;
   const Digest given = Digest::of({headers.has("x-nowline-token")
                                        ? "Bearer " + std::string(headers["x-nowline-token"])
@@ -57,7 +58,7 @@ int status_of(ErrorCode code) {
 
 // With no token, only a program on this machine gets in. A web page that the operator has open is
 // kept out by its origin or, if it has made its own name point here, by that name.
-void require_access(const Shared& shared, const Headers& headers) {
+void require_access(const Shared& shared, const http::Headers& headers) {
   if (!shared.settings.token.empty()) {
     if (!has_token(headers, shared.settings.token)) {
       throw Refusal(401, "unauthorized",
@@ -85,17 +86,16 @@ void require_access(const Shared& shared, const Headers& headers) {
 }
 
 Task<> serve_mcp(Session& session) {
-  const Headers& headers = session.request().headers;
+  const http::Headers& headers = session.request().headers;
   require_access(session.shared, headers);
   if (session.request().method != "POST") {
     refuse_method("This server sends nothing unasked and has no sessions, so it takes only POST.");
   }
 
   const std::string body = co_await session.read_body();
-  ops::McpReply reply;
+  adapters::McpReply reply;
   const std::function<void()> step = [&] {
-    reply = ops::answer_mcp(session.shared.service, body,
-                            [&headers](std::string_view name) { return headers[name]; });
+    reply = adapters::answer_mcp(session.shared.service, body, &headers);
   };
   co_await session.off_thread(step);
   const std::string type(reply.json.empty() ? "" : json_type);
@@ -104,8 +104,8 @@ Task<> serve_mcp(Session& session) {
 
 Task<> run_operation(Session& session, std::string name) {
   if (name == "openapi.json") {
-    const std::string document =
-        to_text(ops::openapi_document(fmt::format("http://{}", session.request().headers["host"])));
+    const std::string document = to_text(adapters::openapi_document(
+        engine::operations(), fmt::format("http://{}", session.request().headers["host"])));
     co_await session.respond(200, std::string(json_type), document);
     co_return;
   }
@@ -125,8 +125,8 @@ Task<> run_operation(Session& session, std::string name) {
   std::string reply;
   const std::function<void()> step = [&] {
     ops::Service& service = session.shared.service;
-    reply = name == "retrieval" ? ops::dify_retrieval(service, body)
-                                : ops::run(service, body.empty() ? "{}" : body, name).text();
+    reply = name == "retrieval" ? adapters::dify_retrieval(service, body)
+                                : engine::run(service, body.empty() ? "{}" : body, name).json;
   };
   int status = 200;
   try {

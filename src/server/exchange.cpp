@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "http/inflater.hpp"
 #include "nowline/error.hpp"
-#include "server/inflater.hpp"
 #include "text/text.hpp"
 
 namespace nowline::server {
@@ -15,13 +15,13 @@ using Purpose = ops::CallRequest::Purpose;
 constexpr std::size_t small_body = std::size_t{64} << 10U;
 
 bool is_compressed(const Message& reply) {
-  return Inflater::reads(reply.headers["content-encoding"]);
+  return http::Inflater::reads(reply.headers["content-encoding"]);
 }
 
 bool is_readable(const Message& reply) {
   const std::string_view encoding = reply.headers["content-encoding"];
   return reply.status == 200 &&
-         (encoding.empty() || same_name(encoding, "identity") || is_compressed(reply));
+         (encoding.empty() || http::same_name(encoding, "identity") || is_compressed(reply));
 }
 
 }  // namespace
@@ -34,8 +34,7 @@ Task<> Exchange::run(ops::CallRequest request) {
 
   std::optional<Refusal> refusal;
   try {
-    const Upstream* upstream =
-        session_.shared.upstreams.choose(protocol.name(), call_->record().model);
+    const Upstream* upstream = session_.shared.upstreams.choose(protocol, call_->record().model);
     if (upstream == nullptr) {
       throw no_upstream();
     }
@@ -75,7 +74,7 @@ Task<> Exchange::prepare(ops::CallRequest request) {
   preparing_ = steady_clock::now() - began;
 
   for (const std::string& failure : call_->record().failures) {
-    shared.metrics.count_failure(call_->record().time_given ? "store" : "prepare");
+    shared.metrics.count_failure(call_->record().gave_time() ? "store" : "prepare");
     shared.log.write(Log::Level::error, "prepare_failed",
                      {{"id", call_->record().id}, {"message", failure}});
   }
@@ -114,10 +113,10 @@ Task<> Exchange::answer_whole(Proxy& proxy) {
 
   const std::string& body = edited ? *edited : reply.body;
   const std::string headers =
-      edited ? reply.headers.forwarded({"content-encoding"}) : reply.headers.forwarded();
+      edited ? forwarded(reply.headers, {"content-encoding"}) : forwarded(reply.headers);
   const std::string head =
       session_.head(reply.status, reply.reason,
-                    headers + own_headers(call_->record().check_status()), body.size());
+                    headers + own_headers(name_of(call_->record().check)), body.size());
   co_await session_.client.write(head, body);
 }
 
@@ -140,9 +139,9 @@ Task<bool> Exchange::retry(Proxy& proxy, Message& reply) {
 
 Task<> Exchange::answer_streamed(Proxy& proxy) {
   Message& reply = proxy.reply();
-  const auto inflater = is_compressed(reply) ? std::make_unique<Inflater>() : nullptr;
+  const auto inflater = is_compressed(reply) ? std::make_unique<http::Inflater>() : nullptr;
   const std::string head = session_.head(reply.status, reply.reason,
-                                         reply.headers.forwarded({"content-encoding"}) +
+                                         forwarded(reply.headers, {"content-encoding"}) +
                                              own_headers(call_->checks() ? "pending" : "skipped"),
                                          std::nullopt);
   co_await session_.client.write(head);
@@ -152,8 +151,8 @@ Task<> Exchange::answer_streamed(Proxy& proxy) {
     std::string bytes;
     try {
       bytes = call_->relay(inflater ? inflater->inflate(reply.body, limit()) : reply.body);
-    } catch (const TransportError& error) {
-      proxy.fail(error);
+    } catch (const Error& error) {
+      proxy.fail(TransportError(error.what()));
     }
     reply.body.clear();
     bytes += reply.is_complete ? call_->finish_stream() : "";
@@ -199,37 +198,36 @@ void Exchange::report() const {
                        "The application's system prompt holds a clock time, which defeats the "
                        "prompt cache. Remove it, or set move_clock_time. This is said once."}});
   }
-  if (!record.stale_in_prompt.empty() && !shared.warned_of_stale_today.exchange(true)) {
+  if (record.stale_today_in_prompt && !shared.warned_of_stale_today.exchange(true)) {
     shared.log.write(Log::Level::warning, "stale_today_in_prompt",
                      {{"id", record.id},
                       {"message",
                        "The application's system prompt names another day as today. Remove it: the "
                        "note gives the date. This is said once."}});
   }
-  if (const auto level = record.result.ok() ? Log::Level::debug : Log::Level::info;
+  if (const auto level = record.findings.empty() ? Log::Level::debug : Log::Level::info;
       shared.log.wants(level)) {
-    shared.log.write(
-        level, "request",
-        {{"id", record.id},
-         {"as_of", format_instant(record.context.as_of())},
-         {"time_zone", record.context.zone().name()},
-         {"model", record.model},
-         {"status", std::to_string(record.status)},
-         {"check", record.check_status()},
-         {"verdict", audit::verdict_names.at(static_cast<std::size_t>(record.verdict()))}});
+    shared.log.write(level, "request",
+                     {{"id", record.id},
+                      {"as_of", format_instant(record.as_of)},
+                      {"time_zone", record.time_zone.text},
+                      {"model", record.model},
+                      {"status", std::to_string(record.status.value_or(0))},
+                      {"check", name_of(record.check)},
+                      {"verdict", name_of(record.verdict)}});
   }
 }
 
 std::string Exchange::request_headers(bool is_retry) const {
-  const Headers& headers = session_.request().headers;
+  const http::Headers& headers = session_.request().headers;
   if (!is_read_ && call_->beta().empty()) {
-    return headers.forwarded();
+    return forwarded(headers);
   }
   const std::string_view betas = headers["anthropic-beta"];
   const bool adds_beta =
       !call_->beta().empty() && betas.find(call_->beta()) == std::string_view::npos;
-  std::string lines = headers.forwarded(
-      {"accept-encoding", is_retry ? "idempotency-key" : "", adds_beta ? "anthropic-beta" : ""});
+  std::string lines = forwarded(headers, {"accept-encoding", is_retry ? "idempotency-key" : "",
+                                          adds_beta ? "anthropic-beta" : ""});
 
   // We have to read the reply, so of the encodings that the client takes we ask only for gzip.
   lines += headers["accept-encoding"].find("gzip") == std::string_view::npos
@@ -245,14 +243,14 @@ std::string Exchange::request_headers(bool is_retry) const {
 std::string Exchange::own_headers(std::string_view check) const {
   const audit::Record& record = call_->record();
   return fmt::format("x-nowline-id: {}\r\nx-nowline-as-of: {}\r\nx-nowline-check: {}\r\n",
-                     record.id, format_instant(record.context.as_of()), check);
+                     record.id, format_instant(record.as_of), check);
 }
 
 // Empty if it cannot be had, in which case the reply goes to the client unchecked.
 std::string Exchange::readable_body(const Message& reply) {
   try {
-    return is_compressed(reply) ? Inflater().inflate(reply.body, limit()) : reply.body;
-  } catch (const TransportError& error) {
+    return is_compressed(reply) ? http::Inflater().inflate(reply.body, limit()) : reply.body;
+  } catch (const Error& error) {
     call_->add_failure(fmt::format("The reply went unchecked: {}.", error.what()));
     return {};
   }

@@ -13,16 +13,6 @@ namespace {
 
 using conversation::Protocol;
 
-// Whose upstream, and whose error format, a path that we do not read belongs to.
-const Protocol& protocol_of(const Message& request, std::string_view path) {
-  if (request.headers.has("anthropic-version") || path.starts_with("/messages")) {
-    return Protocol::anthropic();
-  }
-  return path.starts_with("/responses") || path.starts_with("/conversations")
-             ? Protocol::openai_responses()
-             : Protocol::openai_chat();
-}
-
 // The upstream's base URL is the limit of what a client can reach.
 void require_within_base(const std::string& path) {
   std::string decoded = percent_decoded(path);
@@ -35,11 +25,11 @@ void require_within_base(const std::string& path) {
 
 Task<> pass_through(Session& session, const Protocol& protocol, const std::string& path,
                     const std::string& query) {
-  const Upstream* upstream = session.shared.upstreams.choose(protocol.name(), {});
+  const Upstream* upstream = session.shared.upstreams.choose(protocol, {});
   if (upstream == nullptr) {
     throw no_upstream();
   }
-  if (same_name(session.request().headers["upgrade"], "websocket")) {
+  if (http::same_name(session.request().headers["upgrade"], "websocket")) {
     throw Refusal(
         501, "not_implemented",
         "nowline does not carry WebSocket connections. Connect to the provider directly.");
@@ -53,14 +43,11 @@ Task<> pass_through(Session& session, const Protocol& protocol, const std::strin
 
 Task<> forward(Session& session, std::string zone, std::string path, std::string query) {
   const Message& request = session.request();
-  const auto routes = ops::call_routes();
-  const auto route = request.method == "POST"
-                         ? std::ranges::find(routes, path, &ops::CallRoute::path)
-                         : routes.end();
-  const Protocol& protocol = route != routes.end() ? route->protocol() : protocol_of(request, path);
+  const auto route = request.method == "POST" ? Protocol::route_of(path, false) : std::nullopt;
+  const Protocol& protocol = route ? *route->protocol : Protocol::of_request(path, request.headers);
   try {
     require_within_base(path);
-    if (route == routes.end()) {
+    if (!route) {
       co_await pass_through(session, protocol, path, query);
       co_return;
     }

@@ -24,13 +24,13 @@ void Metrics::count_call(const audit::Record& record,
   const double seconds = std::chrono::duration<double>(preparing).count();
   const std::lock_guard lock(mutex_);
   add(requests_, record.protocol);
-  add(verdicts_, audit::verdict_names.at(static_cast<std::size_t>(record.verdict())));
-  add(checks_, record.check_status());
-  for (const Finding& finding : record.result.findings) {
-    add(findings_, name_of(finding.code));
+  add(verdicts_, name_of(record.verdict));
+  add(checks_, name_of(record.check));
+  for (const shapes::Finding& finding : record.findings) {
+    add(findings_, finding.code);
   }
   add(prompt_faults_, "clock_time", record.clock_in_prompt ? 1 : 0);
-  add(prompt_faults_, "stale_today", record.stale_in_prompt.empty() ? 0 : 1);
+  add(prompt_faults_, "stale_today", record.stale_today_in_prompt ? 1 : 0);
   add(tokens_, "input", record.input_tokens.value_or(0));
   add(tokens_, "cached", record.cached_tokens.value_or(0));
   add(tokens_, "output", record.output_tokens.value_or(0));

@@ -74,7 +74,7 @@ Task<> Proxy::send(std::string headers, std::string body) {
 Task<> Proxy::send_as_it_comes() {
   Message& request = session_.request();
   const bool chunked = !request.content_length && !request.is_complete;
-  std::string head = request_line_ + request.headers.forwarded();
+  std::string head = request_line_ + forwarded(request.headers);
   head +=
       request.content_length ? fmt::format("Content-Length: {}\r\n", *request.content_length) : "";
   head += chunked ? "Transfer-Encoding: chunked\r\n\r\n" : "\r\n";
@@ -123,7 +123,7 @@ Task<bool> Proxy::read_reply(std::size_t limit) {
 Task<> Proxy::relay_reply(std::string added_headers) {
   Message& message = reply();
   const std::string head =
-      session_.head(message.status, message.reason, message.headers.forwarded() + added_headers,
+      session_.head(message.status, message.reason, forwarded(message.headers) + added_headers,
                     message.content_length);
   co_await session_.client.write(head);
   while (!message.body.empty() || !message.is_complete) {

@@ -11,6 +11,14 @@ constexpr int client_closed_request = 499;
 
 /// For a request that none of the configured upstreams is for.
 Refusal no_upstream();
+inline std::string forwarded(http::Headers headers,
+                             std::initializer_list<std::string_view> omitted = {}) {
+  headers.remove_own();
+  for (const std::string_view name : omitted) {
+    headers.remove(name);
+  }
+  return headers.forwarded();
+}
 
 /// Carries one client's request to an upstream and the reply back, whatever they hold.
 class Proxy {

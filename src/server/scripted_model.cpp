@@ -10,11 +10,12 @@
 #include <fmt/format.h>
 
 #include "json/splices.hpp"
-#include "server/connection.hpp"
+#include "net/connection.hpp"
 
 namespace nowline::server {
 namespace {
 
+using namespace net;
 using asio::ip::tcp;
 
 // As a provider's cache would, it counts what this request shares with the last, at four bytes a

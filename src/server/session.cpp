@@ -7,7 +7,7 @@
 #include <boost/beast/http/status.hpp>
 #include <fmt/format.h>
 
-#include "ops/operations.hpp"
+#include "engine/operations.hpp"
 #include "server/inspector.hpp"
 
 namespace nowline::server {
@@ -42,11 +42,12 @@ Task<Value> await_callback(Start start) {
 
 Shared::Shared(ops::Service& running)
     : service(running),
-      settings(running.settings.server),
+      settings(running.settings),
       log(running.clock, settings.log_level),
       upstreams(running.settings),
       workers(running.store.is_local() ? local_store_workers : remote_store_workers),
-      writer(opened(running.store), running.clock, running.settings.retention,
+      writer(opened(running.store), running.clock,
+             {settings.retention_days, settings.audit_retention_days},
              [this](const std::string& failure) {
                if (!failure.empty()) {
                  metrics.count_failure("store");
@@ -142,7 +143,7 @@ Task<> Session::route() {
 }
 
 Task<> Session::invite_body() {
-  if (!request().is_complete && same_name(request().headers["expect"], "100-continue")) {
+  if (!request().is_complete && http::same_name(request().headers["expect"], "100-continue")) {
     co_await client.write("HTTP/1.1 100 Continue\r\n\r\n");
   }
 }

@@ -8,11 +8,11 @@
 
 #include <boost/asio/thread_pool.hpp>
 
+#include "net/connection.hpp"
 #include "ops/service.hpp"
-#include "server/connection.hpp"
 #include "server/log.hpp"
 #include "server/metrics.hpp"
-#include "server/upstream.hpp"
+#include "server/upstreams.hpp"
 #include "store/writer.hpp"
 
 namespace nowline::server {
@@ -22,7 +22,7 @@ struct Shared {
   explicit Shared(ops::Service& running);
 
   ops::Service& service;
-  const ops::ServerSettings& settings;
+  const Settings& settings;
   Log log;
   Metrics metrics;
   Upstreams upstreams;
@@ -100,7 +100,7 @@ constexpr std::string_view json_type = "Content-Type: application/json\r\n";
 Task<> forward(Session& session, std::string zone, std::string path, std::string query);
 
 /// Throws Refusal unless the request may read or store data.
-void require_access(const Shared& shared, const Headers& headers);
+void require_access(const Shared& shared, const http::Headers& headers);
 /// /mcp.
 Task<> serve_mcp(Session& session);
 /// /nowline/v1/OP.

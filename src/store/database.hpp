@@ -17,6 +17,10 @@ class Database {
       : url_(std::move(url)), data_dir_(std::move(data_dir)) {}
 
   bool is_local() const { return url_.empty(); }
+  /// False if using it would create it.
+  bool may_exist() const {
+    return !is_local() || std::filesystem::exists(data_dir_ / "nowline.db");
+  }
 
  private:
   friend class Lease;

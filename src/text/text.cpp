@@ -62,6 +62,10 @@ std::string_view prefix(std::string_view text, std::size_t bytes) {
   return text.substr(0, bytes);
 }
 
+std::string_view suffix(std::string_view text, std::size_t bytes) {
+  return text.substr(prefix(text, text.size() - std::min(text.size(), bytes)).size());
+}
+
 std::string lower(std::string_view text) {
   std::string result(text);
   for (char& character : result) {

@@ -31,6 +31,8 @@ std::size_t length(std::string_view text);
 /// At most so many bytes from its start, cut between characters.
 std::string_view prefix(std::string_view text, std::size_t bytes);
 
+/// Likewise from its end.
+std::string_view suffix(std::string_view text, std::size_t bytes);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "text/file.hpp"
+#include "text/place.hpp"
 #include "text/text.hpp"
 #include "text/word_lists.hpp"
 
@@ -20,13 +21,8 @@ TomlFile::TomlFile(std::string_view content, std::string_view source, ErrorCode 
 }
 
 TomlFile TomlFile::open(const std::filesystem::path& path, ErrorCode code) {
-  std::string content;
-  try {
-    content = read_file(path);
-  } catch (const Error& error) {
-    throw Error(code, fmt::format("{}: {}", path.string(), error.what()));
-  }
-  return {content, path.string(), code};
+  return {
+      with_place(path.string(), [&path] { return read_file(path); }, code), path.string(), code};
 }
 
 void TomlFile::fail(const toml::source_region& where, std::string_view message) const {

@@ -8,11 +8,11 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "adapters/mcp.hpp"
 #include "lint/lint.hpp"
 #include "nowline/check.hpp"
 #include "nowline/error.hpp"
 #include "ops/call.hpp"
-#include "ops/mcp.hpp"
 #include "scratch_folder.hpp"
 #include "text/text.hpp"
 
@@ -95,14 +95,10 @@ void expressions(std::string_view text) {
   check_answer(text, Expectation::of_question(text, mentions), context, policy);
 }
 
-std::array<const Protocol*, 3> protocols() {
-  return {&Protocol::openai_chat(), &Protocol::openai_responses(), &Protocol::anthropic()};
-}
-
 void requests(std::string_view body) try {
   const JsonDocument document(body);
   const bool is_json = Json::accept(body);
-  for (const Protocol* protocol : protocols()) {
+  for (const Protocol* protocol : Protocol::all()) {
     const Conversation conversation = protocol->read_request(document.root());
     if (conversation.turns.empty()) {
       continue;
@@ -117,7 +113,7 @@ void requests(std::string_view body) try {
                   {.placement = body.size() % 2 == 0 ? Placement::note : Placement::system,
                    .move_clock_time = body.size() % 3 == 0});
       if (!conversation.turns.back().answer) {
-        add_follow_up(conversation.turns.back(), "Again.", prepared.splices);
+        protocol->add_follow_up(conversation.turns.back(), "Again.", prepared.splices);
       }
       const std::string sent = prepared.splices.apply();
       require(!is_json || Json::accept(sent), "JSON stays JSON", sent);
@@ -139,7 +135,7 @@ ops::Service& service() {
   return shared;
 }
 
-ops::Call call_of(const Protocol* protocol, ops::CheckMode check) {
+ops::Call call_of(const Protocol* protocol, CheckMode check) {
   constexpr std::string_view turn = R"([{"role": "user", "content": "What is due this week?"}])";
   return {service(),
           {.protocol = protocol,
@@ -148,7 +144,7 @@ ops::Call call_of(const Protocol* protocol, ops::CheckMode check) {
            .check = check}};
 }
 
-std::string relayed(const Protocol* protocol, ops::CheckMode check, std::string_view stream,
+std::string relayed(const Protocol* protocol, CheckMode check, std::string_view stream,
                     std::size_t chunk_size) {
   ops::Call call = call_of(protocol, check);
   std::string output;
@@ -161,9 +157,9 @@ std::string relayed(const Protocol* protocol, ops::CheckMode check, std::string_
 }
 
 void streams(std::string_view reply) {
-  using enum ops::CheckMode;
+  using enum CheckMode;
   const std::size_t chunk_size = reply.size() % 13 + 1;
-  for (const Protocol* protocol : protocols()) {
+  for (const Protocol* protocol : Protocol::all()) {
     require(relayed(protocol, flag, reply, chunk_size) == reply, "A stream passes as it is");
     require(relayed(protocol, annotate, reply, chunk_size) ==
                 relayed(protocol, annotate, reply, reply.size()),
@@ -180,7 +176,7 @@ void streams(std::string_view reply) {
 }
 
 void mcp(std::string_view message) {
-  const std::string reply = ops::answer_mcp(service(), message).json;
+  const std::string reply = adapters::answer_mcp(service(), message).json;
   require(reply.empty() || Json::accept(reply) || !Json::accept(message), "A reply is JSON", reply);
   require(reply.find('\n') == std::string::npos, "A reply is one line", reply);
 }

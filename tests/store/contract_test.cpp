@@ -26,8 +26,12 @@ Entry entry(std::string key, std::string note, conversation::EntryId parent = 0)
 }
 
 audit::StoredRecord record(int number, std::string verdict) {
-  return {audit::new_id(march(number)), march(number), march(number),
-          std::move(verdict),           "model",       "",
+  return {audit::id_prefix(march(number)) + "0",
+          march(number),
+          march(number),
+          std::move(verdict),
+          "model",
+          "",
           std::to_string(number)};
 }
 

@@ -10,11 +10,11 @@ export interface Boundary {
 }
 
 export interface Bucket {
-  from: Date;
   requests: number;
   flagged: number;
   inputTokens: number;
   cachedTokens: number;
+  from: Date;
 }
 
 export interface Check {
@@ -68,11 +68,11 @@ export interface Document {
 export interface Finding {
   code: string;
   text: string;
-  span: Array<number>;
   message: string;
   found: DateRange | null;
   expected: DateRange | null;
   tool?: string;
+  span: Array<number>;
 }
 
 export type Grain = "second" | "minute" | "hour" | "day" | "week" | "month" | "quarter" | "half" | "year" | "decade" | "century";
@@ -133,7 +133,6 @@ export interface LocalTime {
 export interface Mention {
   status: Status;
   text: string;
-  policies: Array<string>;
   kind?: Kind;
   grain?: Grain;
   range?: DateRange;
@@ -143,6 +142,7 @@ export interface Mention {
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
   reason?: string;
+  policies: Array<string>;
   span: Array<number>;
 }
 
@@ -165,7 +165,6 @@ export interface Reading {
 export interface Resolution {
   status: Status;
   text: string;
-  policies: Array<string>;
   kind?: Kind;
   grain?: Grain;
   range?: DateRange;
@@ -175,6 +174,7 @@ export interface Resolution {
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
   reason?: string;
+  policies: Array<string>;
   span?: Array<number>;
 }
 
@@ -218,7 +218,6 @@ export interface NowResult {
 export interface ResolveResult {
   status: Status;
   text: string;
-  policies: Array<string>;
   kind?: Kind;
   grain?: Grain;
   range?: DateRange;
@@ -228,6 +227,7 @@ export interface ResolveResult {
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
   reason?: string;
+  policies: Array<string>;
   span?: Array<number>;
   asOf: Date;
   timeZone: string;
@@ -252,7 +252,6 @@ export interface AnchorResult {
 export interface ConvertResult {
   status: Status;
   text: string;
-  policies: Array<string>;
   kind?: Kind;
   grain?: Grain;
   range?: DateRange;
@@ -262,6 +261,7 @@ export interface ConvertResult {
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
   reason?: string;
+  policies: Array<string>;
   span?: Array<number>;
   source?: LocalTime;
   target?: LocalTime;
@@ -296,10 +296,10 @@ export interface StampResult {
 
 export interface PrepareResult {
   id: string;
-  body: Record<string, any>;
   note: string;
   headers?: Record<string, string>;
   failures?: Array<string>;
+  body: Record<string, any>;
   asOf: Date;
   timeZone: string;
   localDate: string;

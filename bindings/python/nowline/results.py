@@ -14,11 +14,11 @@ class Boundary(Record):
 
 
 class Bucket(Record):
-    from_: datetime
     requests: int
     flagged: int
     input_tokens: int
     cached_tokens: int
+    from_: datetime
 
 
 class Check(Record):
@@ -93,11 +93,11 @@ class Document(Record):
 class Finding(Record):
     code: str
     text: str
-    span: list[int]
     message: str
     found: DateRange | None
     expected: DateRange | None
     tool: str | None
+    span: list[int]
 
 
 class Hit(Record):
@@ -159,7 +159,6 @@ class Reading(Record):
 class Mention(Record):
     status: Status
     text: str
-    policies: list[str]
     kind: Kind | None
     grain: Grain | None
     range: DateRange | None
@@ -169,6 +168,7 @@ class Mention(Record):
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
     reason: str | None
+    policies: list[str]
     span: list[int]
 
 
@@ -184,7 +184,6 @@ class Query(Record):
 class Resolution(Record):
     status: Status
     text: str
-    policies: list[str]
     kind: Kind | None
     grain: Grain | None
     range: DateRange | None
@@ -194,6 +193,7 @@ class Resolution(Record):
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
     reason: str | None
+    policies: list[str]
     span: list[int] | None
 
 
@@ -235,7 +235,6 @@ class NowResult(Record):
 class ResolveResult(Record):
     status: Status
     text: str
-    policies: list[str]
     kind: Kind | None
     grain: Grain | None
     range: DateRange | None
@@ -245,6 +244,7 @@ class ResolveResult(Record):
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
     reason: str | None
+    policies: list[str]
     span: list[int] | None
     as_of: datetime
     time_zone: tzinfo
@@ -269,7 +269,6 @@ class AnchorResult(Record):
 class ConvertResult(Record):
     status: Status
     text: str
-    policies: list[str]
     kind: Kind | None
     grain: Grain | None
     range: DateRange | None
@@ -279,6 +278,7 @@ class ConvertResult(Record):
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
     reason: str | None
+    policies: list[str]
     span: list[int] | None
     source: LocalTime | None
     target: LocalTime | None
@@ -313,10 +313,10 @@ class StampResult(Record):
 
 class PrepareResult(Record):
     id: str
-    body: dict[str, Any]
     note: str
     headers: dict[str, str] | None
     failures: list[str] | None
+    body: dict[str, Any]
     as_of: datetime
     time_zone: tzinfo
     local_date: date

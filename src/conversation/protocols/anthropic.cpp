@@ -60,7 +60,39 @@ bool is_thinking(JsonValue body) {
 
 class Anthropic final : public Protocol {
  public:
-  std::string_view name() const override { return "anthropic"; }
+  Anthropic()
+      : Protocol({.name = "anthropic",
+                  .path = "/messages",
+                  .counting_path = "/messages/count_tokens",
+                  .base_has_version = false,
+                  .upstream_key = "anthropic_upstream",
+                  .upstream_help = "The base URL for Anthropic Messages, if it differs",
+                  .beta_header = "anthropic-beta"}) {}
+
+  bool claims(std::string_view other, const http::Headers& headers) const override {
+    return headers.has("anthropic-version") || other.starts_with(path);
+  }
+  bool recognises(JsonValue body) const override {
+    return body["system"] ||
+           body["messages"].raw().find(R"("tool_result")") != std::string_view::npos;
+  }
+
+  http::Headers key_headers(const std::string& key) const override {
+    return {{"x-api-key", key}, {"anthropic-version", "2023-06-01"}};
+  }
+
+  Json request(const std::string& model, const std::string& system, Json messages,
+               int max_tokens) const override {
+    return {{"model", model},
+            {"messages", messages},
+            {"system", system},
+            {"max_tokens", max_tokens > 0 ? max_tokens : 1024}};
+  }
+
+  Json tool_definition(Json tool, const Json& schema) const override {
+    tool["input_schema"] = schema;
+    return tool;
+  }
 
   Conversation read_request(JsonValue body) const override {
     Conversation conversation{
@@ -164,7 +196,7 @@ class Anthropic final : public Protocol {
 
 }  // namespace
 
-const Protocol& Protocol::anthropic() {
+const Protocol& anthropic() {
   static const Anthropic protocol;
   return protocol;
 }

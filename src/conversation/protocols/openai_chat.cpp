@@ -63,7 +63,28 @@ JsonValue find_choice(JsonValue body, std::size_t index) {
 
 class OpenAiChat final : public Protocol {
  public:
-  std::string_view name() const override { return "openai-chat"; }
+  OpenAiChat()
+      : Protocol({.name = "openai-chat", .short_name = "openai", .path = "/chat/completions"}) {}
+
+  // A thread has /messages too.
+  bool is_lookalike(std::string_view other) const override {
+    return other.find("/threads/") != std::string_view::npos;
+  }
+
+  Json request(const std::string& model, const std::string& system, Json messages,
+               int max_tokens) const override {
+    messages.insert(messages.begin(), Json{{"role", "system"}, {"content", system}});
+    Json body = {{"model", model}, {"messages", messages}};
+    if (max_tokens > 0) {
+      body["max_completion_tokens"] = max_tokens;
+    }
+    return body;
+  }
+
+  Json tool_definition(Json tool, const Json& schema) const override {
+    tool["parameters"] = schema;
+    return {{"type", "function"}, {"function", tool}};
+  }
 
   Conversation read_request(JsonValue body) const override {
     const std::string_view format = body["response_format"]["type"].text();
@@ -145,7 +166,7 @@ class OpenAiChat final : public Protocol {
 
 }  // namespace
 
-const Protocol& Protocol::openai_chat() {
+const Protocol& openai_chat() {
   static const OpenAiChat protocol;
   return protocol;
 }

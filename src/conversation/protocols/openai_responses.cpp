@@ -63,7 +63,31 @@ JsonValue repeated_text(JsonValue data) {
 
 class OpenAiResponses final : public Protocol {
  public:
-  std::string_view name() const override { return "openai-responses"; }
+  OpenAiResponses()
+      : Protocol({.name = "openai-responses",
+                  .path = "/responses",
+                  .counting_path = "/responses/input_tokens",
+                  .upstream_key = "responses_upstream",
+                  .upstream_help = "The base URL for OpenAI Responses, if it differs",
+                  .text_part_type = "input_text"}) {}
+
+  bool claims(std::string_view other, const http::Headers& /*headers*/) const override {
+    return other.starts_with(path) || other.starts_with("/conversations");
+  }
+  bool recognises(JsonValue body) const override { return static_cast<bool>(body["input"]); }
+
+  Json request(const std::string& model, const std::string& system, Json messages,
+               int max_tokens) const override {
+    return {{"model", model},
+            {"instructions", system},
+            {"input", messages},
+            {"max_output_tokens", max_tokens > 0 ? Json(max_tokens) : Json()}};
+  }
+
+  Json tool_definition(Json tool, const Json& schema) const override {
+    tool.update({{"parameters", schema}, {"type", "function"}, {"strict", false}});
+    return tool;
+  }
 
   Conversation read_request(JsonValue body) const override {
     const std::string_view format = body["text"]["format"]["type"].text();
@@ -97,8 +121,6 @@ class OpenAiResponses final : public Protocol {
   void add_system(JsonValue body, std::string_view text, Splices& splices) const override {
     splices.set(body, "instructions", json_string(text));
   }
-
-  std::string_view text_part_type() const override { return "input_text"; }
 
   Reply read_reply(JsonValue body) const override {
     const JsonValue usage = body["usage"];
@@ -160,7 +182,7 @@ class OpenAiResponses final : public Protocol {
 
 }  // namespace
 
-const Protocol& Protocol::openai_responses() {
+const Protocol& openai_responses() {
   static const OpenAiResponses protocol;
   return protocol;
 }

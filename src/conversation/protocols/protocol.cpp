@@ -1,21 +1,69 @@
 #include "conversation/protocols/protocol.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/format.h>
 
-#include "nowline/error.hpp"
 #include "text/text.hpp"
 
 namespace nowline::conversation {
 
-const Protocol& Protocol::named(std::string_view name) {
-  for (const Protocol* protocol : {&openai_chat(), &openai_responses(), &anthropic()}) {
-    if (protocol->name() == name) {
+std::span<const Protocol* const> Protocol::all() {
+  static const std::array protocols = {&openai_chat(), &openai_responses(), &anthropic()};
+  return protocols;
+}
+
+std::string Protocol::choices() {
+  const auto names = std::views::transform(all().first(all().size() - 1), &Protocol::name);
+  return fmt::format("{} or {} [{}]", fmt::join(names, ", "), all().back()->name, usual().name);
+}
+
+const Protocol& Protocol::named(std::string_view name, ErrorCode code) {
+  for (const Protocol* protocol : all()) {
+    if (!name.empty() && (protocol->name == name || protocol->short_name == name)) {
       return *protocol;
     }
   }
-  throw Error(
-      ErrorCode::invalid_request,
-      text::quoted(name) + " is not a protocol. Give openai-chat, openai-responses or anthropic.");
+  throw Error(code, fmt::format("{} is not a protocol. Give {}.", text::quoted(name), choices()));
+}
+
+// Providers take a path with a slash too many for the same path.
+std::optional<Protocol::Route> Protocol::route_of(std::string_view path, bool has_base) {
+  const std::string plain = fmt::format("/{}", fmt::join(text::split(path, '/'), "/"));
+  if (std::ranges::any_of(all(),
+                          [&plain](const Protocol* one) { return one->is_lookalike(plain); })) {
+    return std::nullopt;
+  }
+  for (const Protocol* protocol : all()) {
+    for (const std::string_view own : {protocol->path, protocol->counting_path}) {
+      if (!own.empty() && (has_base ? plain.ends_with(own) : plain == own)) {
+        return Route{protocol, own == protocol->counting_path};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+const Protocol& Protocol::of_request(std::string_view path, const http::Headers& headers) {
+  const auto found = std::find_if(all().rbegin(), all().rend(),
+                                  [&](const Protocol* one) { return one->claims(path, headers); });
+  return found == all().rend() ? usual() : **found;
+}
+
+const Protocol& Protocol::of_body(JsonValue body) {
+  const auto found =
+      std::ranges::find_if(all(), [body](const Protocol* one) { return one->recognises(body); });
+  return found == all().end() ? usual() : **found;
+}
+
+void Protocol::add_follow_up(const Turn& turn, std::string_view text, Splices& splices) const {
+  const std::string message = R"({"role":"user","content":)" + json_string(text) + '}';
+  if (turn.message.is_string()) {  // It is the whole input.
+    splices.wrap(turn.message, R"([{"role":"user","content":)", "}," + message + ']');
+  } else {
+    splices.insert_after(turn.message, message);
+  }
 }
 
 std::string Protocol::error_body(int status, std::string_view code,

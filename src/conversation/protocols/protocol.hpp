@@ -1,11 +1,12 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include <span>
 
 #include "conversation/conversation.hpp"
+#include "http/headers.hpp"
 #include "json/splices.hpp"
+#include "json/tree.hpp"
+#include "nowline/error.hpp"
 
 namespace nowline::conversation {
 
@@ -20,18 +21,54 @@ enum class EventRole {
   ends,
 };
 
-/// One provider's way to spell a conversation. Adapters hold no state.
-class Protocol {
- public:
-  /// "openai-chat", "openai-responses" or "anthropic". Throws Error for another name.
-  static const Protocol& named(std::string_view name);
-  static const Protocol& openai_chat();
-  static const Protocol& openai_responses();
-  static const Protocol& anthropic();
+struct ProtocolFacts {
+  std::string_view name;
+  std::string_view short_name;
+  /// After the provider's base URL.
+  std::string_view path;
+  std::string_view counting_path;
+  /// Whether its clients' base URLs end in /v1.
+  bool base_has_version = true;
+  /// The setting for an upstream of its own, and its help.
+  std::string_view upstream_key;
+  std::string_view upstream_help;
+  /// The type of a content part that holds text.
+  std::string_view text_part_type = "text";
+  /// The header that lists the beta features of a request.
+  std::string_view beta_header;
+};
 
+/// One provider's way to spell a conversation. Another is a file in this folder, and a place in
+/// `all`. Protocols hold no state.
+class Protocol : public ProtocolFacts {
+ public:
+  struct Route {
+    const Protocol* protocol = nullptr;
+    bool counts_tokens = false;
+  };
+
+  static std::span<const Protocol* const> all();
+  static const Protocol& usual() { return *all().front(); }
+  /// Throws Error, naming the choices.
+  static const Protocol& named(std::string_view name, ErrorCode code = ErrorCode::invalid_request);
+  /// "a, b or c [a]".
+  static std::string choices();
+  /// For a path to which a conversation is posted. With `has_base`, it begins with the base URL's.
+  static std::optional<Route> route_of(std::string_view path, bool has_base);
+  /// Whose upstream, and whose error format, any other request belongs to.
+  static const Protocol& of_request(std::string_view path, const http::Headers& headers);
+  static const Protocol& of_body(JsonValue body);
+
+  explicit Protocol(const ProtocolFacts& facts) : ProtocolFacts(facts) {}
   virtual ~Protocol() = default;
 
-  virtual std::string_view name() const = 0;
+  // What tells it from the usual one.
+  virtual bool claims(std::string_view /*path*/, const http::Headers& /*headers*/) const {
+    return false;
+  }
+  virtual bool recognises(JsonValue /*body*/) const { return false; }
+  /// Whether a path that ends as a route does is still one of its own, and no request to a model.
+  virtual bool is_lookalike(std::string_view /*path*/) const { return false; }
 
   // Requests.
   virtual Conversation read_request(JsonValue body) const = 0;
@@ -41,10 +78,10 @@ class Protocol {
   virtual void add_system(JsonValue body, std::string_view text, Splices& splices) const = 0;
   /// Whether a new note is a content part of its own, or goes inside the turn's text.
   virtual bool note_is_part(const Turn& turn) const { return !turn.content.is_string(); }
-  /// The type of a content part that holds text.
-  virtual std::string_view text_part_type() const { return "text"; }
-  /// Lets a request go on whose signed reasoning may be bound to notes that we no longer know.
-  /// Gives the beta feature that the request then needs, if any.
+  /// Adds a user message after a turn, as a retry does.
+  virtual void add_follow_up(const Turn& turn, std::string_view text, Splices& splices) const;
+  /// Lets a request go on whose signed reasoning may be bound to another prefix than it now has.
+  /// Gives the beta feature that the request then needs, or nothing if there is no such way.
   virtual std::string_view tolerate_changed_prefix(JsonValue /*body*/, Splices& /*splices*/) const {
     return {};
   }
@@ -58,9 +95,22 @@ class Protocol {
   /// choice.
   virtual void annotate_events(std::vector<std::string>& events, const Reply& reply,
                                std::size_t choice, std::string_view notice) const = 0;
-
   /// An error of our own, as this protocol's clients expect one.
   virtual std::string error_body(int status, std::string_view code, std::string_view message) const;
+
+  // For requests of our own.
+  virtual http::Headers key_headers(const std::string& key) const {
+    return {{"authorization", "Bearer " + key}};
+  }
+  /// `messages` each have a role and a content. With `max_tokens` 0 there is no limit of ours.
+  virtual Json request(const std::string& model, const std::string& system, Json messages,
+                       int max_tokens) const = 0;
+  /// `tool` has a name and a description.
+  virtual Json tool_definition(Json tool, const Json& schema) const = 0;
 };
+
+const Protocol& openai_chat();
+const Protocol& openai_responses();
+const Protocol& anthropic();
 
 }  // namespace nowline::conversation

@@ -1,0 +1,4 @@
+nowline_layer(http
+  SOURCES headers.cpp inflater.cpp
+  USES text
+  PRIVATE ZLIB::ZLIB)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct z_stream_s;
+
+namespace nowline::http {
+
+/// Undoes gzip or deflate, a piece at a time.
+class Inflater {
+ public:
+  static bool reads(std::string_view content_encoding);
+
+  Inflater();
+  ~Inflater();
+
+  /// Throws Error if the bytes are corrupt, or come to more than `limit`.
+  std::string inflate(std::string_view bytes, std::size_t limit);
+
+ private:
+  std::unique_ptr<z_stream_s> stream_;
+};
+
+}  // namespace nowline::http

@@ -1,0 +1,3 @@
+nowline_layer(settings
+  SOURCES file.cpp policies.cpp settings.cpp values.cpp
+  USES conversation memory retrieval)

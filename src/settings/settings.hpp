@@ -1,0 +1,97 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "conversation/prepare.hpp"
+#include "memory/intent.hpp"
+#include "memory/variables.hpp"
+#include "prompt/templates.hpp"
+#include "retrieval/embeddings.hpp"
+#include "retrieval/router_model.hpp"
+
+namespace nowline {
+
+enum class CheckMode { off, flag, annotate, retry };
+/// Throws Error, naming the choices.
+CheckMode check_mode_named(std::string_view name);
+
+struct ModelSettings {
+  std::optional<Date> knowledge_cutoff;
+  std::string upstream;
+};
+
+/// docs/settings.md says what each means.
+struct Settings {
+  std::optional<Instant> now;
+  std::optional<Zone> zone;
+  Policy policy;
+  memory::Lifetimes lifetimes;
+  memory::IntentRules intents;
+  prompt::Templates templates;
+
+  std::string data_dir;
+  std::string store;
+  int store_deadline_ms = 250;
+  int retention_days = 90;
+  int audit_retention_days = 30;
+
+  retrieval::Embeddings embeddings;
+  /// Whether the router is the calibrated one, unless a request says.
+  bool calibrated = false;
+  /// Null for the built-in one.
+  std::shared_ptr<const retrieval::RouterModel> router;
+
+  conversation::Placement placement = conversation::Placement::note;
+  bool move_clock_time = false;
+  bool keep_text = false;
+  CheckMode check = CheckMode::flag;
+  bool scope_by_credential = true;
+  bool allow_as_of = false;
+  /// By name, or by a beginning followed by a star.
+  std::map<std::string, ModelSettings, std::less<>> models;
+
+  std::string listen = "127.0.0.1:8787";
+  std::string upstream;
+  std::map<const conversation::Protocol*, std::string> protocol_upstreams;
+  std::string ca_file;
+  std::string token;
+  std::string log_level = "info";
+  int threads = 0;
+  int max_body_mb = 64;
+  int max_connections = 10000;
+  int idle_seconds = 75;
+  int upstream_seconds = 600;
+  int drain_seconds = 30;
+
+  std::size_t max_body() const { return static_cast<std::size_t>(max_body_mb) << 20U; }
+  const retrieval::RouterModel& calibrated_router() const {
+    return router ? *router : retrieval::RouterModel::built_in();
+  }
+  /// Each field from the closest name that has it.
+  ModelSettings model(std::string_view name) const;
+};
+
+/// The key `week_start` of the settings file is also the flag --week-start and NOWLINE_WEEK_START.
+struct Setting {
+  enum class Group { general, policy, search, gateway, server };
+  enum class Form { value, on_off, path, paths };
+
+  std::string_view key;
+  Group group;
+  std::string_view help;
+  /// Throws Error, saying what would work.
+  std::function<void(Settings&, std::string_view)> apply;
+  Form form = Form::value;
+};
+
+const std::vector<Setting>& all_settings();
+std::string flag_for(std::string_view key);
+
+/// Applies the file, then NOWLINE_*, then `flags`, which are by key. With no `file`, it is the one
+/// that NOWLINE_CONFIG names, else nowline/config.toml in the XDG config folder if that exists.
+Settings load_settings(const std::optional<std::filesystem::path>& file,
+                       const std::multimap<std::string, std::string>& flags);
+void apply_settings_file(Settings& settings, const std::filesystem::path& path);
+
+}  // namespace nowline

@@ -1,0 +1,3 @@
+nowline_layer(shapes
+  SOURCES findings.cpp resolutions.cpp
+  USES check json)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "language/language.hpp"
+#include "nowline/check.hpp"
+#include "shapes/values.hpp"
+
+// The answer check's result as the public contract gives it.
+namespace nowline::shapes {
+
+/// A pasted table could otherwise make a record larger than the request.
+constexpr std::size_t most_listed = 100;
+
+/// A finding without its place, which is all that a model is told of it.
+struct Complaint {
+  std::string code;
+  std::string text;
+  std::string message;
+  json::OrNull<DateRange> found;
+  json::OrNull<DateRange> expected;
+  json::IfAny<std::string> tool;
+  NOWLINE_FIELDS(code, text, message, found, expected, tool)
+};
+
+struct Finding : Complaint {
+  static constexpr std::string_view type_name = "Finding";
+  Span span;
+  NOWLINE_FIELDS_AFTER(Complaint, span)
+};
+
+struct Checked {
+  /// Each a day, or an ISO 8601 interval of days.
+  std::vector<std::string> dates;
+  std::vector<std::string> unexpected;
+  std::vector<Finding> findings;
+  NOWLINE_FIELDS(dates, unexpected, findings)
+};
+
+Checked of(const CheckResult& result);
+/// What a finding means, as one sentence.
+std::string message_of(const nowline::Finding& finding, const Wording& wording);
+
+}  // namespace nowline::shapes
