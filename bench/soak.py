@@ -1,4 +1,10 @@
-"""Mixed load, with faults on both sides, while the server's memory and open files are watched."""
+"""The server under strain. NOWLINE_PROGRAM names the program, if it is not build/nowline.
+
+mixed   Mixed load, with faults on both sides, while memory and open files are watched
+large   One message of 20 MB, in 1 GB of address space
+greedy  The other clients' p99 beside a greedy one
+store   A long conversation, with PostgreSQL far away
+"""
 
 import argparse
 import asyncio
@@ -10,6 +16,7 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from pathlib import Path
 
+from support import far_store, greedy, greedy_kinds, large_message
 from support.chat import messages
 from support.processes import free_port, gateway, print_table
 
@@ -132,7 +139,31 @@ async def soak(data: Path, seconds: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=600)
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(soak(Path(folder), parser.parse_args().seconds))
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "part", nargs="?", default="mixed", choices=["mixed", "large", "greedy", "store", "all"]
+    )
+    parser.add_argument(
+        "--seconds", type=int, help="of mixed load (600), and of each p99 in greedy (10)"
+    )
+    parser.add_argument(
+        "--kind", action="append", choices=greedy_kinds.KINDS, help="only this greedy client"
+    )
+    parser.add_argument(
+        "--delay", action="append", type=int, metavar="MS", help="only this round trip to the store"
+    )
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if arguments.part in ("mixed", "all"):
+            asyncio.run(soak(folder, arguments.seconds or 600))
+        if arguments.part in ("large", "all"):
+            large_message.measure(folder / "large")
+        if arguments.part in ("greedy", "all"):
+            greedy.measure(
+                folder / "greedy", arguments.kind or greedy_kinds.KINDS, arguments.seconds or 10
+            )
+        if arguments.part in ("store", "all"):
+            far_store.measure(folder / "store", arguments.delay or far_store.DELAYS_MS)

@@ -17,6 +17,7 @@ add_executable(nowline_tests
   time/time_test.cpp
   language/properties_test.cpp
   conversation/bytes_test.cpp
+  conversation/simulated_chat.cpp
   conversation/simulation_test.cpp
   fuzz/inputs_test.cpp
   retrieval/contract_test.cpp

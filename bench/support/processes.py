@@ -1,20 +1,23 @@
 """Servers on loopback, and the table that each benchmark prints."""
 
 import json
+import os
 import shlex
+import signal
 import socket
 import subprocess
 import tempfile
 import time
 import urllib.request
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[2]
-NOWLINE = ROOT / "build" / "nowline"
+NOWLINE = Path(os.environ.get("NOWLINE_PROGRAM") or ROOT / "build" / "nowline").absolute()
 PEERS = ROOT / "bench" / "peers"
 
 Command = Sequence[str | Path]
@@ -57,29 +60,45 @@ class Server:
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
+    def death(self) -> str | None:
+        # Its sockets close a moment before it can be waited for.
+        with suppress(subprocess.TimeoutExpired):
+            code = self.process.wait(0.5)
+            return f"server died ({signal.Signals(-code).name if code < 0 else f'exit {code}'})"
+        return None
+
+
+class NotStarted(SystemExit):
+    """Ends the benchmark with its message, unless that has a row for it."""
+
 
 @contextmanager
 def serving(command: Command, port: int) -> Iterator[Server]:
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    deadline = time.monotonic() + 60
     try:
-        while process.poll() is None:
+        while process.poll() is None and time.monotonic() < deadline:
             with socket.socket() as attempt:
                 if attempt.connect_ex(("127.0.0.1", port)) == 0:
                     break
             time.sleep(0.05)
         else:
-            raise SystemExit(f"This did not start: {' '.join(map(str, command))}")
+            raise NotStarted(f"This did not start: {' '.join(map(str, command))}")
         yield Server(process, port)
     finally:
         process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)
+        process.kill()
         process.wait()
 
 
 @contextmanager
-def gateway(upstream: str, data: Path, *flags: str) -> Iterator[Server]:
+def gateway(upstream: str, data: Path, *flags: str, under: Command = ()) -> Iterator[Server]:
+    """`under` is a command that sets something up and then becomes the server, such as prlimit."""
     port = free_port()
     settings = [f"--listen=127.0.0.1:{port}", f"--upstream={upstream}/v1", f"--data-dir={data}"]
-    with serving([NOWLINE, "serve", *settings, *flags], port) as server:
+    with serving([*under, NOWLINE, "serve", *settings, *flags], port) as server:
         yield server
 
 
@@ -90,7 +109,7 @@ def post(url: str, body: object, headers: dict[str, str] | None = None) -> Any:
         return json.load(response)
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in chain([header, ["---"] * len(header)], rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
     print(flush=True)

@@ -76,6 +76,10 @@ Napi::Value wrap_call(Napi::Env env, const std::shared_ptr<nowline::ModelCall>& 
   });
   define(object, "finishStream",
          [call](const CallbackInfo& info) { return buffer_of(info.Env(), call->finish_stream()); });
+  define(object, "abandon", [call](const CallbackInfo& info) {
+    const auto reply = call->abandon(info[0].As<Napi::Number>(), text_of(info[1]));
+    return reply ? buffer_of(info.Env(), *reply) : info.Env().Null();
+  });
   define(object, "finish", [call](const CallbackInfo& info) {
     const auto reply = call->finish(info[0].As<Napi::Number>(), text_of(info[1]));
     return reply ? buffer_of(info.Env(), *reply) : info.Env().Null();

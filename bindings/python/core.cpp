@@ -61,6 +61,11 @@ NB_MODULE(_core, module) {
                  without_gil([&, text = view_of(body)] { return call.finish(status, text); });
              return reply ? std::optional(bytes_of(*reply)) : std::nullopt;
            })
+      .def("abandon",
+           [](ModelCall& call, int status, std::string_view cause) {
+             const auto reply = without_gil([&] { return call.abandon(status, cause); });
+             return reply ? std::optional(bytes_of(*reply)) : std::nullopt;
+           })
       .def("relay",
            [](ModelCall& call, const nb::bytes& chunk) {
              return bytes_of(without_gil([&, text = view_of(chunk)] { return call.relay(text); }));

@@ -30,15 +30,22 @@ class ModelCall {
   /// The caller's, without nowline's own and without the length.
   virtual Headers request_headers() const = 0;
   /// For a whole reply. Gives the body for the application, or nothing if the request is to be sent
-  /// once more, as it now stands. If that one cannot be sent, give the status 502.
+  /// once more, as it now stands.
   virtual std::optional<std::string> finish(int status, std::string_view body) = 0;
 
-  /// For a stream: the bytes to pass on for those that came, and at its end, however it ends.
+  /// For a stream: the bytes to pass on for those that came, and at its end.
   virtual std::string relay(std::string_view chunk) = 0;
   virtual std::string finish_stream() = 0;
 
   /// x-nowline-id, x-nowline-as-of and x-nowline-check.
   virtual Headers reply_headers() const = 0;
+
+  /// For a request that could not be sent or a reply that broke off (502), or an application that
+  /// stopped reading (499), as destroying the call also means. Gives the body for the application
+  /// if there is a first reply to fall back on.
+  virtual std::optional<std::string> abandon(int status, std::string_view /*cause*/) {
+    return finish(status, {});
+  }
 };
 
 /// Every operation, over one set of settings and one store. Threads may share it, and so may

@@ -33,6 +33,7 @@ struct StoredRecord {
   std::int64_t sequence = 0;
   /// What writing it adds to the counts of its as-of's minute. It is not read back.
   Counts counts;
+  NOWLINE_FIELDS(id, received_at, as_of, verdict, model, conversation, json, counts)
 };
 
 /// An empty field lets every record through.

@@ -56,9 +56,9 @@ struct Record : shapes::Checked {
   /// Another day that is named as today, as it was spelled.
   json::OrNull<std::string> stale_today_in_prompt;
   json::OrNull<std::string> stale_today_in_memory;
-  /// The ledger entry of the turn before: its row, or 0 if it had none yet, and its name.
+  /// The ledger entry of the turn before: its id, or 0 and its key if it had none yet.
   std::int64_t earlier_turn = 0;
-  json::IfAny<std::string> earlier_entry;
+  std::optional<json::Bytes> earlier_entry;
   /// The ids of the documents in the note.
   json::IfAny<std::vector<std::string>> retrieved;
 
@@ -74,7 +74,7 @@ struct Record : shapes::Checked {
   std::optional<std::string> answer;
 
   /// For `check` to finish what `prepare` began.
-  json::IfAny<std::string> pending_turn;
+  std::optional<json::Bytes> pending_turn;
   std::optional<std::vector<DateRange>> mentioned;
   std::optional<std::vector<DateRange>> supplied;
 

@@ -4,6 +4,7 @@
 
 #include "check/claims.hpp"
 #include "check/cues.hpp"
+#include "check/scanned.hpp"
 #include "check/stated.hpp"
 #include "nowline/check.hpp"
 
@@ -30,13 +31,13 @@ bool overlaps_any(const DateRange& range, const std::vector<DateRange>& others) 
 
 class Checker {
  public:
-  Checker(std::string_view text, const Expectation& expectation, const TimeContext& context,
-          const Policy& policy)
+  Checker(std::string_view text, const std::vector<Mention>& mentions,
+          const Expectation& expectation, const TimeContext& context, const Policy& policy)
       : text_(text),
         expectation_(expectation),
         context_(context),
         policy_(policy),
-        mentions_(scan(text, context, policy)) {
+        mentions_(mentions) {
     for (const auto* given : {&expectation.mentioned, &expectation.supplied}) {
       for (const DateRange& range : *given) {
         given_.insert({range.start, range.end});
@@ -284,7 +285,7 @@ class Checker {
   const Expectation& expectation_;
   const TimeContext& context_;
   const Policy& policy_;
-  std::vector<Mention> mentions_;
+  const std::vector<Mention>& mentions_;
   std::set<std::pair<std::optional<Date>, std::optional<Date>>> given_;
   std::set<Date> given_days_;
   std::set<int> years_;
@@ -301,15 +302,24 @@ std::string_view name_of(FindingCode code) {
   return names.at(static_cast<std::size_t>(code));
 }
 
+CheckResult check::check_scanned(std::optional<std::string_view> tool, std::string_view text,
+                                 const std::vector<Mention>& mentions,
+                                 const Expectation& expectation, const TimeContext& context,
+                                 const Policy& policy) {
+  return Checker(text, mentions, expectation, context, policy)
+      .check(tool == "" ? "tool" : tool.value_or(""));
+}
+
 CheckResult check_answer(std::string_view answer, const Expectation& expectation,
                          const TimeContext& context, const Policy& policy) {
-  return Checker(answer, expectation, context, policy).check({});
+  return check_scanned({}, answer, scan(answer, context, policy), expectation, context, policy);
 }
 
 CheckResult check_tool_call(std::string_view tool, std::string_view arguments,
                             const Expectation& expectation, const TimeContext& context,
                             const Policy& policy) {
-  return Checker(arguments, expectation, context, policy).check(tool.empty() ? "tool" : tool);
+  return check_scanned(tool, arguments, scan(arguments, context, policy), expectation, context,
+                       policy);
 }
 
 }  // namespace nowline

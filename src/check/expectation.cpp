@@ -2,6 +2,7 @@
 
 #include "check/claims.hpp"
 #include "check/cues.hpp"
+#include "check/scanned.hpp"
 #include "check/stated.hpp"
 #include "nowline/check.hpp"
 
@@ -69,7 +70,11 @@ Expectation Expectation::of_question(std::string_view question, const TimeContex
 }
 
 void Expectation::supply(std::string_view text, const TimeContext& context, const Policy& policy) {
-  const std::vector<Mention> mentions = scan(text, context, policy);
+  supply_scanned(*this, text, scan(text, context, policy), context);
+}
+
+void check::supply_scanned(Expectation& expectation, std::string_view text,
+                           const std::vector<Mention>& mentions, const TimeContext& context) {
   const std::vector<Claim> claims = claims_in(text, mentions, context);
   auto claim = claims.begin();
   for (const Mention& mention : mentions) {
@@ -77,7 +82,7 @@ void Expectation::supply(std::string_view text, const TimeContext& context, cons
     const bool claimed = claim != claims.end() && claim->stated == &mention;
     const bool stale = claimed && !(claim++)->is_true();
     if (!stale && states_a_date(mention)) {
-      std::ranges::copy(ranges_of(mention), std::back_inserter(supplied));
+      std::ranges::copy(ranges_of(mention), std::back_inserter(expectation.supplied));
     }
   }
 }

@@ -2,34 +2,49 @@
 
 #include <algorithm>
 
-#include "text/text.hpp"
+#include "conversation/protocols/content.hpp"
 
 namespace nowline::conversation {
 
-std::string_view Answer::spoken() const {
-  constexpr std::string_view end_of_thought = "</think>";
-  const std::size_t end = text.find(end_of_thought);
-  return std::string_view(text).substr(end == std::string::npos ? 0 : end + end_of_thought.size());
-}
-
-Digest Answer::digest() const {
-  Digest result = Digest::of({text::trim(spoken())});
-  for (const ToolCall& call : calls) {
-    result = Digest::of({result.view(), call.id, call.name});
+std::string Answer::spoken() const {
+  std::string words = text;
+  for (const std::string name : {"think", "thinking", "thought", "reasoning"}) {
+    if (words.find('<') == std::string::npos) {
+      break;
+    }
+    const std::string opening = '<' + name + '>';
+    const std::string closing = "</" + name + '>';
+    // A chat template may have opened the first block, and a cut may leave the last one open.
+    const auto after_closing = [&](std::size_t from) {
+      return std::min(words.find(closing, from), words.size()) + closing.size();
+    };
+    std::size_t at = words.find(closing) < words.find(opening) ? after_closing(0) : 0;
+    std::string rest;
+    while (at < words.size()) {
+      const std::size_t begin = words.find(opening, at);
+      rest.append(words, at, begin - at);
+      at = after_closing(begin);
+    }
+    words = std::move(rest);
   }
-  return result;
+  return words;
 }
 
-Turn& Conversation::open_turn() {
-  return turns.empty() || turns.back().answer ? turns.emplace_back() : turns.back();
-}
-
-Answer* Conversation::open_answer() {
-  if (turns.empty()) {
-    return nullptr;
+std::vector<std::string_view> Turn::texts(bool with_results) const {
+  std::vector<std::string_view> all;
+  const auto add = [&all](JsonValue parts) {
+    std::ranges::transform(strings_of(parts), std::back_inserter(all), &JsonValue::text);
+  };
+  add(from_person ? content : JsonValue());
+  for (const ToolResult& result : results) {
+    add(with_results ? result.content : JsonValue());
   }
-  std::optional<Answer>& answer = turns.back().answer;
-  return answer ? &*answer : &answer.emplace();
+  return all;
+}
+
+Answer& Conversation::open_answer() {
+  std::optional<Answer>& answer = turns.empty() ? greeting : turns.back().answer;
+  return answer ? *answer : answer.emplace();
 }
 
 std::optional<std::int64_t> token_count(JsonValue figure) {

@@ -5,10 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "conversation/digest.hpp"
 #include "json/view.hpp"
 
-// A request and its reply, as every protocol's adapter describes them.
+// A request and its reply, as every protocol describes them.
 namespace nowline::conversation {
 
 struct ToolCall {
@@ -21,29 +20,32 @@ struct ToolCall {
 struct Answer {
   std::string text;
   std::vector<ToolCall> calls;
-  bool has_signed_reasoning = false;
+  /// That of its last block of signed reasoning, if it has one.
+  std::optional<std::string> signature;
   bool finished = false;
 
-  /// The text without the reasoning that some models put at its start.
-  std::string_view spoken() const;
-
-  /// The same however a client stores it: without reasoning, outer spaces or arguments' spelling.
-  Digest digest() const;
+  /// The text without the reasoning that some models put in tags.
+  std::string spoken() const;
 };
 
-/// A person's message or a tool's result, and the answer that followed.
-struct Turn {
-  /// The last message before the answer. The note goes at the end of its content.
-  JsonValue message;
+struct ToolResult {
+  std::string_view call_id;
   JsonValue content;
-  /// That message's identity, which ignores cache breakpoints and string versus parts.
-  Digest digest;
+};
+
+/// One message from a person or a tool, and the answer if one came next.
+struct Turn {
+  JsonValue message;
+  /// The note goes at its end.
+  JsonValue content;
   bool from_person = false;
-  /// Of all the messages since the answer before.
-  std::vector<std::string_view> said;
-  std::vector<std::string_view> tool_results;
-  /// Missing for the newest turn, unless the client prefilled it.
+  std::vector<ToolResult> results;
+  /// The newest turn has one only if the client prefilled it.
   std::optional<Answer> answer;
+
+  bool is_signed() const { return answer && answer->signature; }
+  /// A person's words, and then those of tools.
+  std::vector<std::string_view> texts(bool with_results) const;
 };
 
 struct Conversation {
@@ -54,6 +56,8 @@ struct Conversation {
   bool asks_for_signed_reasoning = false;
   /// The strings of the system prompt.
   std::vector<JsonValue> system;
+  /// What the assistant says before the first turn.
+  std::optional<Answer> greeting;
   std::vector<Turn> turns;
 
   /// If the provider holds the earlier turns: the id of the reply or the conversation to go on
@@ -66,10 +70,8 @@ struct Conversation {
   /// The provider holds the system prompt too, so there is none here to put the guard in.
   bool system_is_held = false;
 
-  /// The turn that the next message from a person or a tool belongs to.
-  Turn& open_turn();
-  /// Where the model's next message belongs. Null before the first turn.
-  Answer* open_answer();
+  /// Where the assistant's next message belongs.
+  Answer& open_answer();
 };
 
 struct Usage {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "json/view.hpp"
+
 namespace nowline::conversation {
 
 /// The first half of a SHA-256.
@@ -15,8 +17,12 @@ struct Digest {
   static Digest of(std::initializer_list<std::string_view> pieces);
 
   std::string_view view() const { return {bytes.data(), bytes.size()}; }
+  std::string_view first(std::size_t size) const { return view().substr(0, size); }
 
   friend auto operator<=>(const Digest&, const Digest&) = default;
 };
+
+/// The same whatever the order of keys, and wherever the client has moved its cache breakpoint.
+Digest digest_of_value(JsonValue value, Digest (*of_leaf)(JsonValue));
 
 }  // namespace nowline::conversation

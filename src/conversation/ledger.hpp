@@ -1,21 +1,14 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
+#include <map>
 
-#include "conversation/conversation.hpp"
 #include "language/language.hpp"
-#include "nowline/instant.hpp"
+#include "shapes/values.hpp"
 
 // What we added to each turn, so that the next request can put it back byte for byte.
 namespace nowline::conversation {
 
 using EntryId = std::int64_t;
-
-constexpr std::size_t key_bytes = 32;
 
 /// An entry's `used_at` is brought up to date only when it is this far behind.
 constexpr std::chrono::hours use_precision{24};
@@ -25,23 +18,49 @@ struct Setup {
   std::string guard;
   /// The line before the guard. Empty unless the placement is "system".
   std::string date_line;
-  const Language* language = &Language::usual();
+  std::string language;
   bool guard_in_note = false;
   bool moves_clock = false;
+  NOWLINE_FIELDS(guard, date_line, language, guard_in_note, moves_clock)
+};
 
-  std::string encode() const;
-  static Setup decode(std::string_view encoded);
+/// The retrieved lines at the end of a note.
+struct Quotation {
+  /// Where they begin in it.
+  std::size_t begin = 0;
+  /// The collection's serial, or 0 if nobody knows which it was.
+  std::int64_t collection = 0;
+  std::vector<std::string> documents;
+  NOWLINE_FIELDS(begin, collection, documents)
+  friend bool operator==(const Quotation&, const Quotation&) = default;
+};
+
+/// What few entries need said.
+struct Details {
+  /// The ledger could not be read for its request, so its parent and setup are not to be trusted.
+  bool blind = false;
+  /// Its request went without something that a later one may put back.
+  bool lacked = false;
+  /// If its note is also about the messages just before its own: their digests.
+  json::Bytes lead;
+  std::optional<Quotation> quotation;
+  NOWLINE_FIELDS(blind, lacked, lead, quotation)
+  friend bool operator==(const Details&, const Details&) = default;
 };
 
 struct Entry {
-  /// Given by the store, and greater for a later entry.
+  /// Given by the store, and greater for a later entry. 0 until it is stored.
   EntryId id = 0;
-  /// Made by TurnKeys. It holds hashes only.
-  std::string key;
-  /// The nearest earlier turn that the ledger knew, or 0.
+  /// Made by TurnKeys. It holds hashes only, and no other entry has it.
+  json::Bytes key;
+  /// The nearest earlier turn that the ledger knew: its id, if it had one yet, and its key until
+  /// this is stored.
   EntryId parent = 0;
-  /// An encoded Setup. Left empty by `ancestors`.
-  std::string setup;
+  json::Bytes parent_key;
+  /// Whether its ancestors are all that there is to find of its conversation.
+  bool settled = true;
+  /// The digest of an encoded Setup.
+  json::Bytes setup;
   /// Empty for a tool result that needed none.
   std::string note;
   bool note_is_part = false;
@@ -51,66 +70,48 @@ struct Entry {
   /// When the conversation last had a note.
   Instant noted_at;
   std::string zone;
+  Details details;
+  NOWLINE_FIELDS(key, parent, parent_key, settled, setup, note, note_is_part, follow_up, as_of,
+                 noted_at, zone, details)
+
   /// When a request last needed it, by the real clock. Retention counts from here.
   Instant used_at;
+  /// Set by a lookup, if the request may read all that it quotes.
+  bool may_quote = false;
+
+  void set_parent(const Entry& entry) {
+    parent = entry.id;
+    parent_key = entry.key;
+  }
 };
 
-/// The reads that the ledger needs. They may be called from any thread, and throw Error if the
-/// store fails.
-class Ledger {
- public:
-  virtual ~Ledger() = default;
+/// Finds the entries whose keys are nearest to one, and so have the most in common with it: of
+/// those that share its first `least` bytes, the first few from it on and the last few up to the
+/// last that begins with it.
+struct Probe {
+  static constexpr int few = 8;
 
-  /// The entries whose key begins with `prefix`, newest first.
-  virtual std::vector<Entry> newest(std::string_view prefix, int limit) = 0;
-
-  /// The position of the first prefix that any key begins with.
-  virtual std::optional<std::size_t> first_known(std::span<const std::string_view> prefixes) = 0;
-
-  /// The entry with this id, its parent, and so on.
-  virtual std::vector<Entry> ancestors(EntryId id, int limit) = 0;
+  std::string key;
+  std::size_t least = 0;
 };
 
-/// What identifies each turn of one request within its scope.
-class TurnKeys {
- public:
-  /// Where a turn stands among those before it. Its key is complete once its answer is known.
-  struct Place {
-    Digest question;
-    std::string surroundings;
-
-    /// The turn's own digest, then the surroundings, so that ever shorter prefixes of a key find
-    /// ever looser matches. With no answer, the key of a turn whose answer we were never shown.
-    std::string key(const Answer* answer) const;
-
-    static Place decode(std::string_view key_without_answer);
-  };
-
-  TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone);
-
-  const Place& place(std::size_t turn) const { return places_[turn]; }
-  /// For a turn that has an answer.
-  const std::string& key(std::size_t turn) const { return keys_[turn]; }
-  /// For a reply or a conversation that the provider holds.
-  std::string held_key(std::string_view id) const;
-
- private:
-  Digest scope_;
-  std::vector<Place> places_;
-  std::vector<std::string> keys_;
+/// All that one request asks of the ledger.
+struct Lookup {
+  /// If this finds a settled entry, the others are not tried.
+  std::optional<Probe> likely;
+  std::vector<Probe> others;
+  /// How many ancestors of what they find to give too, in all.
+  std::int64_t ancestors = 0;
+  bool may_read_passages = false;
 };
 
-struct Recalled {
-  /// For each turn of the request, its entry if the ledger knows it.
-  std::vector<std::optional<Entry>> entries;
-  /// The newest entry known of the conversation, with its setup.
-  std::optional<Entry> latest;
-  /// Whether that is of the turn just before the newest.
-  bool latest_is_previous = false;
+struct Found {
+  /// In any order.
+  std::vector<Entry> entries;
+  /// Encoded, by digest.
+  std::map<std::string, std::string> setups;
+  /// If not empty, there is nothing else.
+  std::string failure;
 };
-
-/// With `unanswered`, entries that were stored without an answer match any.
-Recalled recall(Ledger& ledger, const Conversation& conversation, const TurnKeys& keys,
-                std::string_view zone, bool unanswered);
 
 }  // namespace nowline::conversation

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "conversation/protocols/content.hpp"
+#include "language/skimmer.hpp"
 #include "nowline/language.hpp"
 #include "prompt/guard.hpp"
 #include "prompt/note.hpp"
@@ -14,10 +15,6 @@ namespace {
 
 constexpr std::chrono::minutes tool_note_interval{15};
 
-bool is_signed(const Turn& turn) {
-  return turn.answer && turn.answer->has_signed_reasoning;
-}
-
 bool takes_note(const Turn& turn) {
   return turn.content.is_string() || turn.content.is_array();
 }
@@ -25,43 +22,57 @@ bool takes_note(const Turn& turn) {
 class Preparation {
  public:
   Preparation(const Protocol& protocol, std::string_view source, JsonValue body,
-              const Conversation& conversation, const Recalled& recalled,
+              const Conversation& conversation, const Recalled& recalled, const Question& question,
               const TimeContext& context, const Policy& policy)
       : protocol_(protocol),
         body_(body),
         conversation_(conversation),
         recalled_(recalled),
+        question_(question),
         context_(context),
         policy_(policy),
         result_{Splices(source)} {}
 
   Prepared run(const PrepareOptions& options) {
-    const bool unknown_before_signed = has_unknown_turn_before_signed_reasoning();
-    const Setup setup = recalled_.latest ? running_setup(recalled_.latest->setup)
-                                         : new_setup(options, unknown_before_signed);
-    if (unknown_before_signed) {
+    const bool unknown_before_signed =
+        is_signed_after([](const Turn& turn, const auto& entry) { return turn.answer && !entry; });
+    const Setup setup = recalled_.setup ? running_setup(*recalled_.setup)
+                                        : new_setup(options, unknown_before_signed);
+    // Signed reasoning at the very end holds the newest note in place, but not for ever.
+    const auto& continued = recalled_.entries.back();
+    const bool is_outdated = continued && is_due_a_note(*continued);
+    if (unknown_before_signed || is_outdated ||
+        is_signed_after([this](const Turn& /*turn*/, const auto& entry) {
+          return recalled_.withholds || (entry && entry->details.lacked);
+        })) {
       result_.beta = protocol_.tolerate_changed_prefix(body_, result_.splices);
     }
+    renews_note_ = is_outdated && !result_.beta.empty();
 
     edit_system_prompt(setup);
     restore_notes();
     read_question();
     look_for_pasted_history();
-    if (const auto& continued = recalled_.entries.back()) {
+    if (continued && !renews_note_) {
       result_.entry = *continued;
-      result_.entry.setup = setup.encode();
+      result_.entry.id = 0;
+      result_.gist = Digest::of({gist_of(*continued)});
     } else {
-      add_newest_note(setup, options);
+      add_newest_note(setup, options.passages);
     }
+    result_.encoded_setup = json::text_of(setup);
+    result_.entry.setup = std::string(Digest::of({result_.encoded_setup}).view());
     return std::move(result_);
   }
 
  private:
-  bool has_unknown_turn_before_signed_reasoning() const {
-    bool unknown = false;
+  // Whether signed reasoning comes with or after a turn whose prefix may have been another.
+  template <class Test>
+  bool is_signed_after(const Test& may_differ) const {
+    bool differs = false;
     for (std::size_t turn = 0; turn < conversation_.turns.size(); ++turn) {
-      unknown = unknown || !recalled_.entries[turn];
-      if (unknown && is_signed(conversation_.turns[turn])) {
+      differs = differs || may_differ(conversation_.turns[turn], recalled_.entries[turn]);
+      if (differs && conversation_.turns[turn].is_signed()) {
         return true;
       }
     }
@@ -70,7 +81,7 @@ class Preparation {
 
   bool binds_prefix() const {
     return conversation_.asks_for_signed_reasoning ||
-           std::ranges::any_of(conversation_.turns, is_signed);
+           std::ranges::any_of(conversation_.turns, &Turn::is_signed);
   }
 
   Setup new_setup(const PrepareOptions& options, bool unknown_before_signed) const {
@@ -78,10 +89,11 @@ class Preparation {
     const Language& language = Language::of(
         policy_.locale, conversation_.system.empty() ? "" : conversation_.system.front().text());
     const Wording& wording = language.wording();
-    const bool began_elsewhere = !conversation_.held_as.empty() && !conversation_.held_in_place;
+    const bool began_elsewhere =
+        !conversation_.held_as.empty() && !conversation_.held_in_place && !recalled_.blind;
     Setup setup{
         .guard = prompt::guard(wording, policy_, options.knowledge_cutoff),
-        .language = &language,
+        .language = std::string(language.tag),
         .guard_in_note = unknown_before_signed || began_elsewhere || conversation_.system_is_held};
     setup.moves_clock = options.move_clock_time && !setup.guard_in_note;
     if (options.placement == Placement::system && !setup.guard_in_note) {
@@ -90,10 +102,10 @@ class Preparation {
     return setup;
   }
 
-  Setup running_setup(std::string_view encoded) const {
-    Setup setup = Setup::decode(encoded);
-    if (!setup.date_line.empty() && !std::ranges::any_of(conversation_.turns, is_signed)) {
-      setup.date_line = prompt::date_line(setup.language->wording(), context_, binds_prefix());
+  Setup running_setup(Setup setup) const {
+    if (!setup.date_line.empty() && !std::ranges::any_of(conversation_.turns, &Turn::is_signed)) {
+      setup.date_line =
+          prompt::date_line(Language::named(setup.language).wording(), context_, binds_prefix());
     }
     return setup;
   }
@@ -101,7 +113,7 @@ class Preparation {
   // The string without its clock times if they are to move. Nothing if it stays as it is.
   std::optional<std::string> inspect_system_string(std::string_view text, const Setup& setup) {
     const check::PromptTime found =
-        check::time_in_prompt(text, scan(text, context_, policy_), context_);
+        check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_);
     if (!found.stale_today.empty()) {
       result_.stale_in_prompt = found.stale_today;
     }
@@ -114,7 +126,7 @@ class Preparation {
     std::size_t copied = 0;
     for (const Span clock : found.clock_bytes) {
       edited.append(text, copied, clock.begin - copied)
-          .append(setup.language->wording().say("moved_clock"));
+          .append(Language::named(setup.language).wording().say("moved_clock"));
       application_clock_ = text.substr(clock.begin, clock.end - clock.begin);
       copied = clock.end;
     }
@@ -160,7 +172,7 @@ class Preparation {
   }
 
   void restore_notes() {
-    for (std::size_t turn = 0; turn < conversation_.turns.size(); ++turn) {
+    for (std::size_t turn = 0; turn < conversation_.turns.size() - (renews_note_ ? 1 : 0); ++turn) {
       if (const auto& entry = recalled_.entries[turn]) {
         append_note(conversation_.turns[turn], *entry);
         result_.note = entry->note.empty() ? result_.note : entry->note;
@@ -173,22 +185,15 @@ class Preparation {
 
   // In a tool loop that crosses midnight, "today" still means the day on which it was said.
   void read_question() {
-    result_.asked_at = context_.as_of();
-    for (std::size_t turn = conversation_.turns.size(); turn-- > 0;) {
-      if (conversation_.turns[turn].from_person) {
-        const auto& entry = recalled_.entries[turn];
-        result_.question = fmt::format("{}", fmt::join(conversation_.turns[turn].said, "\n\n"));
-        result_.asked_at = entry ? entry->as_of : context_.as_of();
-        result_.mentions =
-            scan(result_.question, TimeContext(result_.asked_at, context_.zone()), policy_);
-        return;
-      }
-    }
+    const auto& entry = recalled_.entries[question_.turn];
+    result_.asked_at = entry ? entry->as_of : context_.as_of();
+    result_.mentions =
+        Skimmer().scan(question_.text, TimeContext(result_.asked_at, context_.zone()), policy_);
   }
 
   // Workflow tools paste their memory into one message, or replay turns that the ledger never saw.
   void look_for_pasted_history() {
-    const std::string_view question = result_.question;
+    const std::string_view question = question_.text;
     const TimeContext asked(result_.asked_at, context_.zone());
     if (const auto claim = check::stale_claim(question, result_.mentions, asked)) {
       result_.stale_in_memory = claim->stated->text;
@@ -207,21 +212,27 @@ class Preparation {
     const std::size_t count = conversation_.turns.size() - 1;
     for (std::size_t turn = count;
          turn-- > count - std::min(count, most_turns) && result_.stale_in_memory.empty();) {
-      if (const Turn& earlier = conversation_.turns[turn]; !recalled_.entries[turn]) {
-        const std::string said = fmt::format("{}\n\n{}", fmt::join(earlier.said, "\n\n"),
+      const Turn& earlier = conversation_.turns[turn];
+      if (!recalled_.entries[turn] && (earlier.answer || turn + question_.lead < question_.turn)) {
+        const std::string said = fmt::format("{}\n\n{}", fmt::join(earlier.texts(false), "\n\n"),
                                              earlier.answer ? earlier.answer->spoken() : "");
-        result_.stale_in_memory = check::stale_today_in(said, context_, policy_);
+        const std::vector<Mention> mentions = skimmer_.scan(said, context_, policy_);
+        const auto claim = check::stale_claim(said, mentions, context_);
+        result_.stale_in_memory = claim ? claim->stated->text : "";
       }
     }
   }
 
-  bool needs_note(const Turn& turn) const {
-    const auto& latest = recalled_.latest;
+  bool is_due_a_note(const Entry& last) const {
+    return last.zone != context_.zone().name() ||
+           context_.zone().at(last.noted_at).date != context_.today() ||
+           std::chrono::abs(context_.as_of() - last.noted_at) >= tool_note_interval;
+  }
+
+  bool needs_note() const {
     const bool note_in_sight = !result_.note.empty() || !conversation_.held_as.empty();
-    return turn.from_person || !latest || !note_in_sight ||
-           latest->zone != context_.zone().name() ||
-           context_.zone().at(latest->noted_at).date != context_.today() ||
-           std::chrono::abs(context_.as_of() - latest->noted_at) >= tool_note_interval;
+    return question_.is_new || renews_note_ || !recalled_.latest || !note_in_sight ||
+           is_due_a_note(*recalled_.latest);
   }
 
   bool guard_in_sight(const Setup& setup) const {
@@ -232,33 +243,43 @@ class Preparation {
            (recalled_.latest && !conversation_.held_as.empty());
   }
 
-  void add_newest_note(const Setup& setup, const PrepareOptions& options) {
+  void add_newest_note(const Setup& setup, const Passages& passages) {
     const Turn& turn = conversation_.turns.back();
     const auto& latest = recalled_.latest;
     Entry& entry = result_.entry;
-    entry = {.parent = latest ? latest->id : 0,
-             .setup = setup.encode(),
+    entry = {.settled = !recalled_.blind && !recalled_.has_gaps && (!latest || latest->id != 0),
              .note_is_part = protocol_.note_is_part(turn),
              .as_of = context_.as_of(),
              .noted_at = latest ? latest->noted_at : Instant(),
-             .zone = context_.zone().name()};
+             .zone = context_.zone().name(),
+             .details = {.blind = recalled_.blind,
+                         .lacked = (recalled_.has_gaps || recalled_.withholds) && binds_prefix()}};
+    if (latest) {
+      entry.set_parent(*latest);
+    }
     // Nothing may change before signed reasoning, even in a turn that the model is to go on with.
-    if (!takes_note(turn) || is_signed(turn) || !needs_note(turn)) {
+    if (!takes_note(turn) || (turn.is_signed() && !renews_note_) || !needs_note()) {
       return;
     }
 
-    const bool after_known_turn = latest && recalled_.latest_is_previous && turn.from_person;
+    const Wording& wording = Language::of(policy_.locale, question_.text).wording();
+    prompt::NoteFacts facts{
+        .mentions = question_.is_new ? std::span(result_.mentions) : std::span<Mention>(),
+        .stale_today =
+            result_.stale_in_memory.empty() ? result_.stale_in_prompt : result_.stale_in_memory,
+        .passages = passages.lines,
+        .guard = guard_in_sight(setup) ? std::string_view() : setup.guard};
+    const TimeContext that_day(context_.zone().start_of(context_.today()), context_.zone());
+    result_.gist = Digest::of({prompt::note(wording, that_day, facts)});
+
+    facts.previous_turn = question_.is_new ? recalled_.previous_turn : std::nullopt;
+    facts.application_clock = application_clock_;
     entry.noted_at = context_.as_of();
-    entry.note = prompt::note(
-        Language::of(policy_.locale, result_.question).wording(), context_,
-        {.mentions = turn.from_person ? std::span(result_.mentions) : std::span<Mention>(),
-         .previous_turn = after_known_turn ? std::optional(latest->as_of) : std::nullopt,
-         .application_clock = application_clock_,
-         .stale_today =
-             result_.stale_in_memory.empty() ? result_.stale_in_prompt : result_.stale_in_memory,
-         .passages = turn.from_person && options.retrieve ? options.retrieve(result_.question) : "",
-         .guard = guard_in_sight(setup) ? std::string_view() : setup.guard});
-    result_.note = entry.note;
+    entry.note = result_.note = prompt::note(wording, context_, facts);
+    if (!passages.quoted.documents.empty()) {
+      entry.details.quotation.emplace(passages.quoted).begin =
+          entry.note.size() - prompt::note_end.size() - passages.lines.size() - 1;
+    }
     append_note(turn, entry);
   }
 
@@ -266,18 +287,44 @@ class Preparation {
   JsonValue body_;
   const Conversation& conversation_;
   const Recalled& recalled_;
+  const Question& question_;
   const TimeContext& context_;
   const Policy& policy_;
   Prepared result_;
+  Skimmer skimmer_;
+  bool renews_note_ = false;
   std::string_view application_clock_;
 };
 
 }  // namespace
 
+Question Question::of(const Conversation& conversation, const Recalled& recalled) {
+  const std::vector<Turn>& turns = conversation.turns;
+  const auto ends_run = [&](std::size_t turn) {
+    return turn + 1 == turns.size() || turns[turn].answer || recalled.entries[turn];
+  };
+  Question question;
+  std::vector<std::string_view> texts;
+  bool is_found = false;
+  for (std::size_t turn = turns.size(); turn-- > 0 && !(is_found && ends_run(turn));) {
+    question.turn = ends_run(turn) ? turn : question.turn;
+    if (turns[turn].from_person) {
+      std::ranges::reverse_copy(turns[turn].texts(false), std::back_inserter(texts));
+      question.lead = question.turn - turn;
+      is_found = true;
+    }
+  }
+  question.text = fmt::format("{}", fmt::join(texts.rbegin(), texts.rend(), "\n\n"));
+  question.is_new = is_found && question.turn + 1 == turns.size() && !recalled.entries.back();
+  return question;
+}
+
 Prepared prepare(const Protocol& protocol, std::string_view source, JsonValue body,
                  const Conversation& conversation, const Recalled& recalled,
-                 const TimeContext& context, const Policy& policy, const PrepareOptions& options) {
-  return Preparation(protocol, source, body, conversation, recalled, context, policy).run(options);
+                 const Question& question, const TimeContext& context, const Policy& policy,
+                 const PrepareOptions& options) {
+  return Preparation(protocol, source, body, conversation, recalled, question, context, policy)
+      .run(options);
 }
 
 }  // namespace nowline::conversation

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "check/claims.hpp"
-#include "conversation/ledger.hpp"
 #include "conversation/protocols/protocol.hpp"
+#include "conversation/recall.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
 
@@ -15,13 +14,32 @@ namespace nowline::conversation {
 
 enum class Placement { note, system };
 
-/// What a new conversation is set up with.
+/// What a collection adds to a note.
+struct Passages {
+  /// Empty if the router saw no need.
+  std::string lines;
+  Quotation quoted;
+};
+
+/// What a new conversation is set up with, and what was retrieved for its newest turn.
 struct PrepareOptions {
   Placement placement = Placement::note;
   bool move_clock_time = false;
   std::optional<Date> knowledge_cutoff;
-  /// Gives the retrieved lines for a new turn's question. May be empty.
-  std::function<std::string(std::string_view question)> retrieve;
+  Passages passages;
+};
+
+/// What the person last said: all their messages since the last turn that was answered or known.
+struct Question {
+  static Question of(const Conversation& conversation, const Recalled& recalled);
+
+  std::string text;
+  /// The turn whose note is about it.
+  std::size_t turn = 0;
+  /// How many turns before that it began.
+  std::size_t lead = 0;
+  /// Whether no model has seen it yet.
+  bool is_new = false;
 };
 
 /// A request with the guard and the notes put in.
@@ -31,11 +49,13 @@ struct Prepared {
   std::string_view beta;
   /// For the newest turn, but for its key, which needs the answer.
   Entry entry;
+  std::string encoded_setup;
+  /// Of its note, but for the time of day.
+  Digest gist;
   /// The newest note that the model sees, which in a tool loop may be an earlier turn's.
   std::string note;
 
-  /// What the person last said, and its expressions as of when they said it.
-  std::string question;
+  /// The question's expressions, as of when it was asked.
   Instant asked_at;
   std::vector<Mention> mentions;
 
@@ -49,6 +69,7 @@ struct Prepared {
 /// that `body` was parsed from.
 Prepared prepare(const Protocol& protocol, std::string_view source, JsonValue body,
                  const Conversation& conversation, const Recalled& recalled,
-                 const TimeContext& context, const Policy& policy, const PrepareOptions& options);
+                 const Question& question, const TimeContext& context, const Policy& policy,
+                 const PrepareOptions& options);
 
 }  // namespace nowline::conversation

@@ -5,44 +5,45 @@
 namespace nowline::conversation {
 namespace {
 
-// Room for an event that carries a generated image.
-constexpr std::size_t largest_event = std::size_t{32} << 20U;
+constexpr std::string_view last_data = "[DONE]";
 
 }  // namespace
 
-std::string StreamRelay::relay(std::string_view chunk) {
-  if (gave_up_) {
-    return std::string(chunk);
-  }
-  std::string output;
-  splitter_.add(chunk);
-  while (auto event = splitter_.next()) {
+std::optional<std::size_t> StreamRelay::advance(std::string& output) {
+  while (true) {
+    reported_.resize(reply_.choices.size());
+    for (std::size_t choice = 0; choice < reported_.size(); ++choice) {
+      if (reply_.choices[choice].finished && !reported_[choice]) {
+        reported_[choice] = true;
+        return choice;
+      }
+    }
+    if (!keeps_waiting_) {
+      release(output);
+    }
+    std::optional<std::string> event = splitter_.next();
+    if (!event) {
+      return std::nullopt;
+    }
     read(*std::move(event), output);
   }
-  if (splitter_.rest().size() > largest_event) {
-    output += finish();
-  }
-  return output;
 }
 
-std::string StreamRelay::finish() {
-  std::string output;
-  if (!gave_up_) {
-    for (Answer& answer : reply_.choices) {
-      answer.finished = true;
-    }
-    report_finished(false);
-    release(output);
-    output += splitter_.rest();
-    splitter_ = {};
-    gave_up_ = true;
+void StreamRelay::annotate(std::size_t choice, std::string_view notice) {
+  if (data_of(waiting_.back()) != last_data) {
+    protocol_.annotate_events(waiting_, reply_, choice, notice);
   }
-  return output;
+}
+
+void StreamRelay::flush(std::string& output) {
+  release(output);
+  output += splitter_.rest();
+  splitter_ = {};
 }
 
 void StreamRelay::read(std::string event, std::string& output) {
   const std::string_view data = data_of(event);
-  const bool done = data == "[DONE]";
+  const bool done = data == last_data;
   EventRole role = done ? EventRole::ends : EventRole::passes;
   try {
     role = done ? role : protocol_.read_event(JsonDocument(data).root(), reply_);
@@ -53,30 +54,13 @@ void StreamRelay::read(std::string event, std::string& output) {
     answer.finished = answer.finished || done;
   }
 
-  const bool keeps_waiting = may_annotate_ && (role == EventRole::repeats_text ||
-                                               (role == EventRole::passes && !waiting_.empty()));
+  keeps_waiting_ = may_annotate_ && (role == EventRole::repeats_text ||
+                                     (role == EventRole::passes && !waiting_.empty()));
   if (role == EventRole::adds_text || role == EventRole::repeats_text) {
     release(output);
   }
   waiting_.push_back(std::move(event));
-  report_finished(!done);
-  if (!keeps_waiting) {
-    release(output);
-  }
   ended_ = ended_ || role == EventRole::ends;
-}
-
-void StreamRelay::report_finished(bool can_annotate) {
-  reported_.resize(reply_.choices.size());
-  for (std::size_t choice = 0; choice < reported_.size(); ++choice) {
-    if (reply_.choices[choice].finished && !reported_[choice]) {
-      reported_[choice] = true;
-      const std::string notice = on_finished_(reply_, choice);
-      if (can_annotate && !notice.empty()) {
-        protocol_.annotate_events(waiting_, reply_, choice, notice);
-      }
-    }
-  }
 }
 
 void StreamRelay::release(std::string& output) {

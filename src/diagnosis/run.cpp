@@ -34,8 +34,14 @@ class RequestInspector {
     for (const JsonValue string : conversation.system) {
       read_system(string.text());
     }
-    for (std::size_t index = 0; index < conversation.turns.size(); ++index) {
-      read_turn(conversation.turns[index], index + 1, index + 1 == conversation.turns.size());
+    // The messages between two answers count as one turn.
+    std::vector<std::string_view> texts;
+    for (std::size_t number = 0; const conversation::Turn& turn : conversation.turns) {
+      std::ranges::copy(turn.texts(true), std::back_inserter(texts));
+      if (const bool newest = &turn == &conversation.turns.back(); newest || turn.answer) {
+        read_turn(turn, fmt::format("{}", fmt::join(std::exchange(texts, {}), "\n\n")), ++number,
+                  newest);
+      }
     }
 
     if (!inspection_.gateway && !time_given_) {
@@ -78,14 +84,12 @@ class RequestInspector {
     }
   }
 
-  void read_turn(const conversation::Turn& turn, std::size_t number, bool newest) {
-    const std::string said =
-        fmt::format("{}{}", fmt::join(turn.said, "\n\n"), fmt::join(turn.tool_results, "\n\n"));
+  void read_turn(const conversation::Turn& turn, const std::string& said, std::size_t number,
+                 bool newest) {
     const std::string path = fmt::format("turn {}", number);
     const std::size_t note = said.rfind("<time_note>");
     if (note != std::string::npos) {
       // The newest note gives the time, and an older one keeps its turn beside its own date.
-
       time_given_ = false;
       read_claims(std::string_view(said).substr(note), path, true);
       if (!newest) {

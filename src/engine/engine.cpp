@@ -8,7 +8,6 @@
 
 #include "engine/local_call.hpp"
 #include "engine/operations.hpp"
-#include "store/writer.hpp"
 #include "text/text.hpp"
 
 namespace nowline {
@@ -40,7 +39,6 @@ struct Engine::State {
 
   std::shared_ptr<const Clock> clock;
   ops::Service service;
-  std::atomic<unsigned> calls = 0;
 };
 
 Engine::Engine(std::multimap<std::string, std::string> settings, std::shared_ptr<const Clock> clock)
@@ -56,15 +54,8 @@ std::string Engine::run(std::string_view operation, std::string_view request) co
 
 std::unique_ptr<ModelCall> Engine::begin(std::string_view path, Headers headers,
                                          std::string body) const {
-  // A library starts no thread, so every so often a call does a little of the retention's work.
-  constexpr unsigned calls_between_pruning = 100;
-  ops::Service& service = state_->service;
-  if (state_->calls++ % calls_between_pruning == 0) {
-    store::apply_retention(service.store,
-                           {service.settings.retention_days, service.settings.audit_retention_days},
-                           service.clock.now());
-  }
-  return ops::begin_local_call({state_, &service}, path, std::move(headers), std::move(body));
+  return engine::begin_local_call({state_, &state_->service}, path, std::move(headers),
+                                  std::move(body));
 }
 
 }  // namespace nowline

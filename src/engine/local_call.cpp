@@ -1,122 +1,98 @@
 #include "engine/local_call.hpp"
 
-#include <algorithm>
-#include <memory>
-#include <optional>
-#include <utility>
+#include "ops/local_driver.hpp"
 
-#include <fmt/format.h>
-
-#include "nowline/error.hpp"
-#include "ops/call.hpp"
-
-namespace nowline::ops {
+namespace nowline::engine {
 namespace {
+
+using call::Need;
 
 class LocalCall final : public ModelCall {
  public:
-  LocalCall(std::shared_ptr<Service> service, CallRequest request, Headers headers)
+  LocalCall(std::shared_ptr<ops::Service> service, call::Request request)
       : service_(std::move(service)),
-        is_read_(request.purpose == CallRequest::Purpose::answer),
-        call_(*service_, std::move(request)),
-        headers_(std::move(headers)) {
-    std::erase_if(headers_, [](const auto& header) {
-      return header.first.starts_with("x-nowline-") || header.first == "content-length";
-    });
-    if (!call_.beta().empty()) {
-      std::string& betas = headers_["anthropic-beta"];
-      betas += betas.find(call_.beta()) == std::string::npos
-                   ? fmt::format("{}{}", betas.empty() ? "" : ",", call_.beta())
-                   : "";
+        deadline_(service_->settings.store_deadline_ms),
+        call_(service_->settings, std::move(request)) {
+    advance();
+  }
+
+  ~LocalCall() override {
+    try {
+      LocalCall::abandon(call::client_left, "The call was dropped before its reply had ended.");
+    } catch (const std::exception& error) {
+      std::fputs(error.what(), stderr);
     }
   }
 
-  std::string request_body() const override { return call_.body(); }
-  Headers request_headers() const override { return headers_; }
+  std::string request_body() const override { return body_; }
+  Headers request_headers() const override { return as_map(call_.request_headers()); }
+  Headers reply_headers() const override { return as_map(call_.own_headers()); }
 
   std::optional<std::string> finish(int status, std::string_view body) override {
-    if (first_reply_ && status != 200) {
-      call_.add_failure(fmt::format("The retry was answered with {}.", status));
-      std::string reply = call_.abandon_retry(*first_reply_).value_or(*first_reply_);
-      close(200);
-      return reply;
-    }
+    std::string bytes = take({.status = status}, body, true);
+    return call_.need() == Need::send ? std::nullopt : std::optional(std::move(bytes));
+  }
 
-    const auto edited = is_read_ && status == 200 ? call_.read_reply(body) : std::nullopt;
-    if (call_.begin_retry()) {
-      first_reply_ = body;
-      // With the first request's key, a provider would only repeat its first reply.
-      headers_.erase("idempotency-key");
+  std::string relay(std::string_view chunk) override { return take(stream(), chunk, false); }
+  std::string finish_stream() override { return take(stream(), {}, true); }
+
+  std::optional<std::string> abandon(int status, std::string_view cause) override {
+    if (call_.need() == Need::nothing) {
       return std::nullopt;
     }
-    close(status);
-    return edited.value_or(std::string(body));
-  }
-
-  std::string relay(std::string_view chunk) override {
-    std::string bytes = is_read_ ? call_.relay(chunk) : std::string(chunk);
-    store(call_.take_entries());
-    // A client may stop reading at the last event.
-    if (call_.stream_has_ended()) {
-      close(200);
-    }
-    return bytes;
-  }
-
-  std::string finish_stream() override {
-    std::string bytes = call_.finish_stream();
-    close(200);
-    return bytes;
-  }
-
-  Headers reply_headers() const override {
-    const audit::Record& record = call_.record();
-    return {{"x-nowline-id", record.id},
-            {"x-nowline-as-of", format_instant(record.as_of)},
-            {"x-nowline-check",
-             std::string(!closed_ && call_.checks() ? "pending" : name_of(record.check))}};
+    call_.on_break(status, std::string(cause));
+    std::string bytes = advance();
+    return call_.is_broken() ? std::nullopt : std::optional(std::move(bytes));
   }
 
  private:
-  void store(const store::Batch& batch) {
-    try {
-      if (!batch.empty()) {
-        service_->store.write({&batch, 1});
-      }
-    } catch (const Error& error) {
-      fmt::print(stderr, "nowline: {}\n", error.what());
-    }
+  static Headers as_map(const http::Headers& headers) { return {headers.begin(), headers.end()}; }
+  static call::Head stream() {
+    return {.status = 200, .headers = {{"content-type", "text/event-stream"}}};
   }
 
-  void close(int status) {
-    if (!std::exchange(closed_, true)) {
-      store(call_.close(status));
+  std::string take(call::Head head, std::string_view bytes, bool is_last) {
+    if (call_.need() == Need::send) {
+      call_.on_head(std::move(head));
     }
+    std::string output = advance();
+    if (call_.need() == Need::bytes) {
+      call_.on_bytes(bytes, is_last);
+    }
+    return output + advance();
   }
 
-  std::shared_ptr<Service> service_;
-  bool is_read_;
-  Call call_;
-  Headers headers_;
-  std::optional<std::string> first_reply_;
-  bool closed_ = false;
+  // Gives the bytes for the application.
+  std::string advance() {
+    if (const std::string failure = ops::drive(call_, *service_, deadline_); !failure.empty()) {
+      fmt::print(stderr, "nowline: {}\n", failure);
+    }
+    std::string bytes = call_.take_delivery().bytes;
+    if (call_.need() == Need::send) {
+      body_ = call_.take_body();
+    }
+    return bytes;
+  }
+
+  std::shared_ptr<ops::Service> service_;
+  store::Deadline deadline_;
+  call::Call call_;
+  std::string body_;
 };
 
 }  // namespace
 
-std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<Service> service, std::string_view path,
-                                            Headers headers, std::string body) {
+std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> service,
+                                            std::string_view path, Headers headers,
+                                            std::string body) {
   const auto route = conversation::Protocol::route_of(path, true);
   if (!route) {
     return nullptr;
   }
-
-  CallRequest request = read_call(*service, *route, [&headers](std::string_view name) {
-    const auto found = headers.find(name);
-    return found == headers.end() ? std::string_view() : found->second;
-  });
+  auto request = call::Request::read(service->settings, service->clock.now(), *route,
+                                     {headers.begin(), headers.end()});
   request.body = std::move(body);
-  return std::make_unique<LocalCall>(std::move(service), std::move(request), std::move(headers));
+  return std::make_unique<LocalCall>(std::move(service), std::move(request));
 }
 
-}  // namespace nowline::ops
+}  // namespace nowline::engine

@@ -5,10 +5,11 @@
 #include "nowline/engine.hpp"
 #include "ops/service.hpp"
 
-namespace nowline::ops {
+namespace nowline::engine {
 
 /// What Engine::begin gives. The call keeps the service alive.
-std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<Service> service, std::string_view path,
-                                            Headers headers, std::string body);
+std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> service,
+                                            std::string_view path, Headers headers,
+                                            std::string body);
 
-}  // namespace nowline::ops
+}  // namespace nowline::engine

@@ -4,9 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "http/headers.hpp"
+
 struct z_stream_s;
 
 namespace nowline::http {
+
+inline bool is_plain(std::string_view content_encoding) {
+  return content_encoding.empty() || same_name(content_encoding, "identity");
+}
 
 /// Undoes gzip or deflate, a piece at a time.
 class Inflater {

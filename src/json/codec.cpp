@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -17,6 +18,21 @@ namespace {
 }
 
 }  // namespace
+
+std::string As<Bytes>::to(const Bytes& bytes) {
+  return fmt::format("{:02x}",
+                     fmt::join(std::vector<unsigned char>(bytes.begin(), bytes.end()), ""));
+}
+
+Bytes As<Bytes>::from(std::string_view digits) {
+  Bytes bytes;
+  for (; digits.size() > 1; digits.remove_prefix(2)) {
+    unsigned char byte = 0;
+    std::from_chars(digits.begin(), digits.begin() + 2, byte, 16);
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
 
 void require_fields(std::string_view owner, JsonValue object, const std::vector<Schema>& fields,
                     std::initializer_list<std::string_view> others) {

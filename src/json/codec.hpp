@@ -31,6 +31,13 @@ struct Schema {
 void require_fields(std::string_view owner, JsonValue object, const std::vector<Schema>& fields,
                     std::initializer_list<std::string_view> others = {});
 
+template <>
+struct As<Bytes> {
+  using Wire = std::string;
+  static Wire to(const Bytes& bytes);
+  static Bytes from(std::string_view digits);
+};
+
 namespace detail {
 
 template <class Value, template <class...> class Template>

@@ -40,6 +40,12 @@ struct IfAny : Value {
   IfAny(Value value) : Value(std::move(value)) {}
 };
 
+/// Any bytes, which JSON spells in hexadecimal.
+struct Bytes : std::string {
+  using std::string::string;
+  Bytes(std::string bytes) : std::string(std::move(bytes)) {}
+};
+
 /// An object whose keys are data.
 template <class Value>
 struct Map : std::vector<std::pair<std::string, Value>> {};

@@ -152,6 +152,7 @@ Task<> Connection::read_more() {
 Task<> Connection::write(std::string_view first, std::string_view second, std::string_view third) {
   std::array<asio::const_buffer, 3> buffers = {asio::buffer(first), asio::buffer(second),
                                                asio::buffer(third)};
+  is_writing_ = true;
   while (asio::buffer_size(buffers) > 0) {
     error_code error;
     std::size_t written = 0;
@@ -169,6 +170,11 @@ Task<> Connection::write(std::string_view first, std::string_view second, std::s
     }
   }
   deadline_ = never;
+  is_writing_ = false;
+}
+
+bool Connection::try_to_write(char byte) {
+  return !is_writing_ && ::send(descriptor(), &byte, 1, MSG_DONTWAIT | MSG_NOSIGNAL) == 1;
 }
 
 Task<> Connection::write_chunk(std::string_view bytes) {

@@ -52,6 +52,8 @@ class Connection {
 
   Task<> write(std::string_view first, std::string_view second = {}, std::string_view third = {});
   Task<> write_chunk(std::string_view bytes);
+  /// Without TLS. False if it would have to wait, or a write is under way.
+  bool try_to_write(char byte);
 
   /// Stops sending, and reads on for a moment, so that the peer is not reset before it has read.
   Task<> linger();
@@ -81,6 +83,7 @@ class Connection {
   steady_clock::time_point deadline_ = steady_clock::time_point::max();
   bool timed_out_ = false;
   bool closed_ = false;
+  bool is_writing_ = false;
   bool between_messages_ = true;
 };
 

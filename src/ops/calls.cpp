@@ -1,7 +1,8 @@
 #include "ops/calls.hpp"
 
+#include "conversation/first_format.hpp"
 #include "memory/recall.hpp"
-#include "ops/call.hpp"
+#include "ops/local_driver.hpp"
 #include "ops/records.hpp"
 
 namespace nowline::ops {
@@ -23,22 +24,20 @@ DateRange range_of(const std::string& given, const Context& context) {
 }
 
 // The entry that prepare stored, now that the answer which tells its turn from others is known.
-std::vector<conversation::Entry> answered_entries(Context& context, const std::string& text,
-                                                  const std::string& pending_turn) {
-  std::string key;
-  for (std::size_t digit = 0; digit + 1 < pending_turn.size(); digit += 2) {
-    key += static_cast<char>(std::stoi(pending_turn.substr(digit, 2), nullptr, 16));
+std::vector<conversation::Entry> answered_entries(const Context& context, store::Deadline& deadline,
+                                                  const std::string& key, const std::string& text) {
+  using namespace conversation;
+  const Answer answer{.text = text};
+  Found found = context.service.store.find({.others = {{key, key.size()}}}, deadline);
+  for (Entry& entry : found.entries) {
+    if (entry.key == key && entry.as_of == context.time.as_of()) {
+      entry.id = 0;
+      entry.key = key.size() == first_format::key_bytes ? first_format::answered_key(key, answer)
+                                                        : answered_key(key, answer);
+      return {entry};
+    }
   }
-  std::vector<conversation::Entry> entries = context.service.store.newest(key, 64);
-  std::erase_if(entries, [&](const conversation::Entry& entry) {
-    return entry.as_of != context.time.as_of();
-  });
-  entries.resize(std::min<std::size_t>(entries.size(), 1));
-  const conversation::Answer answer{.text = text};
-  for (conversation::Entry& entry : entries) {
-    entry.key = conversation::TurnKeys::Place::decode(key).key(&answer);
-  }
-  return entries;
+  return {};
 }
 
 }  // namespace
@@ -50,28 +49,26 @@ std::string_view Prepare::protocol_help() {
 
 Prepare::Result Prepare::run(Context& context) const {
   const Protocol& own = protocol ? Protocol::named(*protocol) : Protocol::usual();
-  Call call(context.service, {.protocol = &own,
-                              .body = body.text,
-                              .context = context.time,
-                              .received_at = context.received_at,
-                              .policy = context.policy,
-                              .terms = context.terms,
-                              .purpose = CallRequest::Purpose::prepare_only,
-                              .conversation = conversation,
-                              .collection = collection});
-  try {
-    const store::Batch batch = call.close(0);
-    context.service.store.write({&batch, 1});
-  } catch (const Error& error) {
-    call.add_failure(error.what());
+  call::Call call(context.service.settings, {.protocol = &own,
+                                             .body = body.text,
+                                             .context = context.time,
+                                             .received_at = context.received_at,
+                                             .policy = context.policy,
+                                             .terms = context.terms,
+                                             .purpose = call::Purpose::prepare_only,
+                                             .conversation = conversation,
+                                             .collection = collection});
+  store::Deadline deadline(context.service.settings.store_deadline_ms);
+  if (std::string failure = drive(call, context.service, deadline); !failure.empty()) {
+    call.add_failure(std::move(failure));
   }
 
   Result result{.id = call.record().id,
                 .note = call.record().note,
                 .failures = call.record().failures,
-                .body = {call.body()}};
-  if (!call.beta().empty()) {
-    result.headers.emplace().emplace_back(own.beta_header, call.beta());
+                .body = {call.take_body()}};
+  if (!call.request_headers().empty()) {
+    result.headers = {call.request_headers()};
   }
   return result;
 }
@@ -99,15 +96,18 @@ Check::Result Check::run(Context& context) const {
     }
   }
 
-  if (!record.pending_turn.empty()) {
+  if (record.pending_turn) {
     const bool was_flagged = !record.findings.empty();
     record.set_result(checked);
     audit::StoredRecord stored = record.stored(context.received_at);
     stored.counts = {.flagged = was_flagged ? 0 : stored.counts.flagged};
-    const store::Batch batch{.entries = answered_entries(context, text, record.pending_turn),
-                             .used_at = context.received_at,
-                             .records = {stored}};
-    context.service.store.write({&batch, 1});
+    // If the store is slow, the outbox has it, and the findings are what the caller is waiting for.
+    store::Deadline deadline(context.service.settings.store_deadline_ms);
+    context.service.store.save(
+        {.entries = answered_entries(context, deadline, *record.pending_turn, text),
+         .received_at = context.received_at,
+         .records = {stored}},
+        deadline);
   }
   return {shapes::of(checked), checked.ok(), expectation.windows};
 }

@@ -20,9 +20,9 @@ std::string validity_edge(Instant edge, const Zone& zone, bool is_end) {
   return (is_end ? local.date - 1 : local.date).iso();
 }
 
-Passages passages_for(Service& service, std::string_view collection, std::string_view question,
-                      std::optional<Date> knowledge_cutoff, const TimeContext& context,
-                      const Policy& policy) {
+conversation::Passages passages_for(Service& service, std::string_view collection,
+                                    std::string_view question, std::optional<Date> knowledge_cutoff,
+                                    const TimeContext& context, const Policy& policy) {
   // They cost tokens in every later request of the conversation.
   constexpr std::size_t most_passages = 3;
   constexpr std::size_t longest = 2000;
@@ -45,7 +45,7 @@ Passages passages_for(Service& service, std::string_view collection, std::string
 
   const auto& wording = Language::of(policy.locale, question).wording();
   const auto day = [&](Instant instant) { return context.zone().at(instant).date.iso(); };
-  Passages passages;
+  conversation::Passages passages{.quoted = {.collection = known.serial}};
   for (const retrieval::Hit& hit : ranking.hits) {
     const auto& [created_at, valid_from, valid_until] = hit.passage.dates;
     Json quoted = {{"id", hit.passage.id}, {"written", day(created_at)}};
@@ -61,10 +61,10 @@ Passages passages_for(Service& service, std::string_view collection, std::string
     quoted["text"] = text::prefix(hit.passage.text, longest);
     if (hit.relevant) {
       passages.lines += '\n' + prompt::as_data(to_text(quoted));
-      passages.ids.push_back(hit.passage.id);
+      passages.quoted.documents.push_back(hit.passage.id);
     }
   }
-  const char* heading = passages.ids.empty()
+  const char* heading = passages.quoted.documents.empty()
                             ? "no_passages"
                             : (ranking.outside_window ? "passages_outside" : "passages");
   passages.lines.insert(0, wording.say(heading, day(search.question.as_of)));

@@ -7,21 +7,13 @@
 
 namespace nowline::ops {
 
-/// What a collection adds to a note.
-struct Passages {
-  /// Empty if the router saw no need.
-  std::string lines;
-  /// The ids of the documents quoted.
-  std::vector<std::string> ids;
-};
-
 /// The first day of a validity, or the last if `is_end`. It has a clock time too unless it falls at
 /// midnight in this zone, which need not be the collection's.
 std::string validity_edge(Instant edge, const Zone& zone, bool is_end);
 
 /// Routes, searches under the context's as-of, and quotes the relevant hits with their dates.
-Passages passages_for(Service& service, std::string_view collection, std::string_view question,
-                      std::optional<Date> knowledge_cutoff, const TimeContext& context,
-                      const Policy& policy);
+conversation::Passages passages_for(Service& service, std::string_view collection,
+                                    std::string_view question, std::optional<Date> knowledge_cutoff,
+                                    const TimeContext& context, const Policy& policy);
 
 }  // namespace nowline::ops

@@ -56,8 +56,13 @@ Timeline::Result Timeline::run(Context& context) const {
   adopt(record, context);
 
   Result result{id, {{{context.time.local().iso()}, record.note}}};
-  for (const conversation::Entry& entry :
-       context.service.store.ancestors(record.earlier_turn, most_turns)) {
+  conversation::EntryId earlier = record.earlier_turn;
+  if (const auto& key = record.earlier_entry) {
+    store::Deadline deadline(context.service.settings.store_deadline_ms);
+    const auto found = context.service.store.find({.others = {{*key, key->size()}}}, deadline);
+    earlier = found.entries.empty() ? 0 : found.entries.front().id;
+  }
+  for (const conversation::Entry& entry : context.service.store.ancestors(earlier, most_turns)) {
     result.turns.push_back({{context.zone().at(entry.as_of).iso()}, entry.note});
   }
   std::ranges::reverse(result.turns);

@@ -16,7 +16,10 @@ namespace nowline::ops {
 struct Service {
   /// The clock must outlive the service.
   Service(Settings given, const Clock& source)
-      : settings(std::move(given)), clock(source), store(settings.store, settings.data_dir) {}
+      : settings(std::move(given)),
+        clock(source),
+        store(settings.store, settings.data_dir,
+              {settings.retention_days, settings.audit_retention_days}) {}
 
   const Settings settings;
   const Clock& clock;

@@ -123,8 +123,8 @@ std::string note(const Wording& wording, const TimeContext& context, const NoteF
     add(wording.say("stale_today", as_quoted(text::prefix(facts.stale_today, longest_expression))));
   }
   std::ranges::for_each(expression_lines(wording, facts.mentions, context.zone()), add);
-  add(facts.passages);
-  return text + "</time_note>";
+  add(std::string(facts.passages));
+  return text.append(note_end);
 }
 
 }  // namespace nowline::prompt

@@ -9,6 +9,8 @@
 
 namespace nowline::prompt {
 
+constexpr std::string_view note_end = "</time_note>";
+
 struct NoteFacts {
   /// The time expressions of the turn.
   std::span<const Mention> mentions;
@@ -18,7 +20,7 @@ struct NoteFacts {
   /// Another day that something in the request names as today.
   std::string_view stale_today;
   /// Retrieved documents, already quoted.
-  std::string passages;
+  std::string_view passages;
   /// The guard, where it cannot go in the system prompt.
   std::string_view guard;
 };

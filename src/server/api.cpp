@@ -7,6 +7,7 @@
 #include "conversation/digest.hpp"
 #include "engine/operations.hpp"
 #include "server/session.hpp"
+#include "server/waiting.hpp"
 #include "text/text.hpp"
 
 namespace nowline::server {
@@ -58,36 +59,39 @@ int status_of(ErrorCode code) {
 
 // With no token, only a program on this machine gets in. A web page that the operator has open is
 // kept out by its origin or, if it has made its own name point here, by that name.
-void require_access(const Shared& shared, const http::Headers& headers) {
+std::optional<Refusal> denial_of(const Shared& shared, const http::Headers& headers) {
   if (!shared.settings.token.empty()) {
     if (!has_token(headers, shared.settings.token)) {
-      throw Refusal(401, "unauthorized",
-                    "This route needs the server's token. Send it as Authorization: Bearer TOKEN, "
-                    "or beside a provider's key as x-nowline-token.");
+      return Refusal(401, "unauthorized",
+                     "This route needs the server's token. Send it as Authorization: Bearer TOKEN, "
+                     "or beside a provider's key as x-nowline-token.");
     }
-    return;
+    return std::nullopt;
   }
   if (!shared.listens_on_loopback) {
-    throw Refusal(403, "forbidden",
-                  "The server listens beyond loopback, so this route needs a token. Start it with "
-                  "NOWLINE_TOKEN set.");
+    return Refusal(403, "forbidden",
+                   "The server listens beyond loopback, so this route needs a token. Start it with "
+                   "NOWLINE_TOKEN set.");
   }
   if (!is_local_name(headers["host"])) {
-    throw Refusal(403, "forbidden",
-                  "With no token, this route answers only at localhost or a loopback address.");
+    return Refusal(403, "forbidden",
+                   "With no token, this route answers only at localhost or a loopback address.");
   }
   const std::string_view site = headers["sec-fetch-site"];
   const bool foreign_origin =
       headers.has("origin") && headers["origin"] != "http://" + std::string(headers["host"]);
   if (foreign_origin || site == "cross-site" || site == "same-site") {
-    throw Refusal(403, "forbidden",
-                  "With no token, this route refuses requests from other web sites.");
+    return Refusal(403, "forbidden",
+                   "With no token, this route refuses requests from other web sites.");
   }
+  return std::nullopt;
 }
 
 Task<> serve_mcp(Session& session) {
   const http::Headers& headers = session.request().headers;
-  require_access(session.shared, headers);
+  if (const auto denial = denial_of(session.shared, headers)) {
+    throw Refusal(*denial);
+  }
   if (session.request().method != "POST") {
     refuse_method("This server sends nothing unasked and has no sessions, so it takes only POST.");
   }
@@ -97,7 +101,7 @@ Task<> serve_mcp(Session& session) {
   const std::function<void()> step = [&] {
     reply = adapters::answer_mcp(session.shared.service, body, &headers);
   };
-  co_await session.off_thread(step);
+  co_await off_thread(session.shared.operations.of(body.size()), step);
   const std::string type(reply.json.empty() ? "" : json_type);
   co_await session.respond(reply.http_status, type, reply.json);
 }
@@ -110,12 +114,10 @@ Task<> run_operation(Session& session, std::string name) {
     co_return;
   }
 
-  try {
-    require_access(session.shared, session.request().headers);
-  } catch (Refusal& refusal) {
+  if (auto denial = denial_of(session.shared, session.request().headers)) {
     // Dify registers an endpoint with a wrong key unless it is told 403.
-    refusal.status = name == "retrieval" ? 403 : refusal.status;
-    throw;
+    denial->status = name == "retrieval" ? 403 : denial->status;
+    throw Refusal(*denial);
   }
   if (session.request().method != "POST") {
     refuse_method("An operation takes a POST with a JSON object.");
@@ -130,7 +132,7 @@ Task<> run_operation(Session& session, std::string name) {
   };
   int status = 200;
   try {
-    co_await session.off_thread(step);
+    co_await off_thread(session.shared.operations.of(body.size()), step);
   } catch (const Error& error) {
     status = status_of(error.code());
     reply = ops::error_text(error);

@@ -1,46 +1,43 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "ops/call.hpp"
+#include "call/call.hpp"
 #include "server/proxy.hpp"
 
 namespace nowline::server {
 
-/// One request to a model, on its way through the gateway.
+/// Drives one call through the gateway.
 class Exchange {
  public:
-  Exchange(Session& session, std::string_view path, std::string_view query)
-      : session_(session), path_(path), query_(query) {}
+  Exchange(Session& session, call::Request request, std::string_view path, std::string_view query)
+      : session_(session),
+        shared_(session.shared),
+        path_(path),
+        query_(query),
+        call_(shared_.settings, std::move(request)) {}
 
-  /// Prepares, forwards, checks and records. Throws Refusal.
-  Task<> run(ops::CallRequest request);
+  /// Throws Refusal.
+  Task<> run();
 
  private:
-  Task<> prepare(ops::CallRequest request);
-  Task<> forward(Proxy& proxy);
-  Task<> answer_whole(Proxy& proxy);
-  Task<> answer_streamed(Proxy& proxy);
-  /// Replaces `reply` with a better one if the upstream gives it.
-  Task<bool> retry(Proxy& proxy, Message& reply);
-  Task<> store(store::Batch batch);
-  /// Does nothing the second time.
-  Task<> record(int status);
+  Task<> serve(call::Need need);
+  Task<> look_up();
+  Task<> retrieve();
+  Task<> send();
+  Task<> receive();
+  Task<> save();
+  Task<> deliver();
   void report() const;
 
-  std::string request_headers(bool is_retry = false) const;
-  std::string own_headers(std::string_view check) const;
-  std::string readable_body(const Message& reply);
-  std::size_t limit() const;
-
   Session& session_;
+  Shared& shared_;
   std::string_view path_;
   std::string_view query_;
-  std::unique_ptr<ops::Call> call_;
+  call::Call call_;
+  store::Deadline deadline_{shared_.settings.store_deadline_ms};
+  std::optional<Proxy> proxy_;
+  std::optional<Refusal> refusal_;
+  steady_clock::time_point began_ = steady_clock::now();
   steady_clock::duration preparing_{};
-  bool is_read_ = false;
-  bool recorded_ = false;
 };
 
 }  // namespace nowline::server

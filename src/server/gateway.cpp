@@ -25,18 +25,14 @@ void require_within_base(const std::string& path) {
 
 Task<> pass_through(Session& session, const Protocol& protocol, const std::string& path,
                     const std::string& query) {
-  const Upstream* upstream = session.shared.upstreams.choose(protocol, {});
-  if (upstream == nullptr) {
-    throw no_upstream();
-  }
+  Proxy proxy(session, protocol, {}, path, query);
   if (http::same_name(session.request().headers["upgrade"], "websocket")) {
     throw Refusal(
         501, "not_implemented",
         "nowline does not carry WebSocket connections. Connect to the provider directly.");
   }
-  Proxy proxy(session, *upstream, path, query);
   co_await proxy.send_as_it_comes();
-  co_await proxy.relay_reply({});
+  co_await proxy.relay_reply();
 }
 
 }  // namespace
@@ -52,15 +48,17 @@ Task<> forward(Session& session, std::string zone, std::string path, std::string
       co_return;
     }
     std::string body = co_await session.read_body();
-    ops::CallRequest call = ops::read_call(
-        session.shared.service, *route,
-        [&request](std::string_view name) { return request.headers[name]; }, zone);
-    if (!call.collection.empty()) {
-      require_access(session.shared, request.headers);
+    const Shared& shared = session.shared;
+    auto asked = call::Request::read(shared.settings, shared.service.clock.now(), *route,
+                                     request.headers, zone);
+    const std::optional<Refusal> denial = denial_of(shared, request.headers);
+    if (denial && !asked.collection.empty()) {
+      throw Refusal(*denial);
     }
-    call.body = std::move(body);
-    Exchange exchange(session, path, query);
-    co_await exchange.run(std::move(call));
+    asked.may_read_passages = !denial;
+    asked.body = std::move(body);
+    Exchange exchange(session, std::move(asked), path, query);
+    co_await exchange.run();
   } catch (Refusal& refusal) {
     refusal.protocol = &protocol;
     throw;

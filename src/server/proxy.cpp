@@ -2,23 +2,40 @@
 
 #include <fmt/format.h>
 
-namespace nowline::server {
+#include "call/call.hpp"
 
-Refusal no_upstream() {
-  return {404, "no_upstream",
-          "nowline has no upstream for this protocol or model. Give one with --upstream."};
+namespace nowline::server {
+namespace {
+
+const Upstream& required(const Upstream* upstream) {
+  if (upstream == nullptr) {
+    throw Refusal(404, "no_upstream",
+                  "nowline has no upstream for this protocol or model. Give one with --upstream.");
+  }
+  return *upstream;
 }
 
-Proxy::Proxy(Session& session, const Upstream& upstream, std::string_view path,
-             std::string_view query)
+std::string forwarded(http::Headers headers) {
+  headers.remove_own();
+  return headers.forwarded();
+}
+
+}  // namespace
+
+Refusal departure() {
+  return {call::client_left, "client_left",
+          "The client left, so the upstream request was cancelled."};
+}
+
+Proxy::Proxy(Session& session, const conversation::Protocol& protocol, std::string_view model,
+             std::string_view path, std::string_view query)
     : session_(session),
-      upstream_(upstream),
-      request_line_(upstream.request_line(session.request().method, path, query)) {}
+      upstream_(required(session.shared.upstreams.choose(protocol, model))),
+      request_line_(upstream_.request_line(session.request().method, path, query)) {}
 
 void Proxy::fail(const TransportError& error) const {
   if (session_.client_left) {
-    throw Refusal(client_closed_request, "client_left",
-                  "The client left, so the upstream request was cancelled.");
+    throw departure();
   }
   const bool timed_out = session_.upstream && session_.upstream->timed_out();
   const std::string message =
@@ -113,37 +130,20 @@ Task<> Proxy::read_more() {
   }
 }
 
-Task<bool> Proxy::read_reply(std::size_t limit) {
-  while (!reply().is_complete && reply().body.size() <= limit) {
+Task<> Proxy::relay_reply() {
+  Message& message = reply();
+  std::string head = session_.head(message.status, message.reason, forwarded(message.headers),
+                                   message.content_length);
+  while (true) {
+    co_await session_.send(head, message.body, message.is_complete);
+    if (message.is_complete) {
+      break;
+    }
+    head.clear();
+    message.body.clear();
     co_await read_more();
   }
-  co_return reply().is_complete;
-}
-
-Task<> Proxy::relay_reply(std::string added_headers) {
-  Message& message = reply();
-  const std::string head =
-      session_.head(message.status, message.reason, forwarded(message.headers) + added_headers,
-                    message.content_length);
-  co_await session_.client.write(head);
-  while (!message.body.empty() || !message.is_complete) {
-    if (message.body.empty()) {
-      co_await read_more();
-    } else {
-      co_await session_.send_piece(message.body);
-      message.body.clear();
-    }
-  }
   release();
-  co_await session_.send_piece({});
-}
-
-Message Proxy::take_reply() {
-  std::string body = std::exchange(reply().body, {});
-  Message taken = reply();
-  taken.body = std::move(body);
-  release();
-  return taken;
 }
 
 void Proxy::release() {

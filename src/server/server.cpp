@@ -66,10 +66,25 @@ class Loop {
       enforce_deadlines(now);
       cancel_for_departed_clients();
       pool_.drop_expired(now);
+      apply_retention();
       if (!shared_.draining || !sessions_.empty()) {
         schedule_round();
       }
     });
+  }
+
+  // For when there are no requests to do it.
+  void apply_retention() {
+    Shared& shared = shared_;
+    const Instant now = shared.service.clock.now();
+    if (shared.service.store.is_due_pruning(now)) {
+      shared.service.store.save({.received_at = now}, [&shared](const std::string& failure) {
+        if (!failure.empty()) {
+          shared.metrics.count_failure("store");
+          shared.log.write(Log::Level::error, "retention_failed", {{"message", failure}});
+        }
+      });
+    }
   }
 
   void enforce_deadlines(steady_clock::time_point now) {
@@ -99,7 +114,10 @@ class Loop {
     }
     if (!sockets.empty() && poll(sockets.data(), sockets.size(), 0) > 0) {
       for (std::size_t index = 0; index < sockets.size(); ++index) {
-        if (sockets[index].revents != 0) {
+        // One that has only closed its sending half looks the same until it is sent something.
+        if (sockets[index].revents == POLLRDHUP) {
+          waiting[index]->send_a_byte_ahead();
+        } else if (sockets[index].revents != 0) {
           abandon(*waiting[index]);
         }
       }
@@ -236,7 +254,12 @@ void serve(ops::Service& service, const std::function<void(const std::string&)>&
       threads.emplace_back([&loop] { loop.context().run(); });
     }
   }
-  shared.workers.join();
+  // Their last steps may still be handing over to a loop.
+  for (Lanes* lanes : {&shared.calls, &shared.operations}) {
+    lanes->small.join();
+    lanes->large.join();
+  }
+  service.store.close();
   shared.log.write(Log::Level::info, "stopped");
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <boost/asio/post.hpp>
-#include <boost/asio/use_awaitable.hpp>
 #include <boost/beast/http/status.hpp>
 #include <fmt/format.h>
 
@@ -11,49 +9,15 @@
 #include "server/inspector.hpp"
 
 namespace nowline::server {
-namespace {
-
-constexpr std::size_t remote_store_workers = 8;
-constexpr std::size_t local_store_workers = 4;
-
-// A store that cannot be opened at the start is a mistake in the settings, and stops the server.
-store::Store& opened(store::Store& store) {
-  store.open();
-  return store;
-}
-
-// Waits for a callback that `start` arranges to be called, on any thread, and goes on on this one.
-template <class Value, class Start>
-Task<Value> await_callback(Start start) {
-  return asio::async_initiate<const asio::use_awaitable_t<>&, void(std::exception_ptr, Value)>(
-      [](auto handler, Start begin) {
-        auto resume = std::make_shared<decltype(handler)>(std::move(handler));
-        begin([resume](Value value) {
-          const auto executor = asio::get_associated_executor(*resume);
-          asio::post(executor, [own = std::move(*resume), result = std::move(value)]() mutable {
-            own({}, std::move(result));
-          });
-        });
-      },
-      asio::use_awaitable, std::move(start));
-}
-
-}  // namespace
 
 Shared::Shared(ops::Service& running)
     : service(running),
       settings(running.settings),
       log(running.clock, settings.log_level),
-      upstreams(running.settings),
-      workers(running.store.is_local() ? local_store_workers : remote_store_workers),
-      writer(opened(running.store), running.clock,
-             {settings.retention_days, settings.audit_retention_days},
-             [this](const std::string& failure) {
-               if (!failure.empty()) {
-                 metrics.count_failure("store");
-                 log.write(Log::Level::error, "retention_failed", {{"message", failure}});
-               }
-             }) {}
+      upstreams(running.settings) {
+  // A store that cannot be opened at the start is a mistake in the settings, and stops the server.
+  running.store.open();
+}
 
 Session::Session(Shared& everyone, Pool& own_pool, asio::ip::tcp::socket socket)
     : shared(everyone),
@@ -62,7 +26,7 @@ Session::Session(Shared& everyone, Pool& own_pool, asio::ip::tcp::socket socket)
 
 Task<> Session::run() {
   while (!closing_) {
-    responded_ = false;
+    responded_ = has_sent_ahead_ = false;
     std::optional<Refusal> refusal;
     try {
       co_await client.read_head(MessageParser::Kind::request);
@@ -179,7 +143,8 @@ std::string Session::head(int status, std::string_view reason, std::string_view 
   closing_ = closing_ || shared.draining || !message.is_complete || !message.keep_alive ||
              message.is_http_1_0;
 
-  std::string text = fmt::format("HTTP/1.1 {} {}\r\n{}", status, reason, headers);
+  std::string text =
+      fmt::format("{}TTP/1.1 {} {}\r\n{}", has_sent_ahead_ ? "" : "H", status, reason, headers);
   if (length && status != 204) {
     text += fmt::format("Content-Length: {}\r\n", *length);
   }
@@ -195,34 +160,20 @@ Task<> Session::respond(int status, std::string headers, std::string body) {
                         request().method == "HEAD" ? std::string_view() : std::string_view(body));
 }
 
-Task<> Session::send_piece(std::string_view bytes) {
-  return chunked_ ? client.write_chunk(bytes) : client.write(bytes);
+Task<> Session::send(std::string_view head, std::string_view bytes, bool is_last) {
+  const bool is_chunk = chunked_ && !bytes.empty();
+  const std::string before =
+      fmt::format(fmt::runtime(is_chunk ? "{}{:x}\r\n" : "{}"), head, bytes.size());
+  const std::string after =
+      std::string(is_chunk ? "\r\n" : "") + (chunked_ && is_last ? "0\r\n\r\n" : "");
+  co_await client.write(before, bytes, after);
 }
 
-Task<> Session::off_thread(std::function<void()> step) {
-  auto waiting = await_callback<std::exception_ptr>([this, &step](const auto& done) {
-    asio::post(shared.workers, [&step, done] {
-      std::exception_ptr thrown;
-      try {
-        step();
-      } catch (...) {
-        thrown = std::current_exception();
-      }
-      done(std::move(thrown));  // So that the thread that reads it also frees it.
-    });
-  });
-  if (const std::exception_ptr thrown = co_await std::move(waiting)) {
-    std::rethrow_exception(thrown);
+// Every head begins with an H, and a chunk's size may begin with a 0.
+void Session::send_a_byte_ahead() {
+  if (!has_sent_ahead_ && (!responded_ || chunked_)) {
+    has_sent_ahead_ = client.try_to_write(responded_ ? '0' : 'H');
   }
-}
-
-Task<std::string> Session::store(store::Batch batch) {
-  if (batch.empty()) {
-    co_return "";
-  }
-  auto waiting = await_callback<std::string>(
-      [this, &batch](const auto& done) { shared.writer.write(std::move(batch), done); });
-  co_return co_await std::move(waiting);
 }
 
 }  // namespace nowline::server

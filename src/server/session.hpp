@@ -6,16 +6,26 @@
 #include <stdexcept>
 #include <string>
 
-#include <boost/asio/thread_pool.hpp>
-
 #include "net/connection.hpp"
 #include "ops/service.hpp"
 #include "server/log.hpp"
 #include "server/metrics.hpp"
 #include "server/upstreams.hpp"
-#include "store/writer.hpp"
 
 namespace nowline::server {
+
+/// Threads for one kind of work. Large jobs have their own, which give way to all others.
+struct Lanes {
+  Lanes(int threads, int niceness) : small(threads, niceness), large(2, 19) {
+    small.linger();
+    large.linger();
+  }
+
+  store::Workers& of(std::size_t cost) { return cost <= std::size_t{32} << 10U ? small : large; }
+
+  store::Workers small;
+  store::Workers large;
+};
 
 /// What all connections share.
 struct Shared {
@@ -26,9 +36,11 @@ struct Shared {
   Log log;
   Metrics metrics;
   Upstreams upstreams;
-  /// For whatever would hold an I/O thread up: a remote store, or a large body.
-  asio::thread_pool workers;
-  store::Writer writer;
+  /// Up to this, work is done on a connection's own thread, which it holds for a millisecond at
+  /// most.
+  static constexpr std::size_t trifling_cost = 2048;
+  Lanes calls{4, 0};
+  Lanes operations{8, 5};
 
   bool listens_on_loopback = true;
   std::atomic<bool> draining = false;
@@ -66,17 +78,15 @@ class Session {
   Task<> invite_body();
 
   /// The status line, `headers`, and the lines about length and connection. With no length the
-  /// body is sent by send_piece.
+  /// body is sent in chunks.
   std::string head(int status, std::string_view reason, std::string_view headers,
                    std::optional<std::uint64_t> length);
   Task<> respond(int status, std::string headers, std::string body);
-  /// An empty piece ends the body.
-  Task<> send_piece(std::string_view bytes);
-
-  /// Runs a step on a worker, and rethrows what it throws.
-  Task<> off_thread(std::function<void()> step);
-  /// Gives the failure's message, or an empty one once the batch is stored.
-  Task<std::string> store(store::Batch batch);
+  /// The head, unless it has gone already, and a piece of the body.
+  Task<> send(std::string_view head, std::string_view bytes, bool is_last);
+  /// For a client that has stopped sending. If it has stopped reading too, this resets the
+  /// connection.
+  void send_a_byte_ahead();
 
   Shared& shared;
   Pool& pool;
@@ -92,6 +102,7 @@ class Session {
   bool responded_ = false;
   bool chunked_ = false;
   bool closing_ = false;
+  bool has_sent_ahead_ = false;
 };
 
 constexpr std::string_view json_type = "Content-Type: application/json\r\n";
@@ -99,8 +110,8 @@ constexpr std::string_view json_type = "Content-Type: application/json\r\n";
 /// /v1/X, with the zone if it came as /tz/ZONE/v1/X.
 Task<> forward(Session& session, std::string zone, std::string path, std::string query);
 
-/// Throws Refusal unless the request may read or store data.
-void require_access(const Shared& shared, const http::Headers& headers);
+/// Nothing if the request may read and store data.
+std::optional<Refusal> denial_of(const Shared& shared, const http::Headers& headers);
 /// /mcp.
 Task<> serve_mcp(Session& session);
 /// /nowline/v1/OP.

@@ -213,7 +213,7 @@ Collection begin_change(Connection& connection, std::string_view name) {
 }  // namespace
 
 bool CollectionTables::read(std::string_view name, const Step& step) {
-  Lease lease(database_, Lease::Job::long_running);
+  Lease lease(database_, long_patience);
   Connection& connection = lease.connection();
   connection.run(connection.dialect().begin_read);
   const auto found = one_collection(
@@ -229,7 +229,7 @@ bool CollectionTables::read(std::string_view name, const Step& step) {
 }
 
 void CollectionTables::write(std::string_view name, const Step& step) {
-  Lease lease(database_, Lease::Job::long_running);
+  Lease lease(database_, long_patience);
   Connection& connection = lease.connection();
   SqlShelf shelf(connection, database_.is_local(), begin_change(connection, name));
   step(shelf);
@@ -253,7 +253,7 @@ std::vector<Collection> CollectionTables::list() {
 }
 
 void CollectionTables::drop(std::string_view name) {
-  Lease lease(database_, Lease::Job::long_running);
+  Lease lease(database_, long_patience);
   Connection& connection = lease.connection();
   SqlShelf(connection, database_.is_local(), begin_change(connection, name)).clear();
   connection.run("DELETE FROM nowline_collections WHERE name = $1", {name});

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "nowline/error.hpp"
 #include "nowline/instant.hpp"
 
 // The little that the store needs of a database, so that its SQL is written once.
@@ -54,6 +55,13 @@ struct Dialect {
 
 /// Long enough for another process's commit, and short enough not to cost a request much.
 constexpr std::chrono::seconds quick_patience{2};
+constexpr std::chrono::minutes long_patience{2};
+
+/// The database will not take a value, so there is no point in trying again.
+class Unstorable : public Error {
+ public:
+  using Error::Error;
+};
 
 /// For one thread at a time. Every failure is an Error with the code store_failed.
 class Connection {
@@ -62,10 +70,17 @@ class Connection {
 
   virtual const Dialect& dialect() const = 0;
 
-  /// Runs one statement, whose parameters are $1, $2 and so on, first used in that order.
-  virtual void run(std::string_view sql, const std::vector<Value>& values,
-                   const std::function<void(const Row&)>& on_row) = 0;
-  void run(std::string_view sql, const std::vector<Value>& values = {}) { run(sql, values, {}); }
+  using OnRow = std::function<void(const Row&)>;
+
+  /// Starts one statement, whose parameters are $1, $2 and so on, first used in that order.
+  virtual void queue(std::string_view sql, const std::vector<Value>& values = {},
+                     const OnRow& on_row = {}) = 0;
+  /// Waits for all that were started, which takes one round trip.
+  virtual void finish() {}
+  void run(std::string_view sql, const std::vector<Value>& values = {}, const OnRow& on_row = {}) {
+    queue(sql, values, on_row);
+    finish();
+  }
 
   /// Called once the store is known to be one that this release may change.
   virtual void adopt() {}

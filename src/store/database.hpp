@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <exception>
 #include <memory>
@@ -17,6 +18,7 @@ class Database {
       : url_(std::move(url)), data_dir_(std::move(data_dir)) {}
 
   bool is_local() const { return url_.empty(); }
+  const std::filesystem::path& folder() const { return data_dir_; }
   /// False if using it would create it.
   bool may_exist() const {
     return !is_local() || std::filesystem::exists(data_dir_ / "nowline.db");
@@ -24,24 +26,22 @@ class Database {
 
  private:
   friend class Lease;
-  std::unique_ptr<Connection> connect() const;
+  std::unique_ptr<Connection> connect();
 
   std::string url_;
   std::filesystem::path data_dir_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Connection>> idle_;
-  /// After a slow failure, calls fail at once until then, so that requests do not queue behind it.
-  std::chrono::steady_clock::time_point resting_until_;
+  /// So that one more connection costs few round trips. A failure makes it unknown again.
+  std::atomic<bool> has_schema_ = false;
 };
 
 /// A connection on loan. One that was in use when something failed is closed, which also rolls its
 /// transaction back.
 class Lease {
  public:
-  /// A long job may be slow, and its failure says nothing of the database's health.
-  enum class Job { quick, long_running };
-
-  explicit Lease(Database& database, Job job = Job::quick);
+  /// `patience` is how long a statement may wait for a lock or a reply.
+  explicit Lease(Database& database, std::chrono::milliseconds patience = quick_patience);
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
   ~Lease();
@@ -50,9 +50,8 @@ class Lease {
 
  private:
   Database& database_;
-  Job job_;
+  std::chrono::milliseconds patience_;
   std::unique_ptr<Connection> connection_;
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   int exceptions_ = std::uncaught_exceptions();
 };
 

@@ -12,9 +12,9 @@ namespace nowline::store {
 struct Libpq {
   static void* open() {
     void* opened = dlopen("libpq.so.5", RTLD_NOW);
-    if (opened == nullptr) {
+    if (opened == nullptr || dlsym(opened, "PQpipelineSync") == nullptr) {
       throw Error(ErrorCode::store_failed,
-                  "A PostgreSQL store needs libpq. On Debian, install libpq5.");
+                  "A PostgreSQL store needs libpq 14 or later. On Debian, install libpq5.");
     }
     return opened;
   }
@@ -30,17 +30,22 @@ struct Libpq {
   NOWLINE_FUNCTION(PQconninfoFree);
   NOWLINE_FUNCTION(PQconninfoParse);
   NOWLINE_FUNCTION(PQconsumeInput);
+  NOWLINE_FUNCTION(PQenterPipelineMode);
   NOWLINE_FUNCTION(PQerrorMessage);
   NOWLINE_FUNCTION(PQfinish);
+  NOWLINE_FUNCTION(PQflush);
   NOWLINE_FUNCTION(PQgetResult);
   NOWLINE_FUNCTION(PQgetlength);
   NOWLINE_FUNCTION(PQgetvalue);
   NOWLINE_FUNCTION(PQisBusy);
   NOWLINE_FUNCTION(PQntuples);
+  NOWLINE_FUNCTION(PQpipelineSync);
+  NOWLINE_FUNCTION(PQresultErrorField);
   NOWLINE_FUNCTION(PQresultStatus);
   NOWLINE_FUNCTION(PQsendPrepare);
   NOWLINE_FUNCTION(PQsendQueryPrepared);
   NOWLINE_FUNCTION(PQsetNoticeProcessor);
+  NOWLINE_FUNCTION(PQsetnonblocking);
   NOWLINE_FUNCTION(PQsocket);
   NOWLINE_FUNCTION(PQstatus);
 #undef NOWLINE_FUNCTION

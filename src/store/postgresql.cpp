@@ -1,6 +1,7 @@
 #include <array>
 #include <chrono>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 #include <poll.h>
@@ -91,6 +92,11 @@ class Postgresql final : public Connection {
     require(libpq().PQstatus(connection_.get()) == CONNECTION_OK);
     libpq().PQsetNoticeProcessor(
         connection_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
+    require(libpq().PQsetnonblocking(connection_.get(), 1) == 0 &&
+            libpq().PQenterPipelineMode(connection_.get()) == 1);
+    // The planner takes the ledger's recursion for long work, and compiling it costs more than
+    // that.
+    Postgresql::queue("SET jit = off", {}, {});
   }
 
   const Dialect& dialect() const override {
@@ -108,10 +114,9 @@ class Postgresql final : public Connection {
   void set_patience(std::chrono::milliseconds patience) override { patience_ = patience; }
 
   // An idle connection has something to read only if the server has closed it.
-  bool is_usable() override { return !is_readable({}); }
+  bool is_usable() override { return !awaited_.empty() || !is_ready(POLLIN, {}); }
 
-  void run(std::string_view sql, const std::vector<Value>& values,
-           const std::function<void(const Row&)>& on_row) override {
+  void queue(std::string_view sql, const std::vector<Value>& values, const OnRow& on_row) override {
     const Parameters parameters(values);
     const int count = static_cast<int>(values.size());
     auto name = names_.find(sql);
@@ -119,54 +124,65 @@ class Postgresql final : public Connection {
       name = names_.emplace(sql, fmt::format("nowline_{}", names_.size())).first;
       require(libpq().PQsendPrepare(connection_.get(), name->second.c_str(), name->first.c_str(),
                                     count, parameters.types.data()) == 1);
-      await_result();
+      awaited_.emplace_back();
     }
-
     require(libpq().PQsendQueryPrepared(connection_.get(), name->second.c_str(), count,
                                         parameters.pointers.data(), parameters.lengths.data(),
                                         parameters.formats.data(), 1) == 1);
-    const Result result = await_result();
-    for (int row = 0; on_row && row < libpq().PQntuples(result.get()); ++row) {
-      on_row(PostgresqlRow(result.get(), row));
+    awaited_.push_back(on_row);
+  }
+
+  void finish() override {
+    require(libpq().PQpipelineSync(connection_.get()) == 1);
+    for (const OnRow& on_row : std::exchange(awaited_, {})) {
+      const Result result = next_result();
+      const char* state = libpq().PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
+      require(libpq().PQresultStatus(result.get()) == PGRES_COMMAND_OK ||
+                  libpq().PQresultStatus(result.get()) == PGRES_TUPLES_OK,
+              state != nullptr ? state : "");
+      for (int row = 0; on_row && row < libpq().PQntuples(result.get()); ++row) {
+        on_row(PostgresqlRow(result.get(), row));
+      }
+      next_result();  // A null ends each statement's.
     }
+    require(libpq().PQresultStatus(next_result().get()) == PGRES_PIPELINE_SYNC);
   }
 
  private:
-  bool is_readable(std::chrono::milliseconds within) const {
-    pollfd socket{libpq().PQsocket(connection_.get()), POLLIN, 0};
+  bool is_ready(short events, std::chrono::milliseconds within) const {
+    pollfd socket{libpq().PQsocket(connection_.get()), events, 0};
     return poll(&socket, 1, static_cast<int>(within.count())) != 0;
   }
 
-  Result await_result() {
-    Result last(nullptr, libpq().PQclear);
-    while (true) {
-      while (libpq().PQisBusy(connection_.get()) == 1) {
-        if (!is_readable(patience_)) {
-          throw Error(ErrorCode::store_failed, "PostgreSQL did not answer in time.");
-        }
-        require(libpq().PQconsumeInput(connection_.get()) == 1);
+  Result next_result() {
+    while (libpq().PQisBusy(connection_.get()) == 1) {
+      const bool has_more = libpq().PQflush(connection_.get()) == 1;
+      if (libpq().PQisBusy(connection_.get()) == 1 &&
+          !is_ready(has_more ? POLLIN | POLLOUT : POLLIN, patience_)) {
+        throw Error(ErrorCode::store_failed, "PostgreSQL did not answer in time.");
       }
-      Result next(libpq().PQgetResult(connection_.get()), libpq().PQclear);
-      if (!next) {
-        return last;
-      }
-      require(libpq().PQresultStatus(next.get()) == PGRES_COMMAND_OK ||
-              libpq().PQresultStatus(next.get()) == PGRES_TUPLES_OK);
-      last = std::move(next);
+      require(libpq().PQconsumeInput(connection_.get()) == 1);
     }
+    return {libpq().PQgetResult(connection_.get()), libpq().PQclear};
   }
 
-  void require(bool succeeded) const {
-    if (!succeeded) {
-      const std::string_view message = libpq().PQerrorMessage(connection_.get());
-      throw Error(
-          ErrorCode::store_failed,
-          fmt::format("PostgreSQL failed: {}", text::trim(message.substr(0, message.find('\n')))));
+  void require(bool succeeded, std::string_view state = {}) const {
+    if (succeeded) {
+      return;
     }
+    const std::string_view cause = libpq().PQerrorMessage(connection_.get());
+    const std::string message =
+        fmt::format("PostgreSQL failed: {}", text::trim(cause.substr(0, cause.find('\n'))));
+    // The classes of bad data, and of data past a limit.
+    if (state.starts_with("22") || state.starts_with("54")) {
+      throw Unstorable(ErrorCode::store_failed, message);
+    }
+    throw Error(ErrorCode::store_failed, message);
   }
 
   std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, libpq().PQfinish};
   std::map<std::string, std::string, std::less<>> names_;
+  std::vector<OnRow> awaited_;
   std::chrono::milliseconds patience_ = quick_patience;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 // Step N takes a store from version N to N + 1. A step that has been released never changes.
 // Times are milliseconds since 1970.
-constexpr std::array<std::string_view, 1> migrations = {R"(
+constexpr std::array<std::string_view, 2> migrations = {R"(
   CREATE TABLE nowline_version (version BIGINT NOT NULL);
   INSERT INTO nowline_version VALUES (0);
 
@@ -51,6 +51,10 @@ constexpr std::array<std::string_view, 1> migrations = {R"(
   CREATE TABLE nowline_postings (
     collection BIGINT NOT NULL, term BIGINT NOT NULL, chunk_group BIGINT NOT NULL,
     postings {blob} NOT NULL, PRIMARY KEY (collection, term, chunk_group));
+)",
+                                                        R"(
+  ALTER TABLE nowline_ledger ADD COLUMN settled BIGINT NOT NULL DEFAULT 1;
+  ALTER TABLE nowline_ledger ADD COLUMN details TEXT NOT NULL DEFAULT '';
 )"};
 
 std::size_t version_of(Connection& connection) {
@@ -81,6 +85,7 @@ void prepare_schema(Connection& connection) {
   }
 
   const Dialect& dialect = connection.dialect();
+  connection.set_patience(long_patience);
   connection.run(dialect.begin_write);
   connection.run(dialect.lock_schema);
   for (const std::string_view step : std::span(migrations).subspan(version_of(connection))) {

@@ -33,8 +33,6 @@ class SqliteRow final : public Row {
 
 class Sqlite final : public Connection {
  public:
-  using Connection::run;
-
   explicit Sqlite(const std::filesystem::path& file) : file_(file) {
     sqlite3* opened = nullptr;
     const int status =
@@ -68,8 +66,7 @@ class Sqlite final : public Connection {
     return sqlite;
   }
 
-  void run(std::string_view sql, const std::vector<Value>& values,
-           const std::function<void(const Row&)>& on_row) override {
+  void queue(std::string_view sql, const std::vector<Value>& values, const OnRow& on_row) override {
     const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(prepared(sql),
                                                                           sqlite3_reset);
     int index = 0;

@@ -1,82 +1,32 @@
 #include "store/store.hpp"
 
 #include <algorithm>
-#include <exception>
-
-#include <fmt/format.h>
+#include <future>
+#include <set>
 
 #include "audit/record.hpp"
-#include "nowline/error.hpp"
-#include "store/connection.hpp"
+#include "store/ledger_table.hpp"
 
 namespace nowline::store {
 namespace {
 
-using conversation::Digest;
-using conversation::Entry;
-using conversation::key_bytes;
+using namespace conversation;
+using namespace std::chrono_literals;
+using std::chrono::steady_clock;
 
-#define ENTRY_COLUMNS \
-  "id, key, parent, note, note_is_part, follow_up, as_of, noted_at, zone, used_at"
+constexpr auto pruning_interval = 10min;
 
-Entry entry_in(const Row& row) {
-  return {.id = row.integer(0),
-          .key = std::string(row.bytes(1)),
-          .parent = row.integer(2),
-          .note = std::string(row.bytes(3)),
-          .note_is_part = row.integer(4) != 0,
-          .follow_up = std::string(row.bytes(5)),
-          .as_of = instant_in(row, 6),
-          .noted_at = instant_in(row, 7),
-          .zone = std::string(row.bytes(8)),
-          .used_at = instant_in(row, 9)};
-}
-
-std::string last_key_with(std::string_view prefix) {
-  return std::string(prefix).append(key_bytes - prefix.size(), '\xFF');
-}
-
-void insert_entries(Connection& connection, const Batch& batch, std::string_view& known_setup,
-                    Digest& digest) {
-  for (const Entry& entry : batch.entries) {
-    // The guard is long and seldom differs, so it is kept once.
-    if (known_setup.empty() || entry.setup != known_setup) {
-      known_setup = entry.setup;
-      digest = Digest::of({entry.setup});
-      connection.run("INSERT INTO nowline_setups VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                     {Blob{digest.view()}, entry.setup});
-    }
-    connection.run(
-        "INSERT INTO nowline_ledger (key, parent, setup, note, note_is_part, follow_up, as_of, "
-        "noted_at, zone, used_at) "
-        "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-        {Blob{entry.key}, entry.parent, Blob{digest.view()}, entry.note,
-         std::int64_t{entry.note_is_part ? 1 : 0}, entry.follow_up, milliseconds(entry.as_of),
-         milliseconds(entry.noted_at), entry.zone, milliseconds(batch.used_at)});
-  }
-}
-
-void add_counts(Connection& connection, std::span<const Batch> batches) {
-  std::map<Instant, audit::Counts> by_minute;
-  for (const Batch& batch : batches) {
-    for (const audit::StoredRecord& record : batch.records) {
-      audit::Counts& sum = by_minute[std::chrono::floor<std::chrono::minutes>(record.as_of)];
-      sum = {sum.requests + record.counts.requests, sum.flagged + record.counts.flagged,
-             sum.input_tokens + record.counts.input_tokens,
-             sum.cached_tokens + record.counts.cached_tokens};
-    }
-  }
-  for (const auto& [minute, sum] : by_minute) {
-    connection.run(
-        "INSERT INTO nowline_counts AS c VALUES ($1, $2, $3, $4, $5) ON CONFLICT (minute) DO "
-        "UPDATE SET requests = c.requests + $2, flagged = c.flagged + $3, input_tokens = "
-        "c.input_tokens + $4, cached_tokens = c.cached_tokens + $5",
-        {milliseconds(minute), sum.requests, sum.flagged, sum.input_tokens, sum.cached_tokens});
-  }
-}
-
-void insert_record(Connection& connection, const audit::StoredRecord& record) {
-  connection.run(
+// Only queues its statements. They count nothing for a record that is there already.
+void write_record(Connection& connection, const audit::StoredRecord& record) {
+  const auto& [requests, flagged, input_tokens, cached_tokens] = record.counts;
+  connection.queue(
+      "INSERT INTO nowline_counts AS c SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (SELECT 1 FROM "
+      "nowline_audit WHERE id = $6 AND record = $7) ON CONFLICT (minute) DO UPDATE SET requests = "
+      "c.requests + $2, flagged = c.flagged + $3, input_tokens = c.input_tokens + $4, "
+      "cached_tokens = c.cached_tokens + $5",
+      {milliseconds(std::chrono::floor<std::chrono::minutes>(record.as_of)), requests, flagged,
+       input_tokens, cached_tokens, record.id, record.json});
+  connection.queue(
       "INSERT INTO nowline_audit (id, received_at, as_of, verdict, model, conversation, record) "
       "VALUES ($1, $2, $3, $4, $5, $6, $7) "
       "ON CONFLICT (id) DO UPDATE SET verdict = excluded.verdict, record = excluded.record",
@@ -84,72 +34,154 @@ void insert_record(Connection& connection, const audit::StoredRecord& record) {
        record.model, record.conversation, record.json});
 }
 
+// One may have been stored between the two reads.
+void add_unstored(Found& found, Found unstored) {
+  std::set<std::string> stored;
+  for (const Entry& entry :
+       std::span(found.entries).first(unstored.entries.empty() ? 0 : found.entries.size())) {
+    stored.insert(entry.key);
+  }
+  std::ranges::copy_if(unstored.entries, std::back_inserter(found.entries),
+                       [&stored](const Entry& entry) { return !stored.contains(entry.key); });
+  found.setups.merge(unstored.setups);
+}
+
 }  // namespace
 
-Store::Store(std::string url, std::filesystem::path data_dir)
-    : database_(std::move(url), std::move(data_dir)) {}
+Store::Store(std::string url, std::filesystem::path data_dir, Retention retention)
+    : database_(std::move(url), std::move(data_dir)),
+      retention_(retention),
+      outbox_([this](std::span<const Batch* const> batches) { write(batches); },
+              database_.is_local() ? database_.folder() / "outbox" : "") {}
 
 void Store::open() {
   Lease(database_).connection();
+  is_first_use_ = false;
+  readers_.linger();
+  outbox_.linger();
+  outbox_.adopt_files();
 }
 
-std::vector<Entry> Store::newest(std::string_view prefix, int limit) {
-  std::vector<Entry> entries;
-  const auto add = [&](const Row& row) {
-    recent_.add(entries.emplace_back(entry_in(row)));
-    entries.back().setup = row.bytes(10);
+void Store::close() {
+  readers_.join();
+  outbox_.close();
+}
+
+void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> done) {
+  Found unstored = outbox_.find(lookup);
+  auto read = [this, asked = std::move(lookup), waiting = std::move(unstored),
+               give = std::move(done), until = steady_clock::now() + deadline.left]() mutable {
+    Found found{.failure = std::string(Deadline::missed)};
+    try {
+      if (const auto left =
+              std::chrono::ceil<std::chrono::milliseconds>(until - steady_clock::now());
+          left > 0ms || database_.is_local()) {
+        // Giving up on a connection that is only slow would cost the next request a new one.
+        Lease lease(database_, left + quick_patience);
+        found = find_entries(lease.connection(), database_.is_local(), asked);
+        add_unstored(found, std::move(waiting));
+        if (asked.may_read_passages) {
+          check_quotations(lease.connection(), found.entries);
+        }
+      }
+    } catch (const std::exception& error) {
+      found = {.failure = error.what()};
+    }
+    give(std::move(found));
   };
-#define WITH_SETUP        \
-  "SELECT " ENTRY_COLUMNS \
-  ", (SELECT s.setup FROM nowline_setups s WHERE s.digest = l.setup) FROM nowline_ledger l "
-  Lease lease(database_);
-  if (prefix.size() == key_bytes) {
-    lease.connection().run(WITH_SETUP "WHERE key = $1 ORDER BY id DESC LIMIT $2",
-                           {Blob{prefix}, std::int64_t{limit}}, add);
-  } else {
-    // "id + 0" keeps the planner on the key's index, and off a walk down the whole table.
-    lease.connection().run(WITH_SETUP
-                           "WHERE id IN (SELECT id FROM nowline_ledger WHERE key BETWEEN $1 AND $2 "
-                           "ORDER BY id + 0 DESC LIMIT $3) ORDER BY id + 0 DESC",
-                           {Blob{prefix}, Blob{last_key_with(prefix)}, std::int64_t{limit}}, add);
-  }
-#undef WITH_SETUP
-  return entries;
+  database_.is_local() ? read() : readers_.post(std::move(read));
 }
 
-std::optional<std::size_t> Store::first_known(std::span<const std::string_view> prefixes) {
-  std::optional<std::size_t> found;
-  Lease lease(database_);
+void Store::save(Batch batch, Outbox::Done done) {
+  outbox_.add(std::move(batch), std::move(done));
+}
+
+template <class Value, class Start>
+std::optional<Value> Store::await(Deadline& deadline, const Start& start) {
+  // The deadline is for a store that is open.
+  deadline.left += is_first_use_.exchange(false) ? quick_patience : 0s;
+  const auto began = steady_clock::now();
+  const auto promise = std::make_shared<std::promise<Value>>();
+  std::future<Value> future = promise->get_future();
+  start([promise](Value value) { promise->set_value(std::move(value)); });
+  const bool has_come = future.wait_for(deadline.left) == std::future_status::ready;
+  deadline.spend_since(began);
+  return has_come ? std::optional(future.get()) : std::nullopt;
+}
+
+Found Store::find(Lookup lookup, Deadline& deadline) {
+  return await<Found>(deadline, [&](const auto& done) { find(std::move(lookup), deadline, done); })
+      .value_or(Found{.failure = std::string(Deadline::missed)});
+}
+
+std::string Store::save(Batch batch, Deadline& deadline) {
+  std::string failure = await<std::string>(deadline, [&](const auto& done) {
+                          save(std::move(batch), done);
+                        }).value_or(std::string(Deadline::missed));
+  if (!failure.empty()) {
+    leave_for_later();
+  }
+  return failure;
+}
+
+void Store::write(std::span<const Batch* const> batches) {
+  // Another process may hold the file for long, and the outbox will try again.
+  Lease lease(database_, database_.is_local() ? 200ms : 5000ms);
   Connection& connection = lease.connection();
-  connection.run("BEGIN");
-  for (std::size_t index = 0; index < prefixes.size() && !found; ++index) {
-    connection.run("SELECT id FROM nowline_ledger WHERE key BETWEEN $1 AND $2 ORDER BY key LIMIT 1",
-                   {Blob{prefixes[index]}, Blob{last_key_with(prefixes[index])}},
-                   [&](const Row& /*row*/) { found = index; });
+  connection.queue(connection.dialect().begin_write);
+  for (const Batch* batch : batches) {
+    write_entries(connection, *batch);
+  }
+  // Last, since every replica waits for the minute's counts.
+  for (const Batch* batch : batches) {
+    for (const audit::StoredRecord& record : batch->records) {
+      write_record(connection, record);
+    }
+  }
+  if (std::chrono::abs(batches.back()->received_at - pruned_at_.load()) >= pruning_interval) {
+    prune(connection, batches.back()->received_at);
   }
   connection.run("COMMIT");
-  return found;
 }
 
-std::vector<Entry> Store::ancestors(conversation::EntryId id, int limit) {
-  std::vector<Entry> entries;
-  recent_.add_line_to(entries, id, limit);
-  const std::int64_t left = limit - std::ssize(entries);
-  id = entries.empty() ? id : entries.back().parent;
-  if (left == 0 || id == 0) {
-    return entries;
-  }
+bool Store::is_due_pruning(Instant now) {
+  return std::chrono::abs(now - pruned_at_.load()) >= pruning_interval && outbox_.is_empty();
+}
 
-  Lease(database_).connection().run(
-      "WITH RECURSIVE line (next, depth) AS (SELECT CAST($1 AS BIGINT), 1 UNION ALL "
-      "SELECT parent, depth + 1 FROM line JOIN nowline_ledger ON id = next WHERE depth < $2) "
-      "SELECT " ENTRY_COLUMNS " FROM line JOIN nowline_ledger ON id = next",
-      {id, left}, [&](const Row& row) { recent_.add(entries.emplace_back(entry_in(row))); });
-  std::ranges::sort(entries, std::greater(), &Entry::id);
-  return entries;
+void Store::prune(Connection& connection, Instant now) {
+  // Few enough that the writes which wait behind them are not held up.
+  constexpr std::int64_t rows = 500;
+  const auto counter = [this] {
+    return [this, count = 0](const Row& /*row*/) mutable {
+      pruned_at_ = ++count == rows ? Instant() : pruned_at_.load();
+    };
+  };
+  pruned_at_ = now;
+  if (retention_.ledger_days > 0) {
+    // An entry's last use is recorded only once in a while, so it may have been that much later.
+    connection.queue(
+        "DELETE FROM nowline_ledger WHERE id IN (SELECT id FROM nowline_ledger WHERE used_at < $1 "
+        "ORDER BY used_at LIMIT $2) RETURNING id",
+        {milliseconds(now - std::chrono::days(retention_.ledger_days) - use_precision), rows},
+        counter());
+  }
+  if (retention_.audit_days > 0) {
+    // An id begins with the time of its record, so its index serves here too.
+    connection.queue(
+        "DELETE FROM nowline_audit WHERE id IN (SELECT id FROM nowline_audit WHERE id < $1 ORDER "
+        "BY id LIMIT $2) RETURNING sequence",
+        {audit::id_prefix(now - std::chrono::days(retention_.audit_days)), rows}, counter());
+  }
+}
+
+std::vector<Entry> Store::ancestors(EntryId id, int limit) {
+  return ancestors_of(Lease(database_).connection(), id, limit);
 }
 
 std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
+  if (auto waiting = filter.id.empty() ? std::nullopt : outbox_.record(filter.id)) {
+    return {*std::move(waiting)};
+  }
   std::string sql =
       "SELECT id, received_at, as_of, verdict, model, conversation, record, sequence FROM "
       "nowline_audit WHERE 1 = 1";
@@ -197,58 +229,6 @@ std::vector<audit::Counts> Store::counts(Instant from, std::chrono::minutes step
         sums.at(row.integer(0)) = {row.integer(1), row.integer(2), row.integer(3), row.integer(4)};
       });
   return sums;
-}
-
-void Store::write(std::span<const Batch> batches) {
-  Lease lease(database_);
-  Connection& connection = lease.connection();
-  std::string_view known_setup;
-  Digest digest;
-  connection.run(connection.dialect().begin_write);
-  for (const Batch& batch : batches) {
-    insert_entries(connection, batch, known_setup, digest);
-    for (const conversation::EntryId id : batch.used) {
-      connection.run("UPDATE nowline_ledger SET used_at = $1 WHERE id = $2",
-                     {milliseconds(batch.used_at), id});
-    }
-    for (const audit::StoredRecord& record : batch.records) {
-      insert_record(connection, record);
-    }
-  }
-  add_counts(connection, batches);
-  connection.run("COMMIT");
-
-  for (const Batch& batch : batches) {
-    for (const conversation::EntryId id : batch.used) {
-      recent_.set_used(id, batch.used_at);
-    }
-  }
-}
-
-bool Store::prune(std::optional<Instant> entries_used_before,
-                  std::optional<Instant> records_before) {
-  // Few enough that the writes which wait behind them are not held up.
-  constexpr std::int64_t rows = 500;
-  std::int64_t entries = 0;
-  std::int64_t records = 0;
-  Lease lease(database_);
-  if (entries_used_before) {
-    lease.connection().run(
-        "DELETE FROM nowline_ledger WHERE id IN (SELECT id FROM nowline_ledger WHERE used_at < $1 "
-        "ORDER BY used_at LIMIT $2) RETURNING id",
-        {milliseconds(*entries_used_before), rows}, [&entries](const Row& /*row*/) { ++entries; });
-  }
-  if (records_before) {
-    // An id begins with the time of its record, so its index serves here too.
-    lease.connection().run(
-        "DELETE FROM nowline_audit WHERE id IN (SELECT id FROM nowline_audit WHERE id < $1 ORDER "
-        "BY id LIMIT $2) RETURNING sequence",
-        {audit::id_prefix(*records_before), rows}, [&records](const Row& /*row*/) { ++records; });
-  }
-  if (entries > 0) {
-    recent_.clear();
-  }
-  return entries == rows || records == rows;
 }
 
 }  // namespace nowline::store

@@ -1,62 +1,71 @@
 #pragma once
 
-#include <chrono>
-#include <filesystem>
-#include <memory>
-#include <mutex>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "audit/log.hpp"
-#include "conversation/ledger.hpp"
-#include "store/database.hpp"
-#include "store/recent_entries.hpp"
+#include "store/outbox.hpp"
 
 namespace nowline::store {
 
-/// What one request has to store.
-struct Batch {
-  std::vector<conversation::Entry> entries;
-  /// Entries that the request needed, and that retention must count afresh from `used_at`.
-  std::vector<conversation::EntryId> used;
-  Instant used_at;
-  /// One with a known id replaces its record.
-  std::vector<audit::StoredRecord> records;
+/// How long one request may still wait for the store.
+class Deadline {
+ public:
+  using Duration = std::chrono::steady_clock::duration;
 
-  bool empty() const { return entries.empty() && used.empty() && records.empty(); }
+  explicit Deadline(int milliseconds) : left(std::chrono::milliseconds(milliseconds)) {}
+
+  void spend_since(std::chrono::steady_clock::time_point began) {
+    left -= std::chrono::steady_clock::now() - began;
+  }
+
+  static constexpr std::string_view missed = "The store did not answer within store_deadline_ms.";
+  Duration left;
 };
 
 /// The ledger and the audit log, in SQLite or PostgreSQL. Any number of threads and processes may
-/// share one. A call that fails throws Error, and the next one connects afresh.
-class Store final : public conversation::Ledger, public audit::Log {
+/// share one.
+class Store final : public audit::Log {
  public:
   /// `url` is a postgresql:// URL, or empty for SQLite in `data_dir`. Nothing is opened yet.
-  Store(std::string url, std::filesystem::path data_dir);
+  Store(std::string url, std::filesystem::path data_dir, Retention retention = {});
 
-  /// Connects, and creates the tables if need be.
+  /// For a server: connects, creates the tables if need be, and keeps its threads. Throws Error.
   void open();
+  /// No callback comes after it.
+  void close();
 
-  /// Whether reads are from a local file, and so do not wait on a network.
-  bool is_local() const { return database_.is_local(); }
   Database& database() { return database_; }
 
-  std::vector<conversation::Entry> newest(std::string_view prefix, int limit) override;
-  std::optional<std::size_t> first_known(std::span<const std::string_view> prefixes) override;
-  std::vector<conversation::Entry> ancestors(conversation::EntryId id, int limit) override;
+  // These call back on any thread, at once if they can, and never throw.
+  void find(conversation::Lookup lookup, Deadline deadline,
+            std::function<void(conversation::Found)> done);
+  /// Once it is done with no failure, the batch survives a killed process. After one, it is stored
+  /// when it can be. Every so often it also deletes some of what has outlived the retention.
+  void save(Batch batch, Outbox::Done done);
+  /// For one who will wait no longer for `save`.
+  void leave_for_later() { outbox_.spill(); }
+  /// Whether it is time to save an empty batch, for the sake of the retention.
+  bool is_due_pruning(Instant now);
+
+  // The same for a caller that can wait. `save` gives the failure.
+  conversation::Found find(conversation::Lookup lookup, Deadline& deadline);
+  std::string save(Batch batch, Deadline& deadline);
+
+  // These throw Error.
+  std::vector<conversation::Entry> ancestors(conversation::EntryId id, int limit);
   std::vector<audit::StoredRecord> records(const audit::Filter& filter) override;
   std::vector<audit::Counts> counts(Instant from, std::chrono::minutes step,
                                     std::int64_t steps) override;
 
-  /// All or nothing. When it returns, the batches survive a killed process.
-  void write(std::span<const Batch> batches);
-
-  /// Deletes some of what is older, and says whether more may be left.
-  bool prune(std::optional<Instant> entries_used_before, std::optional<Instant> records_before);
-
  private:
+  template <class Value, class Start>
+  std::optional<Value> await(Deadline& deadline, const Start& start);
+  void write(std::span<const Batch* const> batches);
+  void prune(Connection& connection, Instant now);
+
   Database database_;
-  RecentEntries recent_;
+  Retention retention_;
+  std::atomic<Instant> pruned_at_;
+  std::atomic<bool> is_first_use_ = true;
+  Outbox outbox_;
+  Workers readers_{16};
 };
 
 }  // namespace nowline::store

@@ -13,7 +13,7 @@ void VariableTable::put(std::string_view conversation, std::span<const Variable>
   std::vector<Variable> sorted(variables.begin(), variables.end());
   std::ranges::sort(sorted, {}, &Variable::key);
 
-  Lease lease(database_, Lease::Job::long_running);
+  Lease lease(database_, long_patience);
   Connection& connection = lease.connection();
   connection.run(connection.dialect().begin_write);
   for (const Variable& variable : sorted) {
@@ -44,7 +44,7 @@ std::vector<std::string> VariableTable::erase(std::string_view conversation,
   std::vector<std::string> erased;
   const auto add = [&erased](const Row& row) { erased.emplace_back(row.bytes(0)); };
 
-  Lease lease(database_, Lease::Job::long_running);
+  Lease lease(database_, long_patience);
   if (!keys) {
     lease.connection().run("DELETE FROM nowline_variables WHERE conversation = $1 RETURNING key",
                            {Blob{conversation}}, add);

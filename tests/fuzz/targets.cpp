@@ -9,10 +9,10 @@
 #include <nlohmann/json.hpp>
 
 #include "adapters/mcp.hpp"
+#include "call/call.hpp"
 #include "lint/lint.hpp"
 #include "nowline/check.hpp"
 #include "nowline/error.hpp"
-#include "ops/call.hpp"
 #include "scratch_folder.hpp"
 #include "text/text.hpp"
 
@@ -104,12 +104,14 @@ void requests(std::string_view body) try {
       continue;
     }
     const TurnKeys keys(conversation, {}, "UTC");
-    Recalled recalled{.entries = std::vector<std::optional<Entry>>(conversation.turns.size())};
+    keys.lookup();
+    Recalled recalled = recall(conversation, keys, {});
 
     // First as a conversation that the ledger does not know, then as one that it does.
     for (const bool as_part : {false, true}) {
       Prepared prepared =
-          prepare(*protocol, body, document.root(), conversation, recalled, context_for(body), {},
+          prepare(*protocol, body, document.root(), conversation, recalled,
+                  Question::of(conversation, recalled), context_for(body), {},
                   {.placement = body.size() % 2 == 0 ? Placement::note : Placement::system,
                    .move_clock_time = body.size() % 3 == 0});
       if (!conversation.turns.back().answer) {
@@ -121,7 +123,9 @@ void requests(std::string_view body) try {
       prepared.entry.note_is_part = as_part || body.size() % 7 < 3;
       prepared.entry.follow_up = "Again.";
       std::fill(recalled.entries.begin(), recalled.entries.end() - 1, prepared.entry);
+      prepared.entry.key.resize(key_end::zone + gist_bytes + name_bytes);
       recalled.latest = prepared.entry;
+      recalled.setup = json::parse<Setup>(prepared.encoded_setup);
     }
   }
 } catch (const Error& error) {
@@ -135,24 +139,30 @@ ops::Service& service() {
   return shared;
 }
 
-ops::Call call_of(const Protocol* protocol, CheckMode check) {
+// What the client gets, if the upstream gives this reply to each request.
+std::string delivered(const Protocol* protocol, CheckMode check, std::string_view reply,
+                      const std::string& content_type, std::size_t chunk_size) {
   constexpr std::string_view turn = R"([{"role": "user", "content": "What is due this week?"}])";
-  return {service(),
-          {.protocol = protocol,
-           .body = fmt::format(R"({{"messages": {0}, "input": {0}}})", turn),
-           .context = context_for(""),
-           .check = check}};
-}
-
-std::string relayed(const Protocol* protocol, CheckMode check, std::string_view stream,
-                    std::size_t chunk_size) {
-  ops::Call call = call_of(protocol, check);
+  call::Call call(service().settings,
+                  {.protocol = protocol,
+                   .body = fmt::format(R"({{"messages": {0}, "input": {0}}})", turn),
+                   .context = context_for(""),
+                   .check = check});
   std::string output;
-  for (std::size_t sent = 0; sent < stream.size(); sent += chunk_size) {
-    output += call.relay(stream.substr(sent, chunk_size));
+  for (std::string_view rest; call.need() != call::Need::nothing;) {
+    if (call.need() == call::Need::work) {
+      call.work();
+    } else if (call.need() == call::Need::send) {
+      call.on_head({.status = 200, .headers = {{"content-type", content_type}}});
+      rest = reply;
+    } else if (call.need() == call::Need::bytes) {
+      call.on_bytes(rest.substr(0, chunk_size), rest.size() <= chunk_size);
+      rest.remove_prefix(std::min(chunk_size, rest.size()));
+    } else {
+      call.take_batch();
+      output += call.take_delivery().bytes;
+    }
   }
-  output += call.finish_stream();
-  call.close(200);
   return output;
 }
 
@@ -160,18 +170,17 @@ void streams(std::string_view reply) {
   using enum CheckMode;
   const std::size_t chunk_size = reply.size() % 13 + 1;
   for (const Protocol* protocol : Protocol::all()) {
-    require(relayed(protocol, flag, reply, chunk_size) == reply, "A stream passes as it is");
-    require(relayed(protocol, annotate, reply, chunk_size) ==
-                relayed(protocol, annotate, reply, reply.size()),
+    const auto relayed = [&](CheckMode check, std::size_t size) {
+      return delivered(protocol, check, reply, "text/event-stream", size);
+    };
+    require(relayed(flag, chunk_size) == reply, "A stream passes as it is");
+    require(relayed(annotate, chunk_size) == relayed(annotate, reply.size()),
             "It does not matter where a stream is cut");
-
-    ops::Call whole = call_of(protocol, retry);
-    whole.read_reply(reply);
-    whole.begin_retry();
-    for (const auto& edited : {whole.read_reply(reply), whole.abandon_retry(reply)}) {
-      require(!edited || !Json::accept(reply) || Json::accept(*edited), "JSON stays JSON");
+    for (const CheckMode check : {annotate, retry}) {
+      const std::string whole = delivered(protocol, check, reply, "application/json", chunk_size);
+      require(Json::accept(reply) ? Json::accept(whole) : whole.size() >= reply.size(),
+              "JSON stays JSON, and nothing is lost");
     }
-    whole.close(200);
   }
 }
 

@@ -4,7 +4,7 @@ import shlex
 import subprocess
 
 import pytest
-from recording import RECORDING, RECORDED, RECORDING, assert_kept, masked, masked_text, save
+from recording import RECORDED, RECORDING, assert_kept, masked, masked_text, save
 from released_requests import LAST_ID, MESSAGES, with_system
 
 from gateway import WEDNESDAY, asking, records

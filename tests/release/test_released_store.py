@@ -4,7 +4,6 @@ import json
 import shutil
 import sqlite3
 import subprocess
-import tempfile
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 
@@ -14,7 +13,8 @@ from recording import RECORDING, differences, load, save
 import replies
 from gateway import AFTER_MIDNIGHT, BEFORE_MIDNIGHT, LAST_MINUTES, MONDAY, SUNDAY, WEDNESDAY
 from policies import POLICIES
-from program import ROOT, batch
+from postgresql import running_postgresql
+from program import batch
 from replies import Say
 from upstream import notes_in, prompt_of
 
@@ -272,29 +272,21 @@ def sqlite(serve, upstream, tmp_path):
 
 @pytest.fixture
 def postgresql(serve, upstream, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "tests/store")
-    from test_postgresql import Postgresql
-
     def run(program, *arguments, **options):
         command = [f"{server.programs}/{program}", *arguments, server.url]
         return subprocess.check_output(command, **options)
 
-    with tempfile.TemporaryDirectory() as folder:
-        server = Postgresql(folder)
-        server.start()
-        try:
-            monkeypatch.setenv("NOWLINE_STORE", server.url)
-            if RECORDING:
-                save("postgresql.json.gz", fill(serve, upstream).encode())
-                dump = run("pg_dump", "--no-owner", "--clean", "--if-exists")
-                # An older psql does not know \restrict.
-                lines = dump.splitlines(keepends=True)
-                guards = (b"\\restrict", b"\\unrestrict")
-                save("postgresql.sql.gz", b"".join(x for x in lines if not x.startswith(guards)))
-            run("psql", "-qX", "-vON_ERROR_STOP=1", input=load("postgresql.sql.gz"))
-            yield
-        finally:
-            server.stop()
+    with running_postgresql() as server:
+        monkeypatch.setenv("NOWLINE_STORE", server.url)
+        if RECORDING:
+            save("postgresql.json.gz", fill(serve, upstream).encode())
+            dump = run("pg_dump", "--no-owner", "--clean", "--if-exists")
+            # An older psql does not know \restrict.
+            lines = dump.splitlines(keepends=True)
+            guards = (b"\\restrict", b"\\unrestrict")
+            save("postgresql.sql.gz", b"".join(x for x in lines if not x.startswith(guards)))
+        run("psql", "-qX", "-vON_ERROR_STOP=1", input=load("postgresql.sql.gz"))
+        yield
 
 
 def prefix_of(talk):

@@ -163,6 +163,27 @@ def test_a_failed_retry_leaves_the_first_answer_with_a_notice(gateway, upstream)
     assert len(upstream.last.notes) == 2
 
 
+@pytest.mark.parametrize(
+    "second",
+    [
+        {"error": {"type": "server_error", "message": "Overloaded"}},
+        {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}},
+        {"status": "failed", "error": {"code": "server_error"}, "output": [], "choices": []},
+        b"<html>Bad gateway</html>",
+    ],
+    ids=["error", "typed error", "failed", "html"],
+)
+def test_a_retry_that_fails_with_status_200_leaves_the_first_answer(second, sdk, gateway, upstream):
+    upstream.will(WRONG, lambda handler: handler.respond(200, second))
+    chat = sdk(gateway, headers=checking("retry"))
+
+    assert chat.say(QUESTION) == WRONG + NOTICE
+    assert records()[0]["check"] == "flagged"
+    chat.say("Thanks")
+    assert upstream.last.extends(upstream.requests[0])
+    assert len(upstream.last.notes) == 2
+
+
 def test_retry_on_a_stream_annotates(sdk, gateway, upstream):
     upstream.will(WRONG)
 

@@ -77,6 +77,28 @@ def test_replay_resolves_a_record_under_its_own_as_of_and_policy(serve):
     assert replayed["expressions"][-1]["range"] == {"start": "2026-03-22", "end": "2026-03-28"}
 
 
+@pytest.mark.parametrize(
+    ("phrase", "meaning"),
+    [
+        ("大促期间", "2026-03-16 to 2026-03-29"),
+        ("this sprint", {"start": "2026-01-05", "days": 14}),
+        ("this week", "2026-03-16 to 2026-03-29"),
+    ],
+    ids=["range", "cycle", "built-in words"],
+)
+def test_replay_knows_the_terms_that_came_with_the_request(phrase, meaning, gateway):
+    policy = {"terms": {phrase: meaning}}
+    prepared = gateway.call("prepare", body=asking(f"{phrase}?"), policy=policy, as_of=WEDNESDAY)
+    assert "2026-03-16" in prepared["note"]
+
+    for replayed in (
+        gateway.call("replay", id=prepared["id"]),
+        result_of("replay", prepared["id"]),
+    ):
+        assert replayed["same"]
+        assert replayed["expressions"][0]["range"] == {"start": "2026-03-16", "end": "2026-03-29"}
+
+
 def test_replay_shows_what_a_new_calendar_changes(gateway, tmp_path):
     OpenAiChat(gateway).say("两个工作日后能到吗")
     (tmp_path / "cn.toml").write_text(

@@ -14,27 +14,11 @@ import replies
 from chats import Anthropic, OpenAiChat
 from gateway import AFTER_MIDNIGHT, BEFORE_MIDNIGHT, LAST_MINUTES, asking, eventually
 from replies import Say
+from turns import at, held, times
 from upstream import BINDING_BETA
 
 THINKING = {"thinking": {"type": "enabled", "budget_tokens": 1024}}
 LOOKUP = Say("", calls=[("lookup", {"query": "orders"})])
-
-
-def at(hour):
-    return f"2026-03-25T{hour:02}:00:00+08:00"
-
-
-def times(request):
-    """The time of day in each of a request's notes."""
-    lines = [line for note in request.notes for line in note.splitlines()]
-    return [line.split()[3] for line in lines if line.startswith("Now: ")]
-
-
-def held(chat, upstream, hours):
-    for hour in hours:
-        upstream.will(f"Answer {hour}.")
-        chat.say(f"Question {hour}", at(hour))
-    return chat
 
 
 def test_a_regenerated_turn_gets_a_fresh_note_which_then_stays(sdk, gateway, upstream):

@@ -15,14 +15,29 @@ using conversation::Entry;
 using testing::ElementsAre;
 using testing::Field;
 using testing::IsEmpty;
+using testing::UnorderedElementsAre;
 
 Instant march(int number) {
   return Date::first_of(2026, 3).days() + std::chrono::days(number - 1);
 }
 
-Entry entry(std::string key, std::string note, conversation::EntryId parent = 0) {
-  key.resize(conversation::key_bytes, '\0');
-  return {.key = key, .parent = parent, .setup = "guard", .note = std::move(note), .zone = "UTC"};
+Entry entry(std::string key, std::string note, std::string parent = {}) {
+  return {.key = std::move(key),
+          .parent_key = std::move(parent),
+          .setup = "digest",
+          .note = std::move(note),
+          .zone = "UTC"};
+}
+
+conversation::Found find(Store& store, conversation::Lookup lookup) {
+  Deadline patient(60'000);
+  conversation::Found found = store.find(std::move(lookup), patient);
+  EXPECT_EQ(found.failure, "");
+  return found;
+}
+
+std::vector<Entry> with_key(Store& store, const std::string& key, std::int64_t ancestors = 0) {
+  return find(store, {.others = {{key, key.size()}}, .ancestors = ancestors}).entries;
 }
 
 audit::StoredRecord record(int number, std::string verdict) {
@@ -48,35 +63,85 @@ TEST_P(StoreContract, AnEntryComesBackWholeInAnotherProcess) {
   stored.note_is_part = true;
   stored.follow_up = "again";
   stored.as_of = parse_instant("1969-12-31T23:59:59.250Z");
-  write({.entries = {stored}, .used_at = march(2)});
+  stored.settled = false;
+  stored.details = {true, true, std::string("\0\xFF", 2), {{3, 4, {"a", "说明"}}}};
+  write({.setup = "guard", .entries = {stored}, .received_at = march(2)});
 
-  const Entry read = open_again()->newest(stored.key, 5).at(0);
+  const auto found = find(*open_again(), {.others = {{stored.key, 1}}});
 
-  EXPECT_EQ(std::tie(read.key, read.setup, read.note, read.note_is_part, read.follow_up, read.as_of,
-                     read.zone),
-            std::tie(stored.key, stored.setup, stored.note, stored.note_is_part, stored.follow_up,
-                     stored.as_of, stored.zone));
-  EXPECT_EQ(read.used_at, march(2));
+  EXPECT_EQ(json::text_of(found.entries), json::text_of(std::vector{stored}));
+  EXPECT_EQ(found.entries.at(0).used_at, march(2));
+  EXPECT_EQ(found.setups.at("digest"), "guard");
 }
 
-TEST_P(StoreContract, APrefixFindsTheNewestFirst) {
-  write(
-      {.entries = {entry("ab\xFF", "1"), entry("ac", "2"), entry("ab1", "3"), entry("ab0", "4")}});
+TEST_P(StoreContract, AProbeFindsBothEndsOfItsKeyAndTheirNeighbours) {
+  Batch batch{.entries = {entry("a", "apart"), entry("b0", "before"), entry("b2", "after")}};
+  for (int number = 10; number < 50; ++number) {
+    batch.entries.push_back(entry("b1" + std::to_string(number), std::to_string(number)));
+  }
+  write(batch);
 
-  EXPECT_THAT(store->newest("ab", 9), ElementsAre(has_note("4"), has_note("3"), has_note("1")));
-  EXPECT_THAT(store->newest("ab", 1), ElementsAre(has_note("4")));
-  EXPECT_EQ(store->first_known(std::vector<std::string_view>{"b", "ac", "ab"}), 1U);
-  EXPECT_EQ(store->first_known(std::vector<std::string_view>{"b"}), std::nullopt);
+  EXPECT_THAT(with_key(*store, "b1"),
+              testing::AllOf(testing::SizeIs(2 * conversation::Probe::few),
+                             testing::IsSupersetOf({has_note("10"), has_note("49")})));
+  EXPECT_THAT(find(*store, {.others = {{"b3", 1}}}).entries,
+              testing::AllOf(testing::Contains(has_note("after")),
+                             testing::Not(testing::Contains(has_note("apart")))));
+}
+
+TEST_P(StoreContract, ASettledEntryEndsTheLookup) {
+  Entry unsettled = entry("b", "unsettled");
+  unsettled.settled = false;
+  write({.entries = {entry("a", "settled"), unsettled, entry("c", "other")}});
+  const auto after = [this](const char* key) {
+    return find(*store, {.likely = {{key, 1}}, .others = {{"c", 1}}}).entries;
+  };
+
+  EXPECT_THAT(after("a"), ElementsAre(has_note("settled")));
+  EXPECT_THAT(after("b"), UnorderedElementsAre(has_note("unsettled"), has_note("other")));
 }
 
 TEST_P(StoreContract, AncestorsFollowOneBranch) {
-  write({.entries = {entry("a", "root")}});
-  const conversation::EntryId root = store->newest("a", 1).at(0).id;
-  write({.entries = {entry("b", "left", root), entry("c", "right", root)}});
-  const conversation::EntryId right = store->newest("c", 1).at(0).id;
+  write({.entries = {entry("a", "root"), entry("b", "left", "a"), entry("c", "right", "a"),
+                     entry("d", "leaf")},
+         .relinked = {entry("d", "", "c")}});
 
-  EXPECT_THAT(store->ancestors(right, 9), ElementsAre(has_note("right"), has_note("root")));
-  EXPECT_THAT(store->ancestors(right, 1), ElementsAre(has_note("right")));
+  EXPECT_THAT(with_key(*store, "d", 9),
+              UnorderedElementsAre(has_note("leaf"), has_note("right"), has_note("root")));
+  EXPECT_THAT(with_key(*store, "d", 1), UnorderedElementsAre(has_note("leaf"), has_note("right")));
+  EXPECT_THAT(store->ancestors(with_key(*store, "d").at(0).id, 2),
+              ElementsAre(has_note("leaf"), has_note("right")));
+}
+
+TEST_P(StoreContract, ABatchThatIsStoredTwiceCountsOnce) {
+  Batch batch{.entries = {entry("a", "note")}, .records = {record(1, "ok")}};
+  batch.records[0].counts.requests = 1;
+  write(batch);
+  write(batch);
+
+  EXPECT_EQ(with_key(*store, "a").size(), 1U);
+  EXPECT_EQ(store->counts(march(1), std::chrono::minutes(1), 1).at(0).requests, 1);
+}
+
+TEST_P(StoreContract, AProvisionalEntryIsFoundHereUntilItIsWithdrawn) {
+  write({.entries = {entry("a", "stored")}});
+  write({.provisional = entry("b", "provisional", "a")});
+
+  EXPECT_THAT(with_key(*store, "b"),
+              UnorderedElementsAre(has_note("stored"), has_note("provisional")));
+  EXPECT_THAT(with_key(*open_again(), "b"), IsEmpty());
+  write({.withdrawn = "b"});
+  EXPECT_THAT(with_key(*store, "b"), IsEmpty());
+}
+
+TEST_P(StoreContract, ABatchThatCannotBeStoredHoldsUpNoOther) {
+  store->save({.entries = {entry("a", "before")}}, [](const std::string& /*failure*/) {});
+  store->save({.entries = {entry("b", "not UTF-8: \xFF")}}, [](const std::string& /*failure*/) {});
+  store->save({.entries = {entry("c", "after")}}, [](const std::string& /*failure*/) {});
+  store->close();
+
+  EXPECT_THAT(with_key(*open_again(), "a"), ElementsAre(has_note("before")));
+  EXPECT_THAT(with_key(*open_again(), "c"), ElementsAre(has_note("after")));
 }
 
 TEST_P(StoreContract, RecordsAreFilteredAndPaged) {
@@ -92,14 +157,14 @@ TEST_P(StoreContract, RecordsAreFilteredAndPaged) {
 
 TEST_P(StoreContract, PruningKeepsWhatIsStillInUse) {
   write({.entries = {entry("a", "idle"), entry("b", "used")},
-         .used_at = march(1),
+         .received_at = march(1),
          .records = {record(1, "ok"), record(9, "ok")}});
-  write({.used = {store->newest("b", 1).at(0).id}, .used_at = march(9)});
+  write({.used = {with_key(*store, "b").at(0).id}, .received_at = march(9)});
 
-  EXPECT_FALSE(store->prune(march(5), march(5)));
+  write(*open_again({.ledger_days = 5, .audit_days = 5}), {.received_at = march(10)});
 
-  EXPECT_THAT(store->newest("a", 1), IsEmpty());
-  EXPECT_THAT(store->newest("b", 1), ElementsAre(has_note("used")));
+  EXPECT_THAT(with_key(*store, "a"), IsEmpty());
+  EXPECT_THAT(with_key(*store, "b"), ElementsAre(has_note("used")));
   EXPECT_THAT(store->records({}), ElementsAre(of_day(9)));
 }
 
@@ -108,16 +173,16 @@ TEST_P(StoreContract, WritersThatStartTogetherLoseNothing) {
     std::vector<std::jthread> writers;
     writers.reserve(4);
     for (int writer = 0; writer < 4; ++writer) {
-      writers.emplace_back([own = open_again()] {
-        const Batch batch{.entries = {entry("a", "note")}};
+      writers.emplace_back([writer, own = open_again()] {
+        Deadline patient(60'000);
         for (int count = 0; count < 25; ++count) {
-          own->write({&batch, 1});
+          own->save({.records = {record(1 + 25 * writer + count, "ok")}}, patient);
         }
       });
     }
   }
 
-  EXPECT_EQ(store->newest("a", 1000).size(), 100U);
+  EXPECT_EQ(store->records({.limit = 1000}).size(), 100U);
 }
 
 TEST_P(StoreContract, VariablesAreKeptByKey) {

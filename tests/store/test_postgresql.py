@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -15,46 +14,14 @@ import pytest
 from chats import OpenAiChat
 from conda import from_conda_forge
 from gateway import WEDNESDAY, asking, eventually, records
+from postgresql import Postgresql, running_postgresql
 from program import PROGRAM, nowline, operation
-
-
-class Postgresql:
-    def __init__(self, folder, programs=None):
-        self.folder = folder
-        self.programs = (
-            programs or subprocess.check_output(["pg_config", "--bindir"], text=True).strip()
-        )
-        # PostgreSQL refuses to run as root.
-        self.owner = "postgres" if os.geteuid() == 0 else None
-        if self.owner:
-            shutil.chown(folder, self.owner)
-        self.url = f"postgresql://nowline@/postgres?host={folder}"
-        self.run("initdb", "-Unowline", "-Atrust", "-EUTF8", "--no-locale", "--no-sync")
-
-    def run(self, program, *arguments):
-        command = [f"{self.programs}/{program}", "--pgdata=data", *arguments]
-        subprocess.run(command, cwd=self.folder, user=self.owner, check=True, capture_output=True)
-
-    def start(self):
-        self.run("pg_ctl", "start", "--log=log", f"--options=-k {self.folder} -h '' -F")
-
-    def stop(self):
-        self.run("pg_ctl", "stop", "--mode=fast")
-
-    def signal_all(self, number):
-        master = Path(self.folder, "data/postmaster.pid").read_text().split()[0]
-        children = Path(f"/proc/{master}/task/{master}/children").read_text().split()
-        for process in [master, *children]:
-            os.kill(int(process), number)
 
 
 @pytest.fixture
 def database():
-    with tempfile.TemporaryDirectory() as folder:
-        server = Postgresql(folder)
-        server.start()
+    with running_postgresql() as server:
         yield server
-        server.stop()
 
 
 def run_contract(database, **env):
@@ -134,7 +101,9 @@ def test_requests_go_on_while_the_database_is_down(database, serve, upstream):
 
     database.start()
     chat.say("Three", "2026-03-23T10:00:00+08:00")
-    assert [note[:15] for note in upstream.last.notes] == ["Now: 2026-03-21", "Now: 2026-03-23"]
+    assert [note[:15] for note in upstream.last.notes] == [
+        f"Now: 2026-03-{day}" for day in (21, 22, 23)
+    ]
 
 
 def test_a_database_that_hangs_blocks_no_io_thread(database, serve, upstream):

@@ -1,9 +1,19 @@
 """One conversation through each official SDK, kept as an application would keep it."""
 
+import ssl
+
 import anthropic
 import openai
+import pytest
 
 from gateway import WEDNESDAY
+
+# The gateway speaks plain HTTP, and loading the authorities takes longer than a request.
+NO_TRUST = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+class Stopped(Exception):
+    pass
 
 
 class Chat:
@@ -12,9 +22,12 @@ class Chat:
         self.headers = {"x-nowline-time-zone": "Asia/Shanghai", **(headers or {})}
         self.history = []
         self.call_ids = []
+        self.stops_after = None
 
     def client(self, sdk, path):
-        return sdk(base_url=self.gateway.url + path, api_key=self.key, max_retries=0, timeout=30)
+        http = (openai if sdk is openai.OpenAI else anthropic).DefaultHttpxClient(verify=NO_TRUST)
+        url = self.gateway.url + path
+        return sdk(base_url=url, api_key=self.key, max_retries=0, timeout=30, http_client=http)
 
     def say(self, content, at=WEDNESDAY, **options):
         self.history.append({"role": "user", "content": content})
@@ -29,10 +42,22 @@ class Chat:
         self.history += self.tool_results(result)
         return self.send(at, **options)
 
+    def say_and_stop(self, content, at, characters):
+        """Presses Stop once so much of the answer has come, and adds none of it to the history."""
+        self.stops_after = characters
+        with pytest.raises(Stopped):
+            self.say(content, at)
+        self.stops_after = None
+        return self.streamed_text
+
     def read(self, manager, delta_of, final):
         """A stream's final message. Its text is also kept as the deltas spelled it."""
         with manager as stream:
-            self.streamed_text = "".join(delta_of(event) or "" for event in stream)
+            self.streamed_text = ""
+            for event in stream:
+                self.streamed_text += delta_of(event) or ""
+                if self.stops_after and len(self.streamed_text) >= self.stops_after:
+                    raise Stopped
             return getattr(stream, final)()
 
 

@@ -19,7 +19,7 @@ WEDNESDAY = "2026-03-25T10:00:00+08:00"
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + 4
     while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)

@@ -11,6 +11,10 @@ class Say:
     calls: list = field(default_factory=list)
     more_choices: list = field(default_factory=list)
     gzip: bool = False
+    # Half way through the reply, the upstream "breaks off", or "stalls" until it is hung up on.
+    midway: str | None = None
+    # For the reply's ids, which otherwise differ from request to request.
+    number: int | None = None
 
 
 def pieces(text):

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "scratch_folder.hpp"
+#include "settings/settings.hpp"
 #include "store/connection.hpp"
 #include "store/store.hpp"
 #include "testing.hpp"
@@ -31,17 +32,20 @@ class StoreContract : public testing::TestWithParam<std::string> {
     store = open_again();
   }
 
-  std::multimap<std::string, std::string> settings() const {
-    return {url_.empty() ? std::pair("data_dir", folder_.path().string())
-                         : std::pair("store", url_)};
+  Settings settings() const {
+    return {.data_dir = folder_.path(), .store = url_, .store_deadline_ms = 60'000};
   }
-  std::unique_ptr<Store> open_again() const {
-    return std::make_unique<Store>(url_, folder_.path());
+  std::unique_ptr<Store> open_again(Retention retention = {0, 0}) const {
+    return std::make_unique<Store>(url_, folder_.path(), retention);
   }
   std::unique_ptr<Connection> connect() const {
     return url_.empty() ? open_sqlite(folder_.path() / "nowline.db") : open_postgresql(url_);
   }
-  void write(const Batch& batch) const { store->write({&batch, 1}); }
+  static void write(Store& to, Batch batch) {
+    Deadline patient(60'000);
+    ASSERT_EQ(to.save(std::move(batch), patient), "");
+  }
+  void write(Batch batch) const { write(*store, std::move(batch)); }
 
   std::unique_ptr<Store> store;
 

@@ -64,7 +64,8 @@ class Received:
 
     @property
     def body(self):
-        return json.loads(self.raw)
+        compressed = self.headers.get("content-encoding") == "gzip"
+        return json.loads(gzip.decompress(self.raw) if compressed else self.raw)
 
     @property
     def prompt(self):
@@ -131,6 +132,18 @@ class Handler(BaseHTTPRequestHandler):
             self.send_chunk(deflater.flush())
         self.send_chunk(b"")
 
+    def send_half(self, request, reply, events, then):
+        if request.body.get("stream"):
+            self.begin_stream()
+            self.send_chunk("".join(events[: len(events) // 2]))
+        else:
+            body = json.dumps(reply).encode()
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n" % len(body))
+            self.wfile.write(body[: len(body) // 2])
+        if then == "stalls":
+            self.rfile.read(1)
+        self.close_connection = True
+
     def refuses_signed_reasoning(self, request):
         binding = request.body.get("thinking", {}).get("block_binding", {})
         drops = binding.get("prefix_mismatch_behavior") == "drop_block"
@@ -145,8 +158,8 @@ class Handler(BaseHTTPRequestHandler):
         )
 
     def answer(self, request, say):
-        number = len(self.server.requests)
-        route = request.path.split("?")[0]
+        number = say.number or len(self.server.requests)
+        route = request.path.split("?")[0].rstrip("/")
         if route.endswith("/messages"):
             if self.refuses_signed_reasoning(request):
                 error = {"type": "invalid_request_error", "message": "The prefix has changed."}
@@ -163,6 +176,8 @@ class Handler(BaseHTTPRequestHandler):
         else:
             return self.respond(200, {"input_tokens": 7})
 
+        if say.midway:
+            return self.send_half(request, reply, list(events(reply)), say.midway)
         if request.body.get("stream"):
             return self.stream(events(reply), say.gzip)
         if say.gzip:

@@ -1,5 +1,8 @@
 // The gateway's behaviour inside a fetch function.
 
+const CLIENT_LEFT = 499;
+const UPSTREAM_BROKE = 502;
+
 /** @typedef {(path: string, headers: Headers, body: Uint8Array) => any} Begin */
 
 /**
@@ -20,9 +23,18 @@ function responseOf(call, upstream, body) {
 
 /**
  * @param {any} call
- * @param {ReadableStream<Uint8Array>} body
+ * @param {unknown} error
+ * @param {AbortSignal | null | undefined} signal
  */
-function relayed(call, body) {
+const abandon = (call, error, signal) =>
+  call.abandon(signal?.aborted ? CLIENT_LEFT : UPSTREAM_BROKE, String(error));
+
+/**
+ * @param {any} call
+ * @param {ReadableStream<Uint8Array>} body
+ * @param {AbortSignal | null | undefined} signal
+ */
+function relayed(call, body, signal) {
   const reader = body.getReader();
   return new ReadableStream({
     async pull(controller) {
@@ -34,14 +46,14 @@ function relayed(call, body) {
           }
         }
       } catch (error) {
-        call.finishStream();
+        abandon(call, error, signal);
         throw error;
       }
       controller.enqueue(call.finishStream());
       controller.close();
     },
     cancel(reason) {
-      call.finishStream();
+      call.abandon(CLIENT_LEFT, "The application stopped reading.");
       return reader.cancel(reason);
     },
   });
@@ -69,26 +81,26 @@ function fetchAround(inner, begin) {
       return inner(input, init?.body instanceof ReadableStream ? { ...init, body } : init);
     }
 
-    const send = () =>
-      inner(input, { ...init, headers: call.requestHeaders(), body: call.requestBody() });
-    const upstream = await send().catch((error) => {
-      call.finish(502, "");
-      throw error;
-    });
-    if (
-      upstream.status === 200 &&
-      upstream.body &&
-      upstream.headers.get("content-type")?.includes("text/event-stream")
-    ) {
-      return responseOf(call, upstream, relayed(call, upstream.body));
+        const signal = init?.signal ?? original?.signal;
+    let first, reply;
+    while (!reply) {
+      try {
+        const request = { ...init, headers: call.requestHeaders(), body: call.requestBody() };
+        const upstream = await inner(input, request);
+        first ??= upstream;
+        const isStream = upstream.headers.get("content-type")?.includes("text/event-stream");
+        if (upstream === first && upstream.status === 200 && upstream.body && isStream) {
+          return responseOf(call, upstream, relayed(call, upstream.body, signal));
+        }
+        reply = call.finish(upstream.status, await bytesOf(upstream));
+      } catch (error) {
+        reply = abandon(call, error, signal);
+        if (!reply) {
+          throw error;
+        }
+      }
     }
-
-    const reply =
-      call.finish(upstream.status, await bytesOf(upstream)) ??
-      (await send()
-        .then(async (again) => call.finish(again.status, await bytesOf(again)))
-        .catch(() => call.finish(502, "")));
-    return responseOf(call, upstream, reply.length > 0 ? reply : null);
+return responseOf(call, /** @type {Response} */ (first), reply.length > 0 ? reply : null);
   };
 }
 

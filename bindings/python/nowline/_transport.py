@@ -8,18 +8,83 @@ from typing import Any
 from ._core import ModelCall
 
 Begin = Callable[[str, dict[str, str], bytes], ModelCall | None]
+CLIENT_LEFT, UPSTREAM_BROKE = 499, 502
 
 
-class Relay:
-    """What the sync and the async transport share. `http` is httpx, or httpx2 for newer SDKs."""
+def abandon(call: ModelCall, error: BaseException) -> bytes | None:
+    """What is no Exception is the application's own doing, such as a cancelled task."""
+    status = UPSTREAM_BROKE if isinstance(error, Exception) else CLIENT_LEFT
+    return call.abandon(status, repr(error))
+
+
+class RelayedStream:
+    def __init__(self, call: ModelCall, upstream: Any):
+        self.call, self.upstream = call, upstream
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            yield from map(self.call.relay, self.upstream.iter_bytes())
+        except Exception as error:
+            abandon(self.call, error)
+            raise
+        yield self.call.finish_stream()
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        try:
+            async for chunk in self.upstream.aiter_bytes():
+                yield await asyncio.to_thread(self.call.relay, chunk)
+        except Exception as error:
+            await asyncio.to_thread(abandon, self.call, error)
+            raise
+        yield await asyncio.to_thread(self.call.finish_stream)
+
+    def close(self) -> None:
+        self.upstream.close()
+        self.call.abandon(CLIENT_LEFT, "The application stopped reading.")
+
+    async def aclose(self) -> None:
+        await self.upstream.aclose()
+        await asyncio.to_thread(self.call.abandon, CLIENT_LEFT, "The application stopped reading.")
+
+
+class AsyncTransport:
+    """`http` is httpx, or httpx2 for newer SDKs."""
 
     def __init__(self, http: Any, inner: Any, begin: Begin):
         self.http, self.inner, self.begin = http, inner, begin
 
-    def call_for(self, request: Any) -> ModelCall | None:
-        if request.method != "POST" or "json" not in request.headers.get("content-type", ""):
-            return None
-        return self.begin(request.url.path, dict(request.headers), request.content)
+    async def run(self, step: Callable[..., Any], *arguments: Any) -> Any:
+        return await asyncio.to_thread(step, *arguments)
+
+    async def send(self, request: Any) -> Any:
+        return await self.inner.send(request, stream=True)
+
+    async def read(self, response: Any) -> Any:
+        return await response.aread()
+
+    async def aclose(self) -> None:
+        await self.inner.aclose()
+
+    async def handle_async_request(self, request: Any) -> Any:
+        call = None
+        if request.method == "POST" and "json" in request.headers.get("content-type", ""):
+            path, headers = request.url.path, dict(request.headers)
+            call = await self.run(self.begin, path, headers, request.content)
+        if not call:
+            return await self.send(request)
+
+        first = body = None
+        while body is None:
+            try:
+                upstream = await self.send(self.request_of(call, request))
+                first = first or upstream
+                if upstream is first and is_stream(upstream):
+                    return self.stream_of(call, upstream)
+                body = await self.run(call.finish, upstream.status_code, await self.read(upstream))
+            except BaseException as error:
+                if (body := abandon(call, error)) is None:
+                    raise
+        return self.response_of(call, first, content=body)
 
     def request_of(self, call: ModelCall, original: Any) -> Any:
         return self.http.Request(
@@ -45,82 +110,32 @@ class Relay:
         return self.response_of(call, upstream, stream=type("Stream", bases, {})(call, upstream))
 
 
-def is_stream(response: Any) -> bool:
-    return response.status_code == 200 and "text/event-stream" in response.headers.get(
-        "content-type", ""
-    )
+class Transport(AsyncTransport):
+    """The same steps, of which none here has anything to wait for."""
 
+    async def run(self, step: Callable[..., Any], *arguments: Any) -> Any:
+        return step(*arguments)
 
-class RelayedStream:
-    def __init__(self, call: ModelCall, upstream: Any):
-        self.call, self.upstream = call, upstream
+    async def send(self, request: Any) -> Any:
+        return self.inner.send(request, stream=True)
 
-    def __iter__(self) -> Iterator[bytes]:
-        yield from map(self.call.relay, self.upstream.iter_bytes())
-        yield self.call.finish_stream()
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        async for chunk in self.upstream.aiter_bytes():
-            yield await asyncio.to_thread(self.call.relay, chunk)
-        yield await asyncio.to_thread(self.call.finish_stream)
-
-    def close(self) -> None:
-        self.upstream.close()
-        self.call.finish_stream()
-
-    async def aclose(self) -> None:
-        await self.upstream.aclose()
-        await asyncio.to_thread(self.call.finish_stream)
-
-
-class Transport(Relay):
-    def handle_request(self, request: Any) -> Any:
-        if not (call := self.call_for(request)):
-            return self.inner.send(request, stream=True)
-        try:
-            upstream = self.inner.send(self.request_of(call, request), stream=True)
-        except self.http.TransportError:
-            call.finish(502, b"")
-            raise
-        if is_stream(upstream):
-            return self.stream_of(call, upstream)
-
-        body = call.finish(upstream.status_code, upstream.read())
-        if body is None:
-            try:
-                again = self.inner.send(self.request_of(call, request))
-                body = call.finish(again.status_code, again.content)
-            except self.http.TransportError:
-                body = call.finish(502, b"")
-        return self.response_of(call, upstream, content=body)
+    async def read(self, response: Any) -> Any:
+        return response.read()
 
     def close(self) -> None:
         self.inner.close()
 
-
-class AsyncTransport(Relay):
-    async def handle_async_request(self, request: Any) -> Any:
-        if not (call := await asyncio.to_thread(self.call_for, request)):
-            return await self.inner.send(request, stream=True)
+    def handle_request(self, request: Any) -> Any:
         try:
-            upstream = await self.inner.send(self.request_of(call, request), stream=True)
-        except self.http.TransportError:
-            await asyncio.to_thread(call.finish, 502, b"")
-            raise
-        if is_stream(upstream):
-            return self.stream_of(call, upstream)
+            self.handle_async_request(request).send(None)
+        except StopIteration as finished:
+            return finished.value
 
-        body = await asyncio.to_thread(call.finish, upstream.status_code, await upstream.aread())
-        if body is None:
-            try:
-                again = await self.inner.send(self.request_of(call, request))
-                body = await asyncio.to_thread(call.finish, again.status_code, again.content)
-            except self.http.TransportError:
-                body = await asyncio.to_thread(call.finish, 502, b"")
-        return self.response_of(call, upstream, content=body)
 
-    async def aclose(self) -> None:
-        await self.inner.aclose()
+def is_stream(response: Any) -> bool:
+    return response.status_code == 200 and "text/event-stream" in response.headers.get(
+        "content-type", ""
+    )
 
 
 def client_around(inner: Any, begin: Begin) -> Any:

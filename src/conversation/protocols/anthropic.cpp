@@ -12,7 +12,7 @@ void add_block(Answer& answer, JsonValue block) {
   if (type == "text") {
     answer.text += block["text"].text();
   } else if (type == "thinking" || type == "redacted_thinking") {
-    answer.has_signed_reasoning = true;
+    answer.signature = block[type == "thinking" ? "signature" : "data"].text();
   } else if (type == "tool_use") {
     const JsonValue input = block["input"];
     answer.calls.push_back({std::string(block["id"].text()), std::string(block["name"].text()),
@@ -30,17 +30,13 @@ void add_content(Answer& answer, JsonValue content) {
 // Tool results travel in user messages, so only one with something else in it is a person's.
 void add_user_message(Conversation& conversation, JsonValue message) {
   const JsonValue content = message["content"];
-  bool from_person = content.is_string() || content.empty();
+  Turn& turn = conversation.turns.emplace_back(Turn{message, content, content.empty()});
   for (const JsonValue block : content) {
     if (block["type"].text() == "tool_result") {
-      add_tool_result(conversation, message, content, block["tool_use_id"].text(),
-                      block["content"]);
+      turn.results.push_back({block["tool_use_id"].text(), block["content"]});
     } else {
-      from_person = true;
+      turn.from_person = true;
     }
-  }
-  if (from_person) {
-    add_person(conversation, message, content);
   }
 }
 
@@ -109,8 +105,8 @@ class Anthropic final : public Protocol {
       const std::string_view role = message["role"].text();
       if (role == "user") {
         add_user_message(conversation, message);
-      } else if (Answer* answer = role == "assistant" ? conversation.open_answer() : nullptr) {
-        add_content(*answer, message["content"]);
+      } else if (role == "assistant") {
+        add_content(conversation.open_answer(), message["content"]);
       }
     }
     return conversation;
@@ -161,7 +157,9 @@ class Anthropic final : public Protocol {
       add_block(answer, data["content_block"]);
     } else if (type == "content_block_delta") {
       answer.text += data["delta"]["text"].text();
-      if (reply.in_tool_call) {
+      if (const JsonValue signature = data["delta"]["signature"]) {
+        answer.signature = signature.text();
+      } else if (reply.in_tool_call) {
         answer.calls.back().arguments += data["delta"]["partial_json"].text();
       }
     } else if (type == "message_delta") {

@@ -10,6 +10,9 @@
 // A message's content, which in every protocol is a string or a list of parts.
 namespace nowline::conversation {
 
+/// Missing unless it is a text.
+JsonValue text_of_part(JsonValue part);
+
 /// The string itself, or that of each part that is text.
 std::vector<JsonValue> strings_of(JsonValue content);
 
@@ -22,10 +25,6 @@ JsonValue last_string(JsonValue content);
 std::string text_part(std::string_view type, std::string_view text);
 
 void add_system(Conversation& conversation, JsonValue content);
-void add_person(Conversation& conversation, JsonValue message, JsonValue content);
-/// `content` is where a note would go, and `result` the tool's own output within it.
-void add_tool_result(Conversation& conversation, JsonValue message, JsonValue content,
-                     std::string_view call_id, JsonValue result);
 void add_text(Answer& answer, JsonValue content);
 
 /// Appends a notice to the string that `find` picks from an event's data, if it picks one.

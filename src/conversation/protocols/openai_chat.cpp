@@ -12,22 +12,21 @@ bool is_system(JsonValue message) {
 }
 
 // Routers carry other providers' signed reasoning in these fields.
-bool has_signed_reasoning(JsonValue message) {
+void add_signature(Answer& answer, JsonValue message) {
   for (const JsonValue blocks : {message["thinking_blocks"], message["reasoning_details"]}) {
     for (const JsonValue block : blocks) {
-      if (block["signature"] || block["data"]) {
-        return true;
+      if (const JsonValue signature = block["signature"] ? block["signature"] : block["data"]) {
+        answer.signature = signature.text();
       }
     }
   }
-  return false;
 }
 
 // A whole message, or one delta of a stream, in which a call's pieces share its index.
 void add_message(Answer& answer, JsonValue message, bool is_delta) {
   constexpr std::int64_t most_calls = 1024;
   add_text(answer, message["content"]);
-  answer.has_signed_reasoning = answer.has_signed_reasoning || has_signed_reasoning(message);
+  add_signature(answer, message);
   for (const JsonValue piece : message["tool_calls"]) {
     const auto next = static_cast<std::int64_t>(answer.calls.size());
     const std::int64_t index = is_delta ? piece["index"].integer().value_or(next) : next;
@@ -101,11 +100,12 @@ class OpenAiChat final : public Protocol {
       if (is_system(message)) {
         conversation::add_system(conversation, content);
       } else if (role == "user") {
-        add_person(conversation, message, content);
+        conversation.turns.push_back({message, content, true});
       } else if (role == "tool" || role == "function") {
-        add_tool_result(conversation, message, content, message["tool_call_id"].text(), content);
-      } else if (Answer* answer = role == "assistant" ? conversation.open_answer() : nullptr) {
-        add_message(*answer, message, false);
+        conversation.turns.push_back(
+            {message, content, false, {{message["tool_call_id"].text(), content}}});
+      } else if (role == "assistant") {
+        add_message(conversation.open_answer(), message, false);
       }
     }
     return conversation;

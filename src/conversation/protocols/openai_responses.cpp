@@ -13,9 +13,8 @@ void add_output_item(Answer& answer, JsonValue item) {
     answer.calls.push_back(
         {std::string(item["call_id"].text()), std::string(item["name"].text()),
          std::string((item["input"] ? item["input"] : item["arguments"]).text())});
-  } else if (type == "reasoning") {
-    answer.has_signed_reasoning =
-        answer.has_signed_reasoning || static_cast<bool>(item["encrypted_content"]);
+  } else if (type == "reasoning" && item["encrypted_content"]) {
+    answer.signature = item["encrypted_content"].text();
   } else if (type == "message" || type.empty()) {
     add_text(answer, item["content"]);
   }
@@ -27,14 +26,16 @@ void add_input_item(Conversation& conversation, JsonValue item) {
   if (role == "system" || role == "developer") {
     add_system(conversation, item["content"]);
   } else if (role == "user") {
-    add_person(conversation, item, item["content"]);
+    conversation.turns.push_back({item, item["content"], true});
   } else if (type.ends_with("_output") || type.ends_with("_response")) {
     // Only these two take free text, so only they can take a note.
     const bool takes_text = type == "function_call_output" || type == "custom_tool_call_output";
-    add_tool_result(conversation, item, takes_text ? item["output"] : JsonValue(),
-                    item["call_id"].text(), item["output"]);
-  } else if (Answer* answer = conversation.open_answer()) {
-    add_output_item(*answer, item);
+    conversation.turns.push_back({item,
+                                  takes_text ? item["output"] : JsonValue(),
+                                  false,
+                                  {{item["call_id"].text(), item["output"]}}});
+  } else {
+    add_output_item(conversation.open_answer(), item);
   }
 }
 
@@ -105,7 +106,7 @@ class OpenAiResponses final : public Protocol {
     conversation::add_system(conversation, body["instructions"]);
     const JsonValue input = body["input"];
     if (input.is_string()) {
-      add_person(conversation, input, input);
+      conversation.turns.push_back({input, input, true});
     }
     for (const JsonValue item : input.is_array() ? input : JsonValue()) {
       add_input_item(conversation, item);

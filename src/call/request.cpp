@@ -1,31 +1,24 @@
-#include "ops/call_request.hpp"
-
-#include <array>
-#include <span>
+#include "call/request.hpp"
 
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
 #include "settings/values.hpp"
 
-namespace nowline::ops {
+namespace nowline::call {
 
-using conversation::Protocol;
-using Purpose = CallRequest::Purpose;
-
-CallRequest read_call(const Service& service, const CallRoute& route, const HeaderLookup& header,
+Request Request::read(const Settings& settings, Instant received_at,
+                      conversation::Protocol::Route route, http::Headers headers,
                       std::string_view zone) {
-  const auto if_given = [&header](std::string_view name, const auto& read) {
+  const auto if_given = [&headers](std::string_view name, const auto& read) {
     try {
-      if (const std::string_view value = header(name); !value.empty()) {
+      if (const std::string_view value = headers[name]; !value.empty()) {
         read(value);
       }
     } catch (const Error& error) {
       throw Error(error.code(), fmt::format("{}: {}", name, error.what()));
     }
   };
-  const Settings& settings = service.settings;
-  const Instant received_at = service.clock.now();
 
   Instant as_of = settings.now.value_or(received_at);
   if_given("x-nowline-as-of", [&](std::string_view value) {
@@ -38,16 +31,16 @@ CallRequest read_call(const Service& service, const CallRoute& route, const Head
   Zone users_zone = zone.empty() ? settings.zone.value_or(Zone::utc()) : Zone::parse(zone);
   if_given("x-nowline-time-zone", [&](std::string_view value) { users_zone = Zone::parse(value); });
 
-  CallRequest call{.protocol = route.protocol,
-                   .context = {as_of, users_zone},
-                   .received_at = received_at,
-                   .policy = settings.policy,
-                   .purpose = route.counts_tokens ? Purpose::count_tokens : Purpose::answer,
-                   .check = settings.check,
-                   .credential = fmt::format("{}\n{}\n{}", header("authorization"),
-                                             header("x-api-key"), header("api-key")),
-                   .conversation = std::string(header("x-nowline-conversation")),
-                   .collection = std::string(header("x-nowline-collection"))};
+  Request call{.protocol = route.protocol,
+               .context = {as_of, users_zone},
+               .received_at = received_at,
+               .policy = settings.policy,
+               .purpose = route.counts_tokens ? Purpose::count_tokens : Purpose::answer,
+               .check = settings.check,
+               .credential = fmt::format("{}\n{}\n{}", headers["authorization"],
+                                         headers["x-api-key"], headers["api-key"]),
+               .conversation = std::string(headers["x-nowline-conversation"]),
+               .collection = std::string(headers["x-nowline-collection"])};
   if_given("x-nowline-locale",
            [&](std::string_view value) { call.policy.locale = Locale::parse(value); });
   if_given("x-nowline-check",
@@ -55,7 +48,10 @@ CallRequest read_call(const Service& service, const CallRoute& route, const Head
   if_given("x-nowline-enabled", [&](std::string_view value) {
     call.purpose = on_or_off(value) ? call.purpose : Purpose::pass_through;
   });
+  call.headers = std::move(headers);
+  call.headers.remove_own();
+  call.headers.remove("content-length");
   return call;
 }
 
-}  // namespace nowline::ops
+}  // namespace nowline::call

@@ -1,0 +1,164 @@
+#pragma once
+
+#include "call/review.hpp"
+#include "conversation/stream_relay.hpp"
+#include "http/inflater.hpp"
+
+namespace nowline::call {
+
+/// The statuses recorded, as nginx records them, for a call that broke off.
+constexpr int client_left = 499;
+constexpr int upstream_broke = 502;
+
+/// What a call needs next of whoever drives it.
+enum class Need {
+  /// `work`, on any thread.
+  work,
+  /// `on_entries`, with what the store finds for `take_lookup`.
+  entries,
+  /// `on_passages`, with those for the request's collection and the `question`.
+  passages,
+  /// Send `request_headers` and `take_body`, and then `on_head` or `on_break`.
+  send,
+  /// `on_bytes` or `on_break`.
+  bytes,
+  /// Save `take_batch`.
+  save,
+  /// Give `take_delivery` to the client.
+  deliver,
+  nothing,
+};
+
+struct Head {
+  int status = 0;
+  std::string reason;
+  http::Headers headers;
+  /// Of the body, if it is known.
+  std::optional<std::uint64_t> length;
+};
+
+struct Delivery {
+  /// Only the first has one.
+  std::optional<Head> head;
+  std::string bytes;
+  bool is_last = false;
+};
+
+/// One request to a model: prepare, forward, read the reply, check, perhaps ask again, record. It
+/// does no I/O and reads no clock. If one of its own steps fails, the request and its reply still
+/// go through, and the record says what failed. One thread at a time may use it.
+class Call {
+ public:
+  /// The settings must outlive it.
+  Call(const Settings& settings, Request request);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  Need need() const;
+
+  /// What `work` will take, as the size of a text that takes as long to scan.
+  std::size_t cost() const { return cost_; }
+  /// Throws Error only for a request past the limits of JSON.
+  void work();
+
+  conversation::Lookup take_lookup() { return std::move(lookup_); }
+  void on_entries(conversation::Found found);
+  std::string_view question() const { return outgoing_.value().question.text; }
+  void on_passages(conversation::Passages passages);
+
+  const http::Headers& request_headers() const { return request_.headers; }
+  std::string take_body() { return std::exchange(body_, {}); }
+  void on_head(Head head);
+  void on_bytes(std::string_view bytes, bool is_last);
+  /// At any time. The call ends without a whole reply, unless it has a first one to fall back on.
+  void on_break(int status, std::string cause);
+
+  store::Batch take_batch();
+  Delivery take_delivery();
+
+  void add_failure(std::string message) { record_.failures.push_back(std::move(message)); }
+  const Request& request() const { return request_; }
+  const audit::Record& record() const { return record_; }
+  /// x-nowline-id, x-nowline-as-of and x-nowline-check.
+  http::Headers own_headers() const;
+  bool is_streaming() const { return relay_.has_value(); }
+  bool is_broken() const { return is_broken_; }
+
+ private:
+  using Step = void (Call::*)();
+
+  struct Reply {
+    Head head;
+    std::string bytes;
+    /// If it came compressed.
+    std::string inflated;
+    std::optional<JsonDocument> document;
+    conversation::Reply read;
+    /// For each choice.
+    std::vector<CheckResult> results;
+
+    std::string_view plain() const { return inflated.empty() ? bytes : inflated; }
+  };
+
+  void schedule(Step step, std::size_t cost);
+
+  // The request.
+  void read_request();
+  void recall();
+  void prepare();
+  void forward_as_it_is();
+
+  // The reply.
+  void read_whole();
+  void read_stream();
+  void check_from(std::size_t choice, std::size_t end);
+  void check();
+  void read_history();
+  void conclude();
+  bool retry();
+  void fall_back(std::string cause);
+  void deliver_whole(bool annotates);
+  std::string settle(std::size_t choice, bool annotates);
+  void pass_on();
+  void close(int status);
+
+  const conversation::Reply& answers() const { return relay_ ? relay_->reply() : reply_->read; }
+  bool checks() const { return review_ && request_.check != CheckMode::off; }
+  const Wording& wording() const;
+
+  const Settings& settings_;
+  Request request_;
+  audit::Record record_;
+  Need awaited_ = Need::nothing;
+  Step step_ = nullptr;
+  std::size_t cost_ = 0;
+
+  /// The body as it came, if that was compressed.
+  std::string compressed_;
+  std::optional<JsonDocument> document_;
+  std::optional<Outgoing> outgoing_;
+  std::optional<Review> review_;
+  conversation::Lookup lookup_;
+  conversation::Found found_;
+  conversation::Passages passages_;
+  std::string body_;
+
+  std::unique_ptr<Reply> reply_ = std::make_unique<Reply>();
+  /// While a retry is under way.
+  std::unique_ptr<Reply> first_;
+  std::optional<conversation::StreamRelay> relay_;
+  std::unique_ptr<http::Inflater> inflater_;
+  /// The choices that are being checked.
+  std::size_t next_choice_ = 0;
+  std::size_t end_choice_ = 0;
+  CheckResult result_;
+  bool is_passing_ = false;
+  bool has_all_bytes_ = false;
+  bool is_closed_ = false;
+  bool is_broken_ = false;
+
+  store::Batch batch_;
+  Delivery delivery_;
+};
+
+}  // namespace nowline::call

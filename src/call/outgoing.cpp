@@ -1,0 +1,153 @@
+#include "call/outgoing.hpp"
+
+#include "settings/policies.hpp"
+
+namespace nowline::call {
+
+using namespace conversation;
+
+Outgoing::Outgoing(const Settings& settings, const Request& request, JsonValue body,
+                   audit::Record& record)
+    : conversation(request.protocol->read_request(body)),
+      settings_(settings),
+      request_(request),
+      body_(body),
+      record_(record),
+      keys_(
+          conversation,
+          Digest::of({settings.scope_by_credential ? request.credential : "", request.conversation,
+                      request.conversation.empty() ? conversation.end_user : ""}),
+          request.context.zone().name()) {
+  record.streamed = conversation.streamed;
+  if (conversation.turns.empty()) {
+    throw Error(ErrorCode::invalid_request,
+                body ? "The request has no user message to add a note to."
+                     : "The request is not a JSON object.");
+  }
+}
+
+std::optional<Lookup> Outgoing::lookup() const {
+  std::optional<Lookup> lookup = keys_.lookup();
+  if (lookup) {
+    lookup->may_read_passages = request_.may_read_passages;
+  }
+  return lookup;
+}
+
+void Outgoing::recall(const Found& found) {
+  recalled = conversation::recall(conversation, keys_, found);
+  question = Question::of(conversation, recalled);
+}
+
+std::size_t Outgoing::unread() const {
+  std::size_t size = question.text.size();
+  for (const JsonValue string : conversation.system) {
+    size += string.text().size();
+  }
+  for (std::size_t index = 0; const Turn& turn : conversation.turns) {
+    const bool is_unknown = !recalled.entries[index++] && turn.answer;
+    size += is_unknown ? turn.content.raw().size() + turn.answer->text.size() : 0;
+  }
+  return size;
+}
+
+void Outgoing::prepare(Passages passages) {
+  record_.retrieved = passages.quoted.documents;
+  Prepared& made = prepared.emplace(conversation::prepare(
+      *request_.protocol, request_.body, body_, conversation, recalled, question, request_.context,
+      request_.policy,
+      {settings_.placement, settings_.move_clock_time,
+       settings_.model(conversation.model).knowledge_cutoff, std::move(passages)}));
+
+  if (question.is_new) {
+    made.entry.details.lead = keys_.lead(question.turn, question.lead);
+  }
+
+  record_.note = made.note;
+  if (!made.note.empty() || (recalled.latest && !conversation.held_as.empty())) {
+    record_.verdict =
+        made.stale_in_prompt.empty() ? audit::Verdict::ok : audit::Verdict::stale_prompt;
+    record_.asked_at = made.asked_at == record_.as_of ? std::nullopt : std::optional(made.asked_at);
+  }
+  record_.set_expressions(made.mentions, request_.context.zone());
+  record_.clock_in_prompt = made.clock_in_prompt;
+  record_.stale_today_in_prompt = json::null_if_empty(made.stale_in_prompt);
+  record_.stale_today_in_memory = json::null_if_empty(made.stale_in_memory);
+  record_.earlier_turn = made.entry.parent;
+  if (made.entry.parent == 0 && !made.entry.parent_key.empty()) {
+    record_.earlier_entry = made.entry.parent_key;
+  }
+  if (settings_.keep_text) {
+    record_.question = question.text;
+    record_.answer = "";
+  }
+}
+
+std::string Outgoing::body(bool is_retry) const {
+  if (!is_retry) {
+    return prepared.value().splices.apply();
+  }
+  Splices retry = prepared.value().splices;
+  request_.protocol->add_follow_up(conversation.turns.back(), prepared->entry.follow_up, retry);
+  return retry.apply();
+}
+
+// The record's id makes the key unique, and greater for a later entry.
+Entry Outgoing::entry_with(std::string key, bool with_gist) const {
+  Entry entry = prepared.value().entry;
+  key.resize(std::max(key.size(), key_end::zone));
+  if (with_gist) {
+    key += Digest::of({prepared->gist.view(), entry.follow_up}).first(own_gist_bytes);
+    key += Digest::of({recalled.latest ? gist_of(*recalled.latest) : ""})
+               .first(gist_bytes - own_gist_bytes);
+  }
+  entry.key = key + json::As<json::Bytes>::from(record_.id);
+  return entry;
+}
+
+Answer Outgoing::after_prefill(const Answer& answer) const {
+  Answer whole = conversation.turns.back().answer.value_or(Answer());
+  whole.text += answer.text;
+  std::ranges::copy(answer.calls, std::back_inserter(whole.calls));
+  whole.signature = answer.signature ? answer.signature : whole.signature;
+  return whole;
+}
+
+void Outgoing::remember(store::Batch& batch, const Reply& reply, std::size_t choice,
+                        std::string_view notice) const {
+  const std::string open = unanswered_key();
+  std::vector<Answer> forms = {reply.choices[choice]};
+  if (conversation.turns.back().answer) {
+    forms.push_back(after_prefill(forms.front()));
+  }
+  for (Answer& form : forms) {
+    batch.entries.push_back(entry_with(answered_key(open, form)));
+    if (!notice.empty()) {
+      form.text += notice;
+      batch.entries.push_back(entry_with(answered_key(open, form)));
+    }
+  }
+  if (conversation.may_be_held) {
+    const std::string_view id = conversation.held_in_place ? conversation.held_as : reply.id;
+    batch.entries.push_back(entry_with(keys_.held(id), false));
+  }
+}
+
+Entry Outgoing::open_entry(const std::optional<Answer>& seen) const {
+  return entry_with(seen ? keys_.open_after(after_prefill(*seen)) : unanswered_key());
+}
+
+std::string Outgoing::unanswered_key() const {
+  return keys_.of(conversation.turns.size() - 1).open.substr(0, key_end::zone);
+}
+
+void Outgoing::refresh(store::Batch& batch) const {
+  batch.relinked = recalled.relinked;
+  for (const auto& entry : recalled.entries) {
+    if (entry && entry->id != 0 && request_.received_at - entry->used_at > use_precision) {
+      batch.used.push_back(entry->id);
+    }
+  }
+}
+
+}  // namespace nowline::call

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "audit/record.hpp"
+#include "call/request.hpp"
+#include "store/batch.hpp"
+
+namespace nowline::call {
+
+/// A request's side of a call: its conversation, what we add to it, and what the ledger must keep.
+/// Its steps are taken in the order in which they are declared.
+class Outgoing {
+ public:
+  /// Each argument must outlive it. It tells the record what it learns. Throws Error if the body
+  /// holds no conversation.
+  Outgoing(const Settings& settings, const Request& request, JsonValue body, audit::Record& record);
+  Outgoing(const Outgoing&) = delete;
+  Outgoing& operator=(const Outgoing&) = delete;
+
+  std::optional<conversation::Lookup> lookup() const;
+  void recall(const conversation::Found& found);
+  /// How many bytes `prepare` has to scan.
+  std::size_t unread() const;
+  void prepare(conversation::Passages passages);
+
+  /// With the entry's follow-up, if a retry has given it one.
+  std::string body(bool is_retry) const;
+  /// Adds the entries for an answer. A client may send it back with or without its own prefill, and
+  /// with or without our notice.
+  void remember(store::Batch& batch, const conversation::Reply& reply, std::size_t choice,
+                std::string_view notice) const;
+  /// For an answer of which the client may keep only a part, or with none, for one that we
+  /// have not seen.
+  conversation::Entry open_entry(const std::optional<conversation::Answer>& seen = {}) const;
+  /// Adds what the ledger has to know of the earlier turns.
+  void refresh(store::Batch& batch) const;
+
+  const conversation::Conversation conversation;
+  conversation::Recalled recalled;
+  conversation::Question question;
+  std::optional<conversation::Prepared> prepared;
+
+ private:
+  conversation::Entry entry_with(std::string key, bool with_gist = true) const;
+  std::string unanswered_key() const;
+  conversation::Answer after_prefill(const conversation::Answer& answer) const;
+
+  const Settings& settings_;
+  const Request& request_;
+  JsonValue body_;
+  audit::Record& record_;
+  conversation::TurnKeys keys_;
+};
+
+}  // namespace nowline::call

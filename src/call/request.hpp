@@ -1,0 +1,43 @@
+#pragma once
+
+#include "conversation/protocols/protocol.hpp"
+#include "settings/settings.hpp"
+
+namespace nowline::call {
+
+enum class Purpose {
+  answer,
+  /// The caller will send it, and may never show us the answer.
+  prepare_only,
+  /// It only counts tokens, so nothing is stored.
+  count_tokens,
+  /// The client asked for it to go untouched.
+  pass_through,
+};
+
+struct Request {
+  /// Reads the x-nowline headers. `zone` may be empty. Throws Error, naming the header.
+  static Request read(const Settings& settings, Instant received_at,
+                      conversation::Protocol::Route route, http::Headers headers,
+                      std::string_view zone = {});
+
+  const conversation::Protocol* protocol = nullptr;
+  std::string body;
+  /// The client's, without our own and without the length.
+  http::Headers headers;
+  TimeContext context;
+  /// The clock's one reading for this request. The as-of differs from it only if frozen.
+  Instant received_at;
+  Policy policy;
+  std::optional<json::Object> terms;
+  Purpose purpose = Purpose::answer;
+  CheckMode check = CheckMode::flag;
+  /// Hashed into the scope, and never stored.
+  std::string credential;
+  std::string conversation;
+  /// To retrieve from, if not empty.
+  std::string collection;
+  bool may_read_passages = true;
+};
+
+}  // namespace nowline::call

@@ -1,0 +1,202 @@
+#include "conversation/keys.hpp"
+
+#include <algorithm>
+
+#include "conversation/first_format.hpp"
+#include "conversation/protocols/content.hpp"
+#include "nowline/error.hpp"
+#include "text/text.hpp"
+
+namespace nowline::conversation {
+namespace {
+
+constexpr std::size_t mark_bytes = 2;
+constexpr std::size_t longest_marked = 128;
+// Turns further back are found as the ancestors of later ones.
+constexpr std::size_t most_probed = 1000;
+// How many turns a client may drop between two that it keeps.
+constexpr std::int64_t longest_omission = 1000;
+
+// Clients change line ends, and parse and print a tool's arguments.
+Digest digest_of_leaf(JsonValue leaf) {
+  if (!leaf.is_string()) {
+    return Digest::of({leaf.number() && !leaf.integer() ? fmt::to_string(*leaf.number())
+                                                        : std::string(leaf.raw())});
+  }
+  const std::string_view words = text::trim(leaf.text());
+  if (words.find('\r') == std::string_view::npos) {
+    return Digest::of({words});
+  }
+  std::string plain;
+  for (char last = 0; const char byte : words) {
+    if (std::exchange(last, byte) != '\r' || byte != '\n') {
+      plain += byte == '\r' ? '\n' : byte;
+    }
+  }
+  return Digest::of({plain});
+}
+
+// The same for a string as for one part that holds it.
+Digest digest_of_content(Digest digest, JsonValue content) {
+  const auto add = [&digest](JsonValue part) {
+    digest = Digest::of({digest.view(), digest_of_value(part, digest_of_leaf).view()});
+  };
+  for (const JsonValue part : content) {
+    add(text_of_part(part) ? text_of_part(part) : part);
+  }
+  if (content.is_string()) {
+    add(content);
+  }
+  return digest;
+}
+
+Digest digest_of_question(const Digest& scope, const Turn& turn) {
+  Digest digest = turn.from_person ? digest_of_content(scope, turn.content) : scope;
+  for (const ToolResult& result : turn.results) {
+    digest = digest_of_content(Digest::of({digest.view(), result.call_id}), result.content);
+  }
+  return digest;
+}
+
+// Clients strip reasoning, and trim, wrap and join the rest.
+std::string kept_text(const Answer& answer) {
+  std::string kept = answer.spoken();
+  std::erase_if(kept, [](char byte) { return static_cast<unsigned char>(byte) <= ' '; });
+  return kept;
+}
+
+Digest digest_of_arguments(std::string_view arguments) try {
+  const JsonDocument parsed(arguments.empty() ? "{}" : arguments);
+  return parsed.value() ? digest_of_value(parsed.value(), digest_of_leaf) : Digest::of({arguments});
+} catch (const Error&) {
+  return Digest::of({arguments});
+}
+
+std::string marks_of(const Digest& question, std::string_view kept) {
+  std::string marks;
+  for (std::size_t size = 1; size <= std::min(kept.size(), longest_marked); size *= 2) {
+    marks += Digest::of({question.view(), kept.substr(0, size)}).first(mark_bytes);
+  }
+  return marks;
+}
+
+std::string with_answer(std::string open, const Answer& answer, std::string_view kept) {
+  Digest digest = Digest::of({open.substr(0, key_end::question), kept});
+  for (const ToolCall& call : answer.calls) {
+    digest =
+        Digest::of({digest.view(), call.id, call.name, digest_of_arguments(call.arguments).view()});
+  }
+  constexpr std::size_t size = key_end::turn - key_end::question;
+  open.replace(key_end::question, size, digest.first(size));
+  return answer.signature ? open.insert(key_end::zone, Digest::of({*answer.signature}).first(4))
+                          : open;
+}
+
+}  // namespace
+
+std::string answered_key(std::string open, const Answer& answer) {
+  return with_answer(std::move(open), answer, kept_text(answer));
+}
+
+TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone)
+    : conversation_(conversation), scope_(scope) {
+  Digest system;
+  for (const JsonValue string : conversation.system) {
+    system = digest_of_content(system, string);
+  }
+  const Digest zone_digest = Digest::of({zone});
+  Digest previous = Digest::of({conversation.greeting ? kept_text(*conversation.greeting) : ""});
+  Digest history = previous;
+  first_format::Keys first(scope, zone_digest);
+
+  const Answer none;
+  for (const Turn& turn : conversation.turns) {
+    Forms& forms = forms_.emplace_back();
+    const auto add = [&forms](const Digest& part, std::size_t end) {
+      forms.open += part.first(end - forms.open.size());
+    };
+    add(questions_.emplace_back(digest_of_question(scope, turn)), key_end::question);
+    add({}, key_end::turn);
+    add(previous, key_end::previous);
+    add(history, key_end::history);
+    add(system, key_end::system);
+    add(zone_digest, key_end::zone);
+    const Answer& answer = turn.answer ? *turn.answer : none;
+    const std::string kept = kept_text(answer);
+    forms.answered = with_answer(forms.open, answer, kept);
+    forms.open += marks_of(questions_.back(), kept);
+    if (turn.answer) {
+      std::tie(forms.first_answered, forms.first_open) = first.next(turn);
+    }
+
+    // What comes before a message is the turn before it, or all the messages since that.
+    const std::string_view own = std::string_view(forms.answered).substr(0, key_end::turn);
+    const bool runs_on = !turn.answer && forms_.size() > 1 && !(&turn - 1)->answer;
+    previous = Digest::of({runs_on ? previous.view() : "", own});
+    history = Digest::of({history.view(), own});
+  }
+}
+
+std::size_t TurnKeys::earlier() const {
+  return forms_.size() - (conversation_.turns.back().is_signed() ? 0 : 1);
+}
+
+std::optional<Lookup> TurnKeys::lookup() const {
+  const std::vector<Turn>& turns = conversation_.turns;
+  Lookup lookup;
+  if (!conversation_.held_as.empty()) {
+    lookup.others.push_back({held(conversation_.held_as), key_end::turn});
+  }
+  for (std::size_t turn = earlier(); turn-- > earlier() - std::min(earlier(), most_probed);) {
+    const auto& [answered, open, first_answered, first_open] = forms_[turn];
+    for (const std::string* key : {&answered, &open, &first_answered, &first_open}) {
+      if (!key->empty()) {
+        lookup.others.push_back({*key, key_end::turn});
+      }
+    }
+    // Between that answer and a person's message there may be a turn that was stopped.
+    const bool is_previous = turn + 1 == earlier() || !turns.back().from_person;
+    if (!lookup.likely && turns[turn].answer && is_previous) {
+      lookup.likely = {answered, key_end::history};
+    }
+  }
+  if (earlier() > 0) {
+    lookup.ancestors = longest_omission + std::ssize(turns) * 2 * Probe::few;
+  }
+  return lookup.others.empty() ? std::nullopt : std::optional(std::move(lookup));
+}
+
+std::string TurnKeys::held(std::string_view id) const {
+  return std::string(Digest::of({scope_.view(), "held", id}).view());
+}
+
+std::string TurnKeys::lead(std::size_t turn, std::size_t count) const {
+  std::string digests;
+  for (std::size_t earlier = turn - std::min(turn, count); earlier < turn; ++earlier) {
+    digests += questions_[earlier].first(key_end::question);
+  }
+  return digests;
+}
+
+std::string TurnKeys::open_after(const Answer& seen) const {
+  // With no marks, any answer would do.
+  const std::string kept = kept_text(seen);
+  return forms_.back().open.substr(0, key_end::zone) +
+         marks_of(questions_.back(), kept.empty() ? " " : kept);
+}
+
+bool TurnKeys::may_have(std::size_t turn, std::string_view key) const {
+  const std::optional<Answer>& answer = conversation_.turns[turn].answer;
+  const std::string_view open = forms_[turn].open;
+  constexpr std::size_t unmarked = key_end::zone + gist_bytes + name_bytes;
+  if (!answer || key.size() <= unmarked || !key.starts_with(open.substr(0, key_end::turn))) {
+    return true;
+  }
+  const std::string_view own = open.substr(key_end::zone);
+  const std::string_view marks = key.substr(key_end::zone, key.size() - unmarked);
+  // It may have added a word to say that it stopped.
+  return answer->calls.empty() && own.size() <= marks.size() + mark_bytes &&
+         (own.starts_with(marks) || marks.starts_with(own));
+}
+
+}  // namespace nowline::conversation

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "conversation/conversation.hpp"
+#include "conversation/digest.hpp"
+#include "conversation/ledger.hpp"
+
+namespace nowline::conversation {
+
+/// Where each digest in a key ends. They go from the turn outward, so the more that two keys have
+/// in common, the likelier they are of one conversation.
+namespace key_end {
+constexpr std::size_t question = 8;
+/// Its answer is all zeros in an open key, which is for a turn whose answer may not come back
+/// whole.
+constexpr std::size_t turn = 16;
+constexpr std::size_t previous = 20;
+constexpr std::size_t history = 28;
+constexpr std::size_t system = 32;
+constexpr std::size_t zone = 36;
+}  // namespace key_end
+
+// Then comes its answer's signature, if it has one. In an open key, marks come there: digests of
+// ever longer beginnings of the answer that was streamed.
+//
+// A key ends with a gist and a name, which is greater for a later one. The gist is a digest of all
+// that its note says but for the time of day, and then one of the gist before it.
+constexpr std::size_t own_gist_bytes = 4;
+constexpr std::size_t gist_bytes = 8;
+constexpr std::size_t name_bytes = 12;
+
+/// What identifies each turn of one request within its scope. The conversation must outlive it.
+class TurnKeys {
+ public:
+  /// What a turn's entry would begin with, in each format.
+  struct Forms {
+    std::string answered;
+    std::string open;
+    /// Empty unless it ends a run of messages.
+    std::string first_answered;
+    std::string first_open;
+  };
+
+  TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone);
+
+  const Forms& of(std::size_t turn) const { return forms_[turn]; }
+  /// The turns that may have an entry. The newest is among them only if it cannot be touched.
+  std::size_t earlier() const;
+  /// Nothing if the request has no past.
+  std::optional<Lookup> lookup() const;
+
+  /// How the key of a reply or a conversation that the provider holds begins.
+  std::string held(std::string_view id) const;
+
+  /// The digests of so many messages before a turn's own, or of as many as there are.
+  std::string lead(std::size_t turn, std::size_t count) const;
+  /// How the newest turn's open key begins, if this much of its answer was streamed.
+  std::string open_after(const Answer& seen) const;
+  /// False for an open key of whose answer the turn's cannot be a part.
+  bool may_have(std::size_t turn, std::string_view key) const;
+
+ private:
+  const Conversation& conversation_;
+  Digest scope_;
+  std::vector<Digest> questions_;
+  std::vector<Forms> forms_;
+};
+
+/// An open key, whole or in part, with this answer in it.
+std::string answered_key(std::string open, const Answer& answer);
+
+}  // namespace nowline::conversation

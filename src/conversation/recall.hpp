@@ -1,0 +1,33 @@
+#pragma once
+
+#include "conversation/keys.hpp"
+
+namespace nowline::conversation {
+
+struct Recalled {
+  /// For each turn of the request, its entry if the ledger knows it.
+  std::vector<std::optional<Entry>> entries;
+  /// The newest entry before the newest turn.
+  std::optional<Entry> latest;
+  /// When the turn before the newest was written, if that is sure.
+  std::optional<Instant> previous_turn;
+  std::optional<Setup> setup;
+  /// Those whose parent has only now been found.
+  std::vector<Entry> relinked;
+
+  /// The ledger could not be read.
+  bool blind = false;
+  /// Some answered turn has no entry, and may yet get one.
+  bool has_gaps = false;
+  /// Some turn goes without the note that it may have had, or without its passages.
+  bool withholds = false;
+};
+
+/// Gives each turn its own entry among those found. Where two conversations could be meant and
+/// their notes differ in more than the time of day, it gives none.
+Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found);
+
+/// Equal for two entries whose notes, and all before them, differ only in the time of day.
+std::string gist_of(const Entry& entry);
+
+}  // namespace nowline::conversation

@@ -1,0 +1,197 @@
+#include "store/ledger_table.hpp"
+
+#include <unordered_set>
+
+#include "conversation/digest.hpp"
+#include "conversation/first_format.hpp"
+
+namespace nowline::store {
+namespace {
+
+using namespace conversation;
+
+#define ENTRY_COLUMNS                                                                       \
+  "id, key, parent, settled, setup, note, note_is_part, follow_up, as_of, noted_at, zone, " \
+  "used_at, details"
+
+Entry entry_in(const Row& row) {
+  const auto text = [&row](int column) { return std::string(row.bytes(column)); };
+  Entry entry{.id = row.integer(0),
+              .key = text(1),
+              .parent = row.integer(2),
+              .settled = row.integer(3) != 0,
+              .setup = text(4),
+              .note = text(5),
+              .note_is_part = row.integer(6) != 0,
+              .follow_up = text(7),
+              .as_of = instant_in(row, 8),
+              .noted_at = instant_in(row, 9),
+              .zone = text(10),
+              .details = row.bytes(12).empty() ? Details() : json::parse<Details>(row.bytes(12)),
+              .used_at = instant_in(row, 11)};
+  if (entry.key.size() == first_format::key_bytes && !entry.details.quotation) {
+    entry.details.quotation = first_format::quotation_in(entry.note);
+  }
+  return entry;
+}
+
+// A statement costs little here, so each is simple.
+Found find_in_file(Connection& connection, const Lookup& lookup) {
+  Found found;
+  std::unordered_set<EntryId> seen = {0};
+  const Connection::OnRow add = [&](const Row& row) {
+    if (seen.insert(row.integer(0)).second) {
+      found.entries.push_back(entry_in(row));
+    }
+  };
+  const auto run = [&](const Probe& probe) {
+    constexpr std::int64_t few = Probe::few;
+    const Ranges ranges(probe);
+#define BETWEEN "SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE key BETWEEN $1 AND $2 ORDER BY "
+    connection.run(BETWEEN "key DESC, id DESC LIMIT $3", {Blob{ranges.low}, Blob{ranges.top}, few},
+                   add);
+    connection.run(BETWEEN "key, id LIMIT $3", {Blob{probe.key}, Blob{ranges.high}, few}, add);
+#undef BETWEEN
+  };
+
+  connection.run("BEGIN");
+  if (lookup.likely) {
+    run(*lookup.likely);
+  }
+  if (std::ranges::none_of(found.entries, &Entry::settled)) {
+    std::ranges::for_each(lookup.others, run);
+  }
+  const std::size_t most = found.entries.size() + lookup.ancestors;
+  for (std::size_t next = 0; next < found.entries.size(); ++next) {
+    const auto [setup, is_new] = found.setups.try_emplace(found.entries[next].setup);
+    if (is_new) {
+      connection.run("SELECT setup FROM nowline_setups WHERE digest = $1", {Blob{setup->first}},
+                     [text = &setup->second](const Row& row) { *text = row.bytes(0); });
+    }
+    if (const EntryId parent = found.entries[next].parent;
+        !seen.contains(parent) && found.entries.size() < most) {
+      connection.run("SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = $1", {parent}, add);
+    }
+  }
+  connection.run("COMMIT");
+  return found;
+}
+
+// Each probe is a row of its key and ranges. "OFFSET 0" keeps the planner on the indexes, whatever
+// it believes of the table's size.
+#define HITS_OF(probes)                                                                 \
+  "SELECT hit.* FROM " probes                                                           \
+  ", LATERAL ("                                                                         \
+  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN p.low AND p.top "  \
+  "ORDER BY key DESC, id DESC LIMIT $3) UNION ALL "                                     \
+  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN p.own AND p.high " \
+  "ORDER BY key, id LIMIT $3)) hit"
+#define PROBES(list)                                                                        \
+  "(SELECT a[i] AS own, a[i + 1] AS low, a[i + 2] AS top, a[i + 3] AS high FROM CAST(" list \
+  " AS BYTEA[]) a, generate_series(1, cardinality(a), 4) i) p"
+
+constexpr std::string_view find_at_once =
+    "WITH RECURSIVE likely AS (" HITS_OF(PROBES("$1")) "), "
+    "hits AS (SELECT * FROM likely UNION " HITS_OF(PROBES("$2"))
+    " WHERE NOT EXISTS (SELECT FROM likely WHERE settled = 1)), "
+    "line AS (SELECT id, parent FROM hits UNION SELECT above.* FROM line, LATERAL "
+    "(SELECT id, parent FROM nowline_ledger WHERE id = line.parent OFFSET 0) above) "
+    "SELECT entry.*, CASE WHEN row_number() OVER (PARTITION BY entry.setup) = 1 THEN "
+    "(SELECT s.setup FROM nowline_setups s WHERE s.digest = entry.setup) END "
+    "FROM (SELECT id AS wanted FROM line LIMIT $4 + (SELECT count(*) FROM hits)) ids, LATERAL "
+    "(SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = wanted OFFSET 0) entry";
+
+Found find_on_server(Connection& connection, const Lookup& lookup) {
+  const auto listed = [](std::span<const Probe> probes) {
+    std::vector<std::string> keys;
+    for (const Probe& probe : probes) {
+      const Ranges ranges(probe);
+      for (const std::string& key : {probe.key, ranges.low, ranges.top, ranges.high}) {
+        keys.push_back(json::As<json::Bytes>::to(key));
+      }
+    }
+    return keys.empty() ? "{}" : fmt::format(R"({{\\x{}}})", fmt::join(keys, R"(,\\x)"));
+  };
+  Found found;
+  connection.run(find_at_once,
+                 {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
+                  std::int64_t{Probe::few}, lookup.ancestors},
+                 [&found](const Row& row) {
+                   found.setups[found.entries.emplace_back(entry_in(row)).setup] += row.bytes(13);
+                 });
+  return found;
+}
+
+}  // namespace
+
+Ranges::Ranges(const Probe& probe) : low(probe.key.substr(0, probe.least)) {
+  constexpr std::size_t longer_than_any = 80;
+  (top = probe.key).resize(longer_than_any, '\xFF');
+  (high = low).resize(longer_than_any, '\xFF');
+}
+
+Found find_entries(Connection& connection, bool is_local, const Lookup& lookup) {
+  return is_local ? find_in_file(connection, lookup) : find_on_server(connection, lookup);
+}
+
+void check_quotations(Connection& connection, std::span<Entry> entries) {
+  bool has_asked = false;
+  for (Entry& entry : entries) {
+    const Quotation quotation = entry.details.quotation.value_or(Quotation());
+    entry.may_quote = true;
+    for (const std::string& document : quotation.documents) {
+      has_asked = true;
+      connection.queue(
+          "SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM nowline_collections c CROSS JOIN "
+          "nowline_chunks "
+          "k WHERE $1 IN (0, c.serial) AND k.collection = c.serial AND k.id = $2)",
+          {quotation.collection, Blob{document}},
+          [&entry](const Row& /*row*/) { entry.may_quote = false; });
+    }
+  }
+  if (has_asked) {
+    connection.finish();
+  }
+}
+
+std::vector<Entry> ancestors_of(Connection& connection, EntryId id, int limit) {
+  std::vector<Entry> entries;
+  connection.run(
+      "WITH RECURSIVE line (next, depth) AS (SELECT CAST($1 AS BIGINT), 1 UNION ALL "
+      "SELECT parent, depth + 1 FROM line JOIN nowline_ledger ON id = next WHERE depth < $2) "
+      "SELECT " ENTRY_COLUMNS " FROM line JOIN nowline_ledger ON id = next ORDER BY depth",
+      {id, std::int64_t{limit}}, [&](const Row& row) { entries.push_back(entry_in(row)); });
+  return entries;
+}
+
+void write_entries(Connection& connection, const Batch& batch) {
+#define PARENT "COALESCE(NULLIF($1, 0), (SELECT max(id + 0) FROM nowline_ledger WHERE key = $2), 0)"
+  const auto number = [](bool flag) { return std::int64_t{flag ? 1 : 0}; };
+  // The guard is long and seldom differs, so it is kept once.
+  if (!batch.setup.empty() && !batch.entries.empty()) {
+    connection.queue("INSERT INTO nowline_setups VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                     {Blob{batch.entries.front().setup}, batch.setup});
+  }
+  for (const Entry& entry : batch.entries) {
+    connection.queue(
+        "INSERT INTO nowline_ledger (parent, key, settled, setup, note, note_is_part, follow_up, "
+        "as_of, noted_at, zone, used_at, details) SELECT " PARENT
+        ", $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13 "
+        "WHERE NOT EXISTS (SELECT 1 FROM nowline_ledger WHERE key = $3 AND as_of = $9)",
+        {entry.parent, Blob{entry.parent_key}, Blob{entry.key}, number(entry.settled),
+         Blob{entry.setup}, entry.note, number(entry.note_is_part), entry.follow_up,
+         milliseconds(entry.as_of), milliseconds(entry.noted_at), entry.zone,
+         milliseconds(batch.received_at),
+         entry.details == Details() ? "" : json::text_of(entry.details)});
+  }
+  for (const Entry& entry : batch.relinked) {
+    connection.queue("UPDATE nowline_ledger SET parent = " PARENT " WHERE key = $3",
+                     {entry.parent, Blob{entry.parent_key}, Blob{entry.key}});
+  }
+  for (const EntryId id : batch.used) {
+    connection.queue("UPDATE nowline_ledger SET used_at = $1 WHERE id = $2",
+                     {milliseconds(batch.received_at), id});
+  }
+}
+
+}  // namespace nowline::store

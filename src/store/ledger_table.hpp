@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+
+#include "store/batch.hpp"
+#include "store/connection.hpp"
+
+// The ledger's SQL.
+namespace nowline::store {
+
+/// The ranges of keys in which a probe looks: down from `top` to `low`, and up from its key to
+/// `high`.
+struct Ranges {
+  explicit Ranges(const conversation::Probe& probe);
+
+  std::string low;
+  std::string top;
+  std::string high;
+};
+
+/// In PostgreSQL it takes one round trip.
+conversation::Found find_entries(Connection& connection, bool is_local,
+                                 const conversation::Lookup& lookup);
+/// Sets `may_quote` on those whose documents are all still there.
+void check_quotations(Connection& connection, std::span<conversation::Entry> entries);
+/// The entry with this id, its parent, and so on.
+std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id,
+                                              int limit);
+/// Only queues its statements.
+void write_entries(Connection& connection, const Batch& batch);
+
+}  // namespace nowline::store

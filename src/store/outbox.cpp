@@ -1,0 +1,232 @@
+#include "store/outbox.hpp"
+
+#include <fstream>
+#include <set>
+
+#include <unistd.h>
+
+#include "store/ledger_table.hpp"
+#include "text/file.hpp"
+
+namespace nowline::store {
+namespace {
+
+using namespace conversation;
+using namespace std::chrono_literals;
+
+// Some 25,000 requests. With more waiting, the newest are lost.
+constexpr std::size_t most_waiting = std::size_t{64} << 20U;
+constexpr std::size_t most_at_once = 500;
+
+std::size_t size_of(const Batch& batch) {
+  std::size_t size = sizeof batch + batch.setup.size();
+  for (const Entry& entry : batch.entries) {
+    size += 2 * (sizeof entry + entry.note.size());
+  }
+  for (const audit::StoredRecord& record : batch.records) {
+    size += record.json.size();
+  }
+  return size;
+}
+
+}  // namespace
+
+void Outbox::add(Batch batch, Done done) {
+  adopt_files();
+  std::unique_lock lock(mutex_);
+  entries_.erase(batch.withdrawn);
+  const bool is_provisional = batch.provisional.has_value();
+  if (is_provisional) {
+    setups_.try_emplace(batch.provisional->setup, batch.setup);
+    entries_.emplace(batch.provisional->key, *batch.provisional);
+  }
+  const bool is_full = size_ > most_waiting;
+  const std::string failure =
+      is_full ? "The store is too far behind, so a turn and its record were lost." : failure_;
+  if (!is_provisional && !is_full) {
+    push({std::move(batch), failure.empty() ? std::exchange(done, {}) : Done()}, lock);
+  } else {
+    lock.unlock();
+  }
+  if (done) {
+    done(is_provisional ? "" : failure);
+  }
+}
+
+void Outbox::push(Waiting waiting, std::unique_lock<std::mutex>& lock) {
+  for (const Entry& entry : waiting.batch.entries) {
+    if (!waiting.batch.setup.empty()) {
+      setups_.try_emplace(entry.setup, waiting.batch.setup);
+    }
+    entries_.insert_or_assign(entry.key, entry);
+  }
+  size_ += waiting.size = size_of(waiting.batch);
+  waiting_.push_back(std::move(waiting));
+  const bool was_draining = std::exchange(is_draining_, true);
+  lock.unlock();
+  if (!was_draining) {
+    writer_.post([this] { drain(); });
+  }
+}
+
+void Outbox::remove_first() {
+  const Waiting& first = waiting_.front();
+  for (const Entry& entry : first.batch.entries) {
+    entries_.erase(entry.key);
+  }
+  if (std::error_code gone; !first.file.empty()) {
+    std::filesystem::remove(first.file, gone);
+  }
+  size_ -= first.size;
+  waiting_.pop_front();
+}
+
+void Outbox::drain() {
+  std::unique_lock lock(mutex_);
+  // While one of them cannot be stored, they go one by one.
+  std::size_t suspects = 0;
+  for (auto pause = 25ms; !waiting_.empty();) {
+    std::vector<const Batch*> batches;
+    std::vector<Done> callbacks;
+    for (auto next = waiting_.begin();
+         next != waiting_.end() && batches.size() < (suspects > 0 ? 1 : most_at_once); ++next) {
+      batches.push_back(&next->batch);
+      callbacks.push_back(std::exchange(next->done, {}));
+    }
+    const bool is_last_try = is_closed_;
+    lock.unlock();
+
+    std::string failure;
+    bool is_hopeless = false;
+    try {
+      write_(batches);
+    } catch (const std::exception& error) {
+      failure = error.what();
+      is_hopeless = dynamic_cast<const Unstorable*>(&error) != nullptr;
+    }
+
+    lock.lock();
+    failure_ = is_hopeless ? "" : failure;
+    if (is_hopeless && batches.size() > 1) {
+      suspects = batches.size();
+    } else if (failure_.empty()) {
+      suspects -= std::min<std::size_t>(suspects, 1);
+      std::ranges::for_each(batches, [this](const Batch* /*batch*/) { remove_first(); });
+    }
+    for (auto next = waiting_.begin(); !failure_.empty() && next != waiting_.end(); ++next) {
+      callbacks.push_back(std::exchange(next->done, {}));
+    }
+    lock.unlock();
+    std::erase(callbacks, nullptr);
+    std::ranges::for_each(callbacks, [&failure](const Done& done) { done(failure); });
+    lock.lock();
+
+    pause = failure_.empty() ? 25ms : std::min(pause * 2, 1000ms);
+    if (!failure_.empty() && (is_last_try || (closing_.wait_for(lock, pause, [this] {
+                                return is_closed_;
+                              }) && !folder_.empty()))) {
+      break;
+    }
+  }
+  is_draining_ = false;
+}
+
+void Outbox::spill() {
+  static std::atomic<unsigned> serial = 0;
+  const std::lock_guard lock(mutex_);
+  std::error_code failed;
+  for (auto last = waiting_.rbegin();
+       !folder_.empty() && last != waiting_.rend() && last->file.empty(); ++last) {
+    // In order of time, so that a parent is stored before its child.
+    last->file = folder_ / fmt::format("{:015}-{}-{}.json", milliseconds(last->batch.received_at),
+                                       getpid(), serial++);
+    const std::filesystem::path unfinished = last->file.string() + ".part";
+    std::filesystem::create_directory(folder_, failed);
+    if (!last->batch.empty() && std::ofstream(unfinished)
+                                    << json::text_of(last->batch) << std::flush) {
+      std::filesystem::rename(unfinished, last->file, failed);
+    }
+  }
+}
+
+void Outbox::adopt_files() {
+  std::call_once(adopted_, [this] {
+    std::error_code none;
+    const std::filesystem::directory_iterator listed(folder_, none);
+    for (const std::filesystem::path& file :
+         std::set<std::filesystem::path>(begin(listed), end(listed))) {
+      try {
+        if (auto batch = json::parse<Batch>(file.extension() == ".json" ? read_file(file) : "");
+            !batch.empty() && batch.version == Batch().version) {
+          std::unique_lock lock(mutex_);
+          push({.batch = std::move(batch), .file = file}, lock);
+        }
+      } catch (const Error&) {
+        continue;  // Its own process has just stored it.
+      }
+    }
+  });
+}
+
+void Outbox::close() {
+  {
+    const std::lock_guard lock(mutex_);
+    is_closed_ = true;
+  }
+  closing_.notify_all();
+  writer_.join();
+  spill();
+}
+
+Found Outbox::find(Lookup& lookup) {
+  adopt_files();
+  const std::lock_guard lock(mutex_);
+  Found found;
+  std::set<std::string_view> seen;
+  const auto add = [&](const Entry& entry) {
+    if (seen.insert(entry.key).second) {
+      found.entries.push_back(entry);
+    }
+  };
+  for (const Probe& probe :
+       std::span(lookup.others).first(entries_.empty() ? 0 : lookup.others.size())) {
+    const Ranges ranges(probe);
+    auto down = std::make_reverse_iterator(entries_.upper_bound(ranges.top));
+    auto up = entries_.lower_bound(probe.key);
+    for (int count = 0; count < Probe::few; ++count) {
+      if (down != entries_.rend() && down->first >= ranges.low) {
+        add((down++)->second);
+      }
+      if (up != entries_.end() && up->first <= ranges.high) {
+        add((up++)->second);
+      }
+    }
+  }
+
+  for (std::size_t next = 0; next < found.entries.size(); ++next) {
+    const Entry entry = found.entries[next];
+    if (const auto setup = setups_.find(entry.setup); setup != setups_.end()) {
+      found.setups.insert(*setup);
+    }
+    if (const auto parent = entries_.find(entry.parent_key); parent != entries_.end()) {
+      add(parent->second);
+    } else if (!entry.parent_key.empty()) {
+      lookup.others.push_back({entry.parent_key, entry.parent_key.size()});
+      lookup.likely.reset();
+    }
+  }
+  return found;
+}
+
+std::optional<audit::StoredRecord> Outbox::record(std::string_view id) {
+  adopt_files();
+  const std::lock_guard lock(mutex_);
+  for (auto last = waiting_.rbegin(); last != waiting_.rend(); ++last) {
+    if (const auto& records = last->batch.records; !records.empty() && records.front().id == id) {
+      return records.front();
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace nowline::store

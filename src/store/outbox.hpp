@@ -1,0 +1,72 @@
+#pragma once
+
+#include <list>
+#include <span>
+
+#include "store/batch.hpp"
+#include "store/database.hpp"
+#include "store/workers.hpp"
+
+namespace nowline::store {
+
+/// The batches that the database does not have yet. It commits together whatever has come while it
+/// was busy, and tries again until it succeeds. Meanwhile this process can read them here.
+class Outbox {
+ public:
+  /// Called on any thread after the first try, with the failure's message or an empty one.
+  using Done = std::function<void(const std::string& failure)>;
+  /// All or nothing. Throws Error.
+  using Write = std::function<void(std::span<const Batch* const>)>;
+
+  /// `folder` is for batches that are overdue. If it is empty, they stay in memory.
+  Outbox(Write write, std::filesystem::path folder)
+      : write_(std::move(write)), folder_(std::move(folder)) {}
+  ~Outbox() { close(); }
+
+  void linger() { writer_.linger(); }
+  /// If the last try failed, `done` is told so at once.
+  void add(Batch batch, Done done);
+  /// Puts what is waiting in files, where it outlives a killed process.
+  void spill();
+  /// Takes over the files of any process.
+  void adopt_files();
+  bool is_empty() {
+    const std::lock_guard lock(mutex_);
+    return waiting_.empty();
+  }
+  /// Makes one last try.
+  void close();
+
+  /// As a lookup in the database would, whose probes it extends to their parents.
+  conversation::Found find(conversation::Lookup& lookup);
+  std::optional<audit::StoredRecord> record(std::string_view id);
+
+ private:
+  struct Waiting {
+    Batch batch;
+    Done done;
+    std::filesystem::path file;
+    std::size_t size = 0;
+  };
+
+  void push(Waiting waiting, std::unique_lock<std::mutex>& lock);
+  void drain();
+  void remove_first();
+
+  Write write_;
+  std::filesystem::path folder_;
+  std::once_flag adopted_;
+
+  std::mutex mutex_;
+  std::condition_variable closing_;
+  std::list<Waiting> waiting_;
+  std::size_t size_ = 0;
+  std::map<std::string, conversation::Entry> entries_;
+  std::map<std::string, std::string> setups_;
+  std::string failure_;
+  bool is_draining_ = false;
+  bool is_closed_ = false;
+  Workers writer_{1};
+};
+
+}  // namespace nowline::store

@@ -1,0 +1,191 @@
+"""A store that is far away, slow or absent costs at most the requests made meanwhile."""
+
+import sqlite3
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import psycopg
+import pytest
+
+from chats import OpenAiChat
+from gateway import asking, eventually, records
+from policies import POLICIES, ingest
+from postgresql import running_postgresql
+from replies import Say
+from store_proxy import StoreProxy
+from turns import assistant, at, held, times, user
+
+PATIENT = {"NOWLINE_STORE_DEADLINE_MS": "20000"}
+
+
+@pytest.fixture(scope="module")
+def database():
+    with running_postgresql() as server:
+        yield server
+
+
+@pytest.fixture
+def proxy(database):
+    with psycopg.connect(database.url) as sql:
+        sql.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    with StoreProxy(database.socket) as one:
+        yield one
+
+
+def await_records(count, *store):
+    eventually(lambda: len(records("--limit", "0", *store)) == count)
+
+
+@pytest.mark.parametrize("known", [True, False], ids=["known turns", "unknown turns"])
+def test_a_long_conversation_takes_at_most_two_round_trips(known, database, proxy, serve, upstream):
+    gateway = serve("--store", proxy.url, env=PATIENT)
+    history = []
+    for turn in range(30):
+        history.append(user(f"Question {turn}"))
+        gateway.chat(asking(messages=history))
+        history.append(assistant("Noted."))
+    await_records(30, "--store", database.url)
+
+    # Without a delay, an early answer would split one pipeline of queries in two.
+    proxy.delay = 0.01
+    counts = []
+    for turn in range(30, 33):
+        history.append(user(f"Question {turn}"))
+        messages = [
+            one if known else one | {"content": f"{one['content']} ({turn})"} for one in history
+        ]
+        before = proxy.round_trips
+        gateway.chat(asking(messages=messages))
+        await_records(turn + 1, "--store", database.url)
+        counts.append(proxy.round_trips - before)
+        history.append(assistant("Noted."))
+        assert len(upstream.last.notes) == (turn + 1 if known else 1)
+
+    # The least, since a request may meet a new connection or some housekeeping.
+    assert min(counts) <= 2
+
+
+def test_past_the_deadline_a_request_goes_on_and_is_stored_later(database, proxy, serve, upstream):
+    chat = held(OpenAiChat(serve("--store", database.url, env=PATIENT)), upstream, [1])
+    hasty = serve("--store", proxy.url, env={"NOWLINE_STORE_DEADLINE_MS": "20"})
+    patient, chat.gateway = chat.gateway, hasty
+
+    proxy.delay = 1
+    held(chat, upstream, [2])
+    assert times(upstream.last) == ["02:00"]
+
+    proxy.mend()
+    await_records(2, "--store", database.url)
+    chat.gateway = patient
+    held(chat, upstream, [3])
+    assert times(upstream.last) == ["01:00", "02:00", "03:00"]
+
+
+def test_a_longer_deadline_waits_for_a_slow_store(proxy, serve, upstream):
+    chat = held(OpenAiChat(serve("--store", proxy.url, env=PATIENT)), upstream, [1])
+    proxy.delay = 0.3
+    upstream.will(mending(proxy, upstream))
+    chat.say("Go on", at(2))
+
+    assert times(upstream.last) == ["01:00", "02:00"]
+
+
+@pytest.mark.parametrize("way", ["operation", "chat"])
+def test_searches_that_take_long_hold_up_no_conversation(way, database, proxy, serve, upstream):
+    def search():
+        if way == "chat":
+            return gateway.chat(asking("Refund policy?"), {"x-nowline-collection": "shop"})
+        return gateway.call("search", collection="shop", text="refunds")
+
+    ingest(POLICIES, "--store", database.url)
+    gateway = serve("--store", database.url, env=PATIENT)
+    chat = held(OpenAiChat(gateway), upstream, [1])
+
+    with ThreadPoolExecutor(40) as pool, psycopg.connect(database.url) as sql:
+        # Every search reads this table, and no conversation does.
+        sql.execute("LOCK TABLE nowline_postings")
+        searches = [pool.submit(search) for _ in range(40)]
+        eventually(lambda: gateway.metric("connections") + sum(map(Future.done, searches)) > 40)
+        eventually(lambda: sql.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+        chat.say("After the searches", at(2))
+
+    (request,) = [one for one in upstream.requests if b"After the searches" in one.raw]
+    assert times(request) == ["01:00", "02:00"]
+
+
+def mending(proxy, upstream):
+    """A step of the script: the store comes back while the model thinks."""
+
+    def step(handler):
+        proxy.mend()
+        handler.answer(upstream.last, Say())
+
+    return step
+
+
+def begun_under_other_settings(sdk, database, proxy, serve, upstream):
+    """Only the store can tell the second gateway which guard this conversation has."""
+    first = serve("--store", database.url, "--recent-days", "7", env=PATIENT)
+    chat = held(sdk(first), upstream, [1, 2])
+    chat.gateway = serve("--store", proxy.url)
+    return chat
+
+
+def assert_all_comes_back(hours, chat, database, serve, upstream):
+    await_records(len(hours), "--store", database.url)
+    chat.gateway = serve("--store", database.url, env=PATIENT)
+    held(chat, upstream, [8, 9])
+
+    assert times(upstream.last) == [f"{hour:02}:00" for hour in [*hours, 8, 9]]
+    assert upstream.last.extends(upstream.requests[1])
+    assert upstream.last.extends(upstream.requests[-2])
+
+
+def test_one_failed_read_loses_no_note_and_not_the_guard(sdk, database, proxy, serve, upstream):
+    chat = begun_under_other_settings(sdk, database, proxy, serve, upstream)
+    proxy.cut()
+    upstream.will(mending(proxy, upstream))
+    chat.say("Go on", at(3))
+    assert times(upstream.last) == ["03:00"]
+
+    assert_all_comes_back([1, 2, 3], chat, database, serve, upstream)
+
+
+@pytest.mark.parametrize("fault", ["absent", "silent"])
+def test_turns_made_during_a_fault_get_their_notes_back(fault, database, proxy, serve, upstream):
+    chat = begun_under_other_settings(OpenAiChat, database, proxy, serve, upstream)
+    if fault == "absent":
+        proxy.cut()
+    else:
+        proxy.delay = 600
+    for hour, chat.streamed in ((3, False), (4, True)):
+        held(chat, upstream, [hour])
+        assert times(upstream.last)[-1] == f"0{hour}:00"
+    proxy.mend()
+
+    assert_all_comes_back([1, 2, 3, 4], chat, database, serve, upstream)
+
+
+@contextmanager
+def write_lock(tmp_path):
+    """As an ingest or a delete in another process holds it."""
+    with closing(sqlite3.connect(tmp_path / "data/nowline/nowline.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@pytest.mark.parametrize("killed", [False, True], ids=["running", "killed"])
+def test_turns_made_while_sqlite_is_locked_are_not_lost(
+    killed, streamed, serve, upstream, tmp_path
+):
+    chat = held(OpenAiChat(serve(), streamed=streamed), upstream, [1])
+    with write_lock(tmp_path):
+        held(chat, upstream, [2, 3])
+        if killed:
+            chat.gateway.kill()
+    if killed:
+        chat.gateway = serve()
+
+    await_records(3)
+    held(chat, upstream, [4])
+    assert times(upstream.last) == ["01:00", "02:00", "03:00", "04:00"]
