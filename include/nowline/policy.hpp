@@ -67,6 +67,8 @@ struct Policy {
   std::string region;
   Calendars calendars;
   Terms terms;
+  /// A text with more is refused, since each takes over a kilobyte. 0 is no limit.
+  std::size_t most_expressions = 0;
 };
 
 }  // namespace nowline

@@ -155,7 +155,10 @@ void Call::prepare() {
 }
 
 void Call::forward_as_it_is() {
+  // What failed may have been for want of memory.
   review_.reset();
+  outgoing_.reset();
+  document_.reset();
   body_ = compressed_.empty() ? request_.body : compressed_;
   awaited_ = Need::send;
   if (request_.purpose == Purpose::prepare_only) {

@@ -52,7 +52,8 @@ std::size_t Outgoing::unread() const {
 }
 
 void Outgoing::prepare(Passages passages) {
-  record_.retrieved = passages.quoted.documents;
+  std::ranges::transform(passages.quoted.passages, std::back_inserter(record_.retrieved),
+                         &Quoted::document);
   Prepared& made = prepared.emplace(conversation::prepare(
       *request_.protocol, request_.body, body_, conversation, recalled, question, request_.context,
       request_.policy,

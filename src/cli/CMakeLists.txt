@@ -12,5 +12,6 @@ nowline_warnings(nowline)
 
 # It serves a sixth more requests than glibc's allocator does. Sanitizers bring their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_sources(nowline PRIVATE allocator.cpp)
   target_link_libraries(nowline PRIVATE mimalloc)
 endif()

@@ -21,6 +21,8 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
   if (!settings.zone) {
     settings.zone = name == "serve" ? Zone::utc() : Zone::of_machine();
   }
+  // One client must not take the memory that all share.
+  settings.policy.most_expressions = name == "serve" ? 200'000 : 0;
   ops::Service service(std::move(settings), clock);
   service.post = net::make_client({service.settings.ca_file,
                                    std::chrono::seconds(service.settings.upstream_seconds),

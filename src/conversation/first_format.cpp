@@ -80,7 +80,9 @@ std::optional<Quotation> quotation_in(std::string_view note) {
   Quotation quotation{.begin = note.rfind('\n', first - 1)};
   for (const std::string_view line :
        text::split(note.substr(first, note.rfind('<') - first), '\n')) {
-    quotation.documents.emplace_back(JsonDocument(line).root()["id"].text());
+    const JsonDocument passage(line);
+    quotation.passages.push_back(
+        Quoted::of(std::string(passage.root()["id"].text()), -1, passage.root()["text"].text()));
   }
   return quotation;
 }

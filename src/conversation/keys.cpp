@@ -14,6 +14,7 @@ constexpr std::size_t mark_bytes = 2;
 constexpr std::size_t longest_marked = 128;
 // Turns further back are found as the ancestors of later ones.
 constexpr std::size_t most_probed = 1000;
+constexpr std::size_t most_probed_in_every_form = 32;
 // How many turns a client may drop between two that it keeps.
 constexpr std::int64_t longest_omission = 1000;
 
@@ -150,7 +151,7 @@ std::optional<Lookup> TurnKeys::lookup() const {
   for (std::size_t turn = earlier(); turn-- > earlier() - std::min(earlier(), most_probed);) {
     const auto& [answered, open, first_answered, first_open] = forms_[turn];
     for (const std::string* key : {&answered, &open, &first_answered, &first_open}) {
-      if (!key->empty()) {
+      if (!key->empty() && (key == &answered || earlier() - turn <= most_probed_in_every_form)) {
         lookup.others.push_back({*key, key_end::turn});
       }
     }

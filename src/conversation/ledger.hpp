@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "conversation/digest.hpp"
 #include "language/language.hpp"
 #include "shapes/values.hpp"
 
@@ -24,14 +25,29 @@ struct Setup {
   NOWLINE_FIELDS(guard, date_line, language, guard_in_note, moves_clock)
 };
 
+/// The beginning of a chunk that a note quotes.
+struct Quoted {
+  json::Bytes document;
+  /// -1 if nobody knows which it was.
+  std::int64_t chunk = -1;
+  std::int64_t size = 0;
+  json::Bytes digest;
+  NOWLINE_FIELDS(document, chunk, size, digest)
+  friend bool operator==(const Quoted&, const Quoted&) = default;
+
+  static Quoted of(std::string document, std::int64_t chunk, std::string_view text) {
+    return {std::move(document), chunk, std::ssize(text), std::string(Digest::of({text}).view())};
+  }
+};
+
 /// The retrieved lines at the end of a note.
 struct Quotation {
   /// Where they begin in it.
   std::size_t begin = 0;
   /// The collection's serial, or 0 if nobody knows which it was.
   std::int64_t collection = 0;
-  std::vector<std::string> documents;
-  NOWLINE_FIELDS(begin, collection, documents)
+  std::vector<Quoted> passages;
+  NOWLINE_FIELDS(begin, collection, passages)
   friend bool operator==(const Quotation&, const Quotation&) = default;
 };
 
@@ -76,8 +92,8 @@ struct Entry {
 
   /// When a request last needed it, by the real clock. Retention counts from here.
   Instant used_at;
-  /// Set by a lookup, if the request may read all that it quotes.
-  bool may_quote = false;
+  /// Set by a lookup: whether all that it quotes is still there, and the request may read it.
+  std::optional<bool> may_quote;
 
   void set_parent(const Entry& entry) {
     parent = entry.id;

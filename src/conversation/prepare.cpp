@@ -47,10 +47,11 @@ class Preparation {
         })) {
       result_.beta = protocol_.tolerate_changed_prefix(body_, result_.splices);
     }
-    renews_note_ = is_outdated && !result_.beta.empty();
+    renews_note_ = is_outdated && (!result_.beta.empty() || !protocol_.reasoning_binds_prefix);
 
     edit_system_prompt(setup);
     restore_notes();
+    result_.note = last_noted_ != nullptr ? last_noted_->note : "";
     read_question();
     look_for_pasted_history();
     if (continued && !renews_note_) {
@@ -175,7 +176,7 @@ class Preparation {
     for (std::size_t turn = 0; turn < conversation_.turns.size() - (renews_note_ ? 1 : 0); ++turn) {
       if (const auto& entry = recalled_.entries[turn]) {
         append_note(conversation_.turns[turn], *entry);
-        result_.note = entry->note.empty() ? result_.note : entry->note;
+        last_noted_ = entry->note.empty() ? last_noted_ : &*entry;
         if (!entry->follow_up.empty()) {
           protocol_.add_follow_up(conversation_.turns[turn], entry->follow_up, result_.splices);
         }
@@ -230,9 +231,9 @@ class Preparation {
   }
 
   bool needs_note() const {
-    const bool note_in_sight = !result_.note.empty() || !conversation_.held_as.empty();
-    return question_.is_new || renews_note_ || !recalled_.latest || !note_in_sight ||
-           is_due_a_note(*recalled_.latest);
+    const bool is_held = recalled_.latest && !conversation_.held_as.empty();
+    const Entry* in_sight = is_held ? &*recalled_.latest : last_noted_;
+    return question_.is_new || renews_note_ || in_sight == nullptr || is_due_a_note(*in_sight);
   }
 
   bool guard_in_sight(const Setup& setup) const {
@@ -258,7 +259,8 @@ class Preparation {
       entry.set_parent(*latest);
     }
     // Nothing may change before signed reasoning, even in a turn that the model is to go on with.
-    if (!takes_note(turn) || (turn.is_signed() && !renews_note_) || !needs_note()) {
+    if (!takes_note(turn) ||
+        (turn.is_signed() && !renews_note_ && protocol_.reasoning_binds_prefix) || !needs_note()) {
       return;
     }
 
@@ -276,7 +278,7 @@ class Preparation {
     facts.application_clock = application_clock_;
     entry.noted_at = context_.as_of();
     entry.note = result_.note = prompt::note(wording, context_, facts);
-    if (!passages.quoted.documents.empty()) {
+    if (!passages.quoted.passages.empty()) {
       entry.details.quotation.emplace(passages.quoted).begin =
           entry.note.size() - prompt::note_end.size() - passages.lines.size() - 1;
     }
@@ -293,6 +295,8 @@ class Preparation {
   Prepared result_;
   Skimmer skimmer_;
   bool renews_note_ = false;
+  /// Of the newest note that was put back.
+  const Entry* last_noted_ = nullptr;
   std::string_view application_clock_;
 };
 

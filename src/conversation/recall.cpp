@@ -11,8 +11,8 @@
 namespace nowline::conversation {
 namespace {
 
-// Others' turns with the same words could make the work grow with the square of the turns.
-constexpr int most_failed_tries = 32;
+// Turns with the same words could otherwise make the work grow with the square of their number.
+constexpr int most_tries = 32;
 // A turn with this many bytes is not said twice by chance.
 constexpr std::size_t distinctive_size = 128;
 
@@ -48,6 +48,7 @@ struct Candidate {
   bool same_answer = false;
   /// How many bytes of its key are the turn's.
   std::size_t common = 0;
+  bool same_system = false;
   bool same_zone = false;
   /// Whether there may be more like it than were found, and unlike it in their notes.
   bool is_one_of_many = false;
@@ -106,9 +107,26 @@ class Recall {
   static std::string_view key_of(const Entry* entry) { return entry->key; }
 
   std::span<const Entry* const> beginning_with(std::string_view prefix) const {
-    return std::ranges::equal_range(sorted_, prefix, {}, [prefix](const Entry* entry) {
-      return key_of(entry).substr(0, prefix.size());
-    });
+    const auto [first, end] = std::ranges::equal_range(
+        sorted_, prefix, {},
+        [prefix](const Entry* entry) { return key_of(entry).substr(0, prefix.size()); });
+    return {sorted_.data() + (first - sorted_.begin()), static_cast<std::size_t>(end - first)};
+  }
+
+  // As a probe finds them. The ancestors of those may be many more.
+  std::vector<const Entry*> nearest_to(std::string_view key) const {
+    const auto all = beginning_with(turn_of(key));
+    const auto own = beginning_with(key);
+    const auto around = [all](const Entry* const* middle) {
+      const std::ptrdiff_t at = middle - all.data();
+      return std::pair(std::max<std::ptrdiff_t>(at - Probe::few, 0),
+                       std::min(at + Probe::few, std::ssize(all)));
+    };
+    const auto [first, first_end] = around(own.data());
+    const auto [last, last_end] = around(own.data() + own.size());
+    std::vector<const Entry*> nearest(all.begin() + first, all.begin() + first_end);
+    nearest.insert(nearest.end(), all.begin() + std::max(last, first_end), all.begin() + last_end);
+    return nearest;
   }
 
   const Entry* parent_of(const Entry& entry) const {
@@ -130,8 +148,7 @@ class Recall {
     std::vector<Candidate> candidates;
     for (int form = 0; const std::string_view key : forms_of(turn)) {
       const bool same_answer = form++ < 2 && turns_[turn].answer;
-      for (const Entry* entry :
-           key.empty() ? std::span<const Entry* const>() : beginning_with(turn_of(key))) {
+      for (const Entry* entry : key.empty() ? std::vector<const Entry*>() : nearest_to(key)) {
         if (keys_.may_have(turn, entry->key)) {
           candidates.push_back(compare(key, *entry));
           candidates.back().same_answer = same_answer;
@@ -149,6 +166,7 @@ class Recall {
       return between(key, begin, end) == between(entry.key, begin, end);
     };
     Candidate candidate{&entry, same(0, history), same(0, previous)};
+    candidate.same_system = is_first_format || same(history, system);
     candidate.same_zone = same(zone_end - 4, zone_end);
     // Digests are four bytes long or a multiple of that, and marks two.
     const std::size_t common = std::ranges::mismatch(key, entry.key).in1 - key.begin();
@@ -165,7 +183,7 @@ class Recall {
 
   // Gives each earlier turn the ancestor with its key, keeping their order. Gives how many
   // ancestors there are.
-  std::size_t align(std::size_t turn, Candidate& candidate) const {
+  std::size_t align(std::size_t turn, Candidate& candidate) {
     std::vector<const Entry*> line;
     std::set<std::pair<std::string_view, std::size_t>> positions;
     for (const Entry* next = parent_of(*candidate.entry);
@@ -175,13 +193,14 @@ class Recall {
       line.push_back(next);
     }
 
+    steps_left_ -= std::ssize(line) + (line.empty() ? 0 : static_cast<std::ptrdiff_t>(turn));
     for (std::size_t first_free = 0; turn-- > 0 && first_free < line.size();) {
       // A message with no answer says too little to pass over others for.
       const std::size_t none = turns_[turn].answer ? line.size() : first_free + 1;
       std::size_t nearest = none;
       for (const std::string_view key : forms_of(turn)) {
         auto found = positions.lower_bound({turn_of(key), first_free});
-        for (int tries = 0; tries < most_failed_tries && found != positions.end() &&
+        for (int tries = 0; tries < most_tries && found != positions.end() &&
                             found->first == turn_of(key) && found->second < nearest;
              ++tries, ++found) {
           nearest = may_be(turn, *line[found->second]) ? found->second : nearest;
@@ -220,22 +239,26 @@ class Recall {
     }
 
     const Entry* child = nullptr;
-    int failed = 0;
     for (std::size_t turn = keys_.earlier(); turn-- > 0;) {
-      if (known_[turn].entry == nullptr && !known_[turn].is_doubted && failed < most_failed_tries &&
+      if (known_[turn].entry == nullptr && !known_[turn].is_doubted && steps_left_ > 0 &&
           (newest_ == nullptr || !newest_->settled)) {
         std::vector<Candidate> candidates = candidates_for(turn);
-        const bool had_any = !candidates.empty();
+        steps_left_ -= std::ssize(candidates);
+        std::erase_if(candidates, [&](const Candidate& one) {
+          return child != nullptr && !may_precede(turn, one, *child);
+        });
+        std::ranges::sort(candidates, std::greater(), &Candidate::rank);
+
+        std::vector<Candidate> best;
         for (Candidate& candidate : candidates) {
-          const std::size_t ancestors = align(turn, candidate);
-          if (child != nullptr ? !may_precede(turn, candidate, *child)
-                               : !is_likely(turn, candidate, ancestors, newest_solid)) {
-            candidate.entry = nullptr;
+          if (best.empty() || best.front().rank() == candidate.rank()) {
+            const std::size_t ancestors = align(turn, candidate);
+            if (child != nullptr || is_likely(turn, candidate, ancestors, newest_solid)) {
+              best.push_back(std::move(candidate));
+            }
           }
         }
-        std::erase_if(candidates, [](const Candidate& one) { return one.entry == nullptr; });
-        choose(turn, candidates);
-        failed += had_any && known_[turn].entry == nullptr ? 1 : 0;
+        choose(turn, best);
       }
       child = known_[turn].entry != nullptr ? known_[turn].entry : child;
       if (newest_ == nullptr) {
@@ -260,7 +283,9 @@ class Recall {
                                  [&](const auto& one) { return one.first == newest_solid; });
     }
     const std::size_t size = turns_[turn].content.raw().size() + answer->text.size();
-    return !candidate.earlier.empty() || ancestors > turn || candidate.entry->details.blind ||
+    // Where turns were dropped, what stands in their place is the same application's summary.
+    const bool has_slid = ancestors > turn || candidate.entry->details.blind;
+    return !candidate.earlier.empty() || (has_slid && (turn == 0 || candidate.same_system)) ||
            (candidate.same_answer && size >= distinctive_size);
   }
 
@@ -278,7 +303,7 @@ class Recall {
       return;
     }
     const Candidate& best = *std::ranges::max_element(candidates, {}, [](const Candidate& one) {
-      return std::tuple(one.rank(), one.fine_rank(), age_of(one.entry));
+      return std::tuple(one.fine_rank(), age_of(one.entry));
     });
     Known& known = known_[turn];
     known.is_doubted = best.is_one_of_many;
@@ -286,8 +311,7 @@ class Recall {
     for (const Candidate& rival : candidates) {
       // One that was written blind has no ancestors to show.
       const bool is_blind = rival.entry->details.blind;
-      if (rival.rank() != best.rank() ||
-          (rival.fine_rank() != best.fine_rank() && (!is_blind || rival.same_history))) {
+      if (rival.fine_rank() != best.fine_rank() && (!is_blind || rival.same_history)) {
         continue;
       }
       const std::size_t size = is_blind || best.entry->details.blind ? own_gist_bytes : gist_bytes;
@@ -327,7 +351,7 @@ class Recall {
     }
 
     Entry& entry = result_.entries[turn].emplace(*known.entry);
-    if (auto& quotation = entry.details.quotation; quotation && !entry.may_quote) {
+    if (auto& quotation = entry.details.quotation; quotation && entry.may_quote != true) {
       entry.note.replace(quotation->begin, std::string::npos, prompt::note_end);
       quotation.reset();
       result_.withholds = true;
@@ -356,6 +380,7 @@ class Recall {
   std::unordered_map<std::string_view, std::size_t> by_history_;
 
   std::vector<Known> known_;
+  std::ptrdiff_t steps_left_ = most_tries * (std::ssize(turns_) + std::ssize(found_.entries));
   const Entry* newest_ = nullptr;
   const Entry* doubted_ = nullptr;
   const Entry* set_up_by_ = nullptr;

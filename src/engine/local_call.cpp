@@ -1,5 +1,7 @@
 #include "engine/local_call.hpp"
 
+#include <mutex>
+
 #include "ops/local_driver.hpp"
 
 namespace nowline::engine {
@@ -24,19 +26,36 @@ class LocalCall final : public ModelCall {
     }
   }
 
-  std::string request_body() const override { return body_; }
-  Headers request_headers() const override { return as_map(call_.request_headers()); }
-  Headers reply_headers() const override { return as_map(call_.own_headers()); }
+  std::string request_body() const override {
+    const std::lock_guard lock(mutex_);
+    return body_;
+  }
+  Headers request_headers() const override {
+    const std::lock_guard lock(mutex_);
+    return as_map(call_.request_headers());
+  }
+  Headers reply_headers() const override {
+    const std::lock_guard lock(mutex_);
+    return as_map(call_.own_headers());
+  }
 
   std::optional<std::string> finish(int status, std::string_view body) override {
+    const std::lock_guard lock(mutex_);
     std::string bytes = take({.status = status}, body, true);
     return call_.need() == Need::send ? std::nullopt : std::optional(std::move(bytes));
   }
 
-  std::string relay(std::string_view chunk) override { return take(stream(), chunk, false); }
-  std::string finish_stream() override { return take(stream(), {}, true); }
+  std::string relay(std::string_view chunk) override {
+    const std::lock_guard lock(mutex_);
+    return take(stream(), chunk, false);
+  }
+  std::string finish_stream() override {
+    const std::lock_guard lock(mutex_);
+    return take(stream(), {}, true);
+  }
 
   std::optional<std::string> abandon(int status, std::string_view cause) override {
+    const std::lock_guard lock(mutex_);
     if (call_.need() == Need::nothing) {
       return std::nullopt;
     }
@@ -74,6 +93,8 @@ class LocalCall final : public ModelCall {
     return bytes;
   }
 
+  /// A cancelled task abandons its call while another thread may still be in it.
+  mutable std::mutex mutex_;
   std::shared_ptr<ops::Service> service_;
   store::Deadline deadline_;
   call::Call call_;

@@ -20,8 +20,13 @@ namespace {
 }  // namespace
 
 std::string As<Bytes>::to(const Bytes& bytes) {
-  return fmt::format("{:02x}",
-                     fmt::join(std::vector<unsigned char>(bytes.begin(), bytes.end()), ""));
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string spelled;
+  for (const char byte : bytes) {
+    spelled += {digits[static_cast<unsigned char>(byte) / 16],
+                digits[static_cast<unsigned char>(byte) % 16]};
+  }
+  return spelled;
 }
 
 Bytes As<Bytes>::from(std::string_view digits) {

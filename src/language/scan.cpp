@@ -1,9 +1,12 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "language/evaluate/evaluate.hpp"
 #include "language/grammar/finder.hpp"
 #include "language/language.hpp"
 #include "language/vocabulary.hpp"
+#include "nowline/error.hpp"
 #include "nowline/language.hpp"
 #include "text/text.hpp"
 
@@ -124,6 +127,11 @@ std::vector<Located> locate_all(std::string_view text, const TimeContext& contex
       if (found.evidence == Evidence::certain ||
           located.evaluation.resolution.status != Status::invalid) {
         all.push_back(std::move(located));
+      }
+      if (policy.most_expressions != 0 && all.size() > policy.most_expressions) {
+        throw Error(ErrorCode::limit_exceeded,
+                    fmt::format("The text has more than {} time expressions. Send it in parts.",
+                                policy.most_expressions));
       }
     }
   }

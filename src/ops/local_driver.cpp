@@ -1,20 +1,31 @@
 #include "ops/local_driver.hpp"
 
 #include "ops/passages.hpp"
+#include "text/text.hpp"
 
 namespace nowline::ops {
 
-void retrieve_for(call::Call& call, Service& service) {
-  const call::Request& request = call.request();
-  conversation::Passages passages;
-  try {
-    passages = passages_for(service, request.collection, call.question(),
-                            service.settings.model(call.record().model).knowledge_cutoff,
-                            request.context, request.policy);
-  } catch (const std::exception& error) {
-    call.add_failure(error.what());
+void Retrieved::give_to(call::Call& call) {
+  if (!failure.empty()) {
+    call.add_failure(std::move(failure));
   }
   call.on_passages(std::move(passages));
+}
+
+std::function<Retrieved()> search_for(const call::Call& call, Service& service) {
+  // After a pasted document, the question comes last.
+  constexpr std::size_t longest = 2000;
+  const call::Request& request = call.request();
+  return [&service, collection = request.collection,
+          question = std::string(text::suffix(call.question(), longest)),
+          cutoff = service.settings.model(call.record().model).knowledge_cutoff,
+          context = request.context, policy = request.policy]() -> Retrieved {
+    try {
+      return {passages_for(service, collection, question, cutoff, context, policy)};
+    } catch (const std::exception& error) {
+      return {.failure = error.what()};
+    }
+  };
 }
 
 std::string drive(call::Call& call, Service& service, store::Deadline& deadline) {
@@ -28,7 +39,7 @@ std::string drive(call::Call& call, Service& service, store::Deadline& deadline)
         call.on_entries(service.store.find(call.take_lookup(), deadline));
         break;
       case call::Need::passages:
-        retrieve_for(call, service);
+        search_for(call, service)().give_to(call);
         break;
       case call::Need::save:
         failure = service.store.save(call.take_batch(), deadline);

@@ -5,8 +5,15 @@
 
 namespace nowline::ops {
 
-/// Gives a call the passages that it needs, or the failure.
-void retrieve_for(call::Call& call, Service& service);
+struct Retrieved {
+  void give_to(call::Call& call);
+
+  conversation::Passages passages;
+  std::string failure;
+};
+
+/// The search that a call needs. It may outlive the call, and never throws.
+std::function<Retrieved()> search_for(const call::Call& call, Service& service);
 
 /// Does what a call needs, on this thread, until that is the network or the client. Gives the
 /// failure of a save, or an empty one.

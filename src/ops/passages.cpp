@@ -26,8 +26,6 @@ conversation::Passages passages_for(Service& service, std::string_view collectio
   // They cost tokens in every later request of the conversation.
   constexpr std::size_t most_passages = 3;
   constexpr std::size_t longest = 2000;
-  // After a pasted document, the question comes last.
-  question = text::suffix(question, longest);
   const Settings& settings = service.settings;
   if (!retrieval::route(question, settings.calibrated ? &settings.calibrated_router() : nullptr,
                         knowledge_cutoff, context, policy)
@@ -61,10 +59,11 @@ conversation::Passages passages_for(Service& service, std::string_view collectio
     quoted["text"] = text::prefix(hit.passage.text, longest);
     if (hit.relevant) {
       passages.lines += '\n' + prompt::as_data(to_text(quoted));
-      passages.quoted.documents.push_back(hit.passage.id);
+      passages.quoted.passages.push_back(conversation::Quoted::of(
+          hit.passage.id, hit.passage.chunk, text::prefix(hit.passage.text, longest)));
     }
   }
-  const char* heading = passages.quoted.documents.empty()
+  const char* heading = passages.quoted.passages.empty()
                             ? "no_passages"
                             : (ranking.outside_window ? "passages_outside" : "passages");
   passages.lines.insert(0, wording.say(heading, day(search.question.as_of)));

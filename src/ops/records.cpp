@@ -17,7 +17,9 @@ audit::Record record_named(const std::string& id, const Context& context) {
 
 void adopt(const audit::Record& record, Context& context) {
   context.time = {record.as_of, Zone::parse(record.time_zone.text)};
-  context.policy = {.calendars = context.policy.calendars, .terms = context.policy.terms};
+  context.policy = {.calendars = context.policy.calendars,
+                    .terms = context.policy.terms,
+                    .most_expressions = context.policy.most_expressions};
   apply_policy(context.policy, record.policy);
 }
 

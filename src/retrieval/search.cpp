@@ -68,7 +68,11 @@ std::vector<Number> places_to_read(const Block& block, const std::vector<Interva
 class Searcher final : public Source {
  public:
   Searcher(Shelf& shelf, const Collections::Snapshot& snapshot, const Search& search)
-      : shelf_(shelf), snapshot_(snapshot), search_(search) {}
+      : shelf_(shelf), snapshot_(snapshot), search_(search) {
+    std::ranges::partition_copy(distinct(terms_of(search.question.words)),
+                                std::back_inserter(common_terms_), std::back_inserter(rare_terms_),
+                                is_common);
+  }
 
   Ranking run() {
     select();
@@ -154,50 +158,59 @@ class Searcher final : public Source {
 
   bool has_matching_word() {
     bool found = false;
-    for (const Term term : distinct(terms_of(search_.question.words))) {
-      if (!found && !is_common(term)) {
-        shelf_.each_posting_list(
-            term, [&found](Number /*group*/, std::string_view /*postings*/) { found = true; });
-      }
-    }
+    shelf_.each_posting_list(rare_terms_, [&found](auto&&... /*list*/) { found = true; });
     return found;
   }
 
-  // The candidates that have a term, and how often.
-  std::vector<std::pair<Candidate*, float>> holders_of(Term term) {
-    std::vector<std::pair<Candidate*, float>> holders;
-    shelf_.each_posting_list(term, [&](Number group, std::string_view bytes) {
-      auto candidate = std::ranges::lower_bound(candidates_, group * Posting::group_size, {},
-                                                &Candidate::number);
-      for (Posting posting; bytes.size() >= sizeof posting; bytes.remove_prefix(sizeof posting)) {
+  using Holders = std::vector<std::pair<Candidate*, float>>;
+
+  // For each term that has any: the candidates that have it, and how often.
+  void each_holders(std::span<const Term> terms, const std::function<void(const Holders&)>& use) {
+    Holders holders;
+    Term last = 0;
+    const auto flush = [&] {
+      if (!holders.empty()) {
+        use(holders);
+        holders.clear();
+      }
+    };
+    shelf_.each_posting_list(terms, [&](Term term, Number group, std::string_view bytes) {
+      if (std::exchange(last, term) != term) {
+        flush();
+      }
+      auto candidate = candidates_.begin();
+      for (Posting posting; bytes.size() >= sizeof posting && candidate != candidates_.end();
+           bytes.remove_prefix(sizeof posting)) {
         std::memcpy(static_cast<void*>(&posting), bytes.data(), sizeof posting);
         const Number number = group * Posting::group_size + posting.place_in_group;
-        while (candidate != candidates_.end() && candidate->number < number) {
-          ++candidate;
-        }
+        // No two have one number, so it is at most this far on.
+        const auto reach = std::min<std::ptrdiff_t>(number - std::min(number, candidate->number),
+                                                    candidates_.end() - candidate - 1);
+        candidate = candidate[reach].number == number
+                        ? candidate + reach
+                        : std::ranges::lower_bound(candidate, candidate + reach + 1, number, {},
+                                                   &Candidate::number);
         if (candidate != candidates_.end() && candidate->number == number) {
           holders.emplace_back(&*candidate, posting.count);
         }
       }
     });
-    return holders;
+    flush();
   }
 
   // A document that itself says "2018" is about 2018, whenever it was written.
   void widen_window() {
     const std::vector<Term> terms = distinct(terms_of(search_.question.expression));
     std::unordered_map<Candidate*, std::size_t> matches;
-    for (const Term term : terms) {
-      for (const auto& [candidate, count] : holders_of(term)) {
+    each_holders(terms, [&](const Holders& holders) {
+      for (const auto& [candidate, count] : holders) {
         candidate->in_window = candidate->in_window || ++matches[candidate] == terms.size();
       }
-    }
+    });
   }
 
   // BM25 over the candidates alone, so that what was written later cannot change a replayed search.
   void score_words() {
-    std::vector<Term> terms = distinct(terms_of(search_.question.words));
-    std::ranges::stable_partition(terms, std::not_fn(is_common));
     if (search_.question.may_be_a_name) {
       widen_window();
     }
@@ -205,16 +218,12 @@ class Searcher final : public Source {
     const auto count = static_cast<float>(candidates_.size());
     const float usual_length = static_cast<float>(total_length_) / count;
     float best = 0;
-    for (const Term term : terms) {
-      const bool common = is_common(term);
-      if (common && word_scores_.empty()) {
-        break;
-      }
-      const auto holders = holders_of(term);
+    bool common = false;
+    const auto add = [&](const Holders& holders) {
       const auto held = static_cast<float>(holders.size());
       const float weight =
           std::log(1 + (count - held + 0.5F) / (held + 0.5F)) * (common ? common_word_weight : 1);
-      word_scores_.resize(holders.empty() ? word_scores_.size() : shelf_.collection.numbered);
+      word_scores_.resize(shelf_.collection.numbered);
       for (const auto& [candidate, times] : holders) {
         float& score = word_scores_[candidate->number];
         const float length = static_cast<float>(facts(candidate->number).length) / usual_length;
@@ -224,6 +233,11 @@ class Searcher final : public Source {
                            (times + saturation * (1 - length_weight + length_weight * length));
         best = candidate->expired ? best : std::max(best, score);
       }
+    };
+    each_holders(rare_terms_, add);
+    common = true;
+    if (!word_scores_.empty()) {
+      each_holders(common_terms_, add);
     }
 
     word_scores_.resize(best > 0 ? word_scores_.size() : 0);
@@ -255,6 +269,8 @@ class Searcher final : public Source {
   Shelf& shelf_;
   const Collections::Snapshot& snapshot_;
   const Search& search_;
+  std::vector<Term> common_terms_;
+  std::vector<Term> rare_terms_;
   /// In order of number.
   std::vector<Candidate> candidates_;
   std::uint64_t total_length_ = 0;

@@ -42,8 +42,10 @@ class Shelf {
   virtual Block block(std::int64_t index, bool with_codes) = 0;
   virtual void put_block(std::int64_t index, const Block& block) = 0;
 
+  /// A term's lists come together.
   virtual void each_posting_list(
-      Term term, const std::function<void(Number group, std::string_view)>& read) = 0;
+      std::span<const Term> terms,
+      const std::function<void(Term, Number group, std::string_view)>& read) = 0;
   virtual void append_postings(Term term, Number group, std::string_view postings) = 0;
 
   /// With their vectors, in the order asked for.

@@ -76,8 +76,19 @@ Task<> Exchange::look_up() {
 }
 
 Task<> Exchange::retrieve() {
-  return off_thread(shared_.operations.of(0),
-                    [this] { ops::retrieve_for(call_, shared_.service); });
+  // A search makes many round trips, and may wait for an embedding too.
+  constexpr int deadlines = 12;
+  store::Deadline deadline(deadlines * shared_.settings.store_deadline_ms);
+  const auto start = [&](const std::function<void(ops::Retrieved)>& done) {
+    shared_.operations.of(0).post([done, search = ops::search_for(call_, shared_.service),
+                                   until = steady_clock::now() + deadline.left] {
+      if (steady_clock::now() < until) {
+        done(search());
+      }
+    });
+  };
+  const auto retrieved = co_await await_within<ops::Retrieved>(deadline, start);
+  retrieved.value_or(ops::Retrieved{.failure = "The search took too long."}).give_to(call_);
 }
 
 Task<> Exchange::send() {

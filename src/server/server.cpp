@@ -32,6 +32,16 @@ class Loop {
 
   asio::io_context& context() { return context_; }
 
+  void run() {
+    while (!context_.stopped()) {
+      try {
+        context_.run();
+      } catch (const std::bad_alloc&) {
+        schedule_round();  // It may have been the round that failed.
+      }
+    }
+  }
+
   /// From any thread.
   void adopt(tcp::socket socket) {
     const bool over_limit = ++shared_.metrics.connections > shared_.settings.max_connections;
@@ -61,7 +71,10 @@ class Loop {
 
   void schedule_round() {
     timer_.expires_after(tick);
-    timer_.async_wait([this](const error_code& /*error*/) {
+    timer_.async_wait([this](const error_code& replaced) {
+      if (replaced) {
+        return;
+      }
       const auto now = steady_clock::now();
       enforce_deadlines(now);
       cancel_for_departed_clients();
@@ -251,7 +264,7 @@ void serve(ops::Service& service, const std::function<void(const std::string&)>&
   {
     std::vector<std::jthread> threads;
     for (Loop& loop : loops) {
-      threads.emplace_back([&loop] { loop.context().run(); });
+      threads.emplace_back([&loop] { loop.run(); });
     }
   }
   // Their last steps may still be handing over to a loop.

@@ -33,6 +33,9 @@ Task<> Session::run() {
       co_await route();
     } catch (const Refusal& refused) {
       refusal = refused;
+    } catch (const std::bad_alloc&) {
+      closing_ = true;
+      refusal.emplace(503, "out_of_memory", "nowline has no memory left for this request.");
     } catch (const TransportError& error) {
       if (responded_ || client_left || client.timed_out() || client.is_between_messages()) {
         co_return;
@@ -46,6 +49,9 @@ Task<> Session::run() {
 
     upstream.reset();
     if (refusal && (responded_ || client_left)) {
+      if (has_sent_ahead_ && chunked_) {
+        client.try_to_write('1');  // A 0 alone could pass for the last chunk.
+      }
       co_return;  // Closing without the body's end tells the client that the reply was cut.
     }
     if (refusal) {

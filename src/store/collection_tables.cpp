@@ -76,12 +76,23 @@ class SqlShelf final : public Shelf {
          Blob{block.codes}});
   }
 
-  void each_posting_list(Term term,
-                         const std::function<void(Number, std::string_view)>& read) override {
-    connection_.run(
-        "SELECT chunk_group, postings FROM nowline_postings WHERE collection = $1 AND term = $2",
-        {serial_, static_cast<std::int64_t>(term)},
-        [&read](const Row& row) { read(static_cast<Number>(row.integer(0)), row.bytes(1)); });
+  void each_posting_list(std::span<const Term> terms,
+                         const std::function<void(Term, Number, std::string_view)>& read) override {
+    // A long question would otherwise wait for a server once for each word.
+    constexpr std::size_t most_at_once = 1000;
+    for (std::size_t first = 0; first < terms.size(); first += most_at_once) {
+      const auto some = terms.subspan(first, std::min(most_at_once, terms.size() - first));
+      connection_.run(
+          fmt::format("SELECT term, chunk_group, postings FROM nowline_postings WHERE collection = "
+                      "$1 AND term {} ORDER BY term, chunk_group",
+                      connection_.dialect().in_list),
+          {serial_,
+           fmt::format("[{}]",
+                       fmt::join(std::vector<std::int64_t>(some.begin(), some.end()), ","))},
+          [&read](const Row& row) {
+            read(row.integer(0), static_cast<Number>(row.integer(1)), row.bytes(2));
+          });
+    }
   }
 
   void append_postings(Term term, Number group, std::string_view postings) override {

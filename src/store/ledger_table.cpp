@@ -1,5 +1,6 @@
 #include "store/ledger_table.hpp"
 
+#include <set>
 #include <unordered_set>
 
 #include "conversation/digest.hpp"
@@ -77,48 +78,58 @@ Found find_in_file(Connection& connection, const Lookup& lookup) {
   return found;
 }
 
-// Each probe is a row of its key and ranges. "OFFSET 0" keeps the planner on the indexes, whatever
-// it believes of the table's size.
-#define HITS_OF(probes)                                                                 \
-  "SELECT hit.* FROM " probes                                                           \
-  ", LATERAL ("                                                                         \
-  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN p.low AND p.top "  \
-  "ORDER BY key DESC, id DESC LIMIT $3) UNION ALL "                                     \
-  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN p.own AND p.high " \
+// Each probe is its `least` in a byte, and then its key. "OFFSET 0" keeps the planner on the
+// indexes, whatever it believes of the table's size.
+#define HITS_OF(probes)                                                                        \
+  "SELECT hit.* FROM unnest(CAST(" probes                                                      \
+  " AS BYTEA[])) p, LATERAL (SELECT substr(p, 2) AS own, "                                     \
+  "substr(p, 2, get_byte(p, 0)) AS low, decode(repeat('ff', 64), 'hex') AS rest) r, LATERAL (" \
+  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN low AND own || rest "     \
+  "ORDER BY key DESC, id DESC LIMIT $3) UNION ALL "                                            \
+  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN own AND low || rest "     \
   "ORDER BY key, id LIMIT $3)) hit"
-#define PROBES(list)                                                                        \
-  "(SELECT a[i] AS own, a[i + 1] AS low, a[i + 2] AS top, a[i + 3] AS high FROM CAST(" list \
-  " AS BYTEA[]) a, generate_series(1, cardinality(a), 4) i) p"
+
+// What check_quotations asks, with Digest::of spelled out, so that it needs no second round trip.
+#define MAY_QUOTE                                                                                 \
+  "CASE WHEN $5 = 1 AND details <> '' THEN (SELECT CAST(bool_and(EXISTS (SELECT FROM "            \
+  "nowline_chunks k WHERE k.collection = CAST(quotation ->> 'collection' AS BIGINT) AND k.id = "  \
+  "decode(q.document, 'hex') AND k.chunk = q.chunk AND starts_with(encode(sha256(convert_to("     \
+  "q.size || ':', 'UTF8') || substr(k.text, 1, q.size)), 'hex'), q.digest))) AS INT) FROM "       \
+  "json_extract_path(CAST(details AS JSON), 'quotation') quotation, json_to_recordset(quotation " \
+  "-> 'passages') q (document TEXT, chunk BIGINT, size INT, digest TEXT)) END"
 
 constexpr std::string_view find_at_once =
-    "WITH RECURSIVE likely AS (" HITS_OF(PROBES("$1")) "), "
-    "hits AS (SELECT * FROM likely UNION " HITS_OF(PROBES("$2"))
+    "WITH RECURSIVE likely AS (" HITS_OF("$1") "), "
+    "hits AS (SELECT * FROM likely UNION " HITS_OF("$2")
     " WHERE NOT EXISTS (SELECT FROM likely WHERE settled = 1)), "
     "line AS (SELECT id, parent FROM hits UNION SELECT above.* FROM line, LATERAL "
     "(SELECT id, parent FROM nowline_ledger WHERE id = line.parent OFFSET 0) above) "
     "SELECT entry.*, CASE WHEN row_number() OVER (PARTITION BY entry.setup) = 1 THEN "
-    "(SELECT s.setup FROM nowline_setups s WHERE s.digest = entry.setup) END "
-    "FROM (SELECT id AS wanted FROM line LIMIT $4 + (SELECT count(*) FROM hits)) ids, LATERAL "
+    "(SELECT s.setup FROM nowline_setups s WHERE s.digest = entry.setup) END, " MAY_QUOTE
+    " FROM (SELECT id AS wanted FROM line LIMIT $4 + (SELECT count(*) FROM hits)) ids, LATERAL "
     "(SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = wanted OFFSET 0) entry";
 
 Found find_on_server(Connection& connection, const Lookup& lookup) {
   const auto listed = [](std::span<const Probe> probes) {
-    std::vector<std::string> keys;
+    std::string list;
     for (const Probe& probe : probes) {
-      const Ranges ranges(probe);
-      for (const std::string& key : {probe.key, ranges.low, ranges.top, ranges.high}) {
-        keys.push_back(json::As<json::Bytes>::to(key));
-      }
+      list += (list.empty() ? R"(\\x)" : R"(,\\x)") +
+              json::As<json::Bytes>::to(static_cast<char>(probe.least) + probe.key);
     }
-    return keys.empty() ? "{}" : fmt::format(R"({{\\x{}}})", fmt::join(keys, R"(,\\x)"));
+    return '{' + list + '}';
   };
   Found found;
-  connection.run(find_at_once,
-                 {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
-                  std::int64_t{Probe::few}, lookup.ancestors},
-                 [&found](const Row& row) {
-                   found.setups[found.entries.emplace_back(entry_in(row)).setup] += row.bytes(13);
-                 });
+  connection.run(
+      find_at_once,
+      {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
+       std::int64_t{Probe::few}, lookup.ancestors, std::int64_t{lookup.may_read_passages ? 1 : 0}},
+      [&found](const Row& row) {
+        Entry& entry = found.entries.emplace_back(entry_in(row));
+        found.setups[entry.setup] += row.bytes(13);
+        if (!row.bytes(14).empty()) {
+          entry.may_quote = row.integer(14) == 1;
+        }
+      });
   return found;
 }
 
@@ -135,22 +146,28 @@ Found find_entries(Connection& connection, bool is_local, const Lookup& lookup) 
 }
 
 void check_quotations(Connection& connection, std::span<Entry> entries) {
-  bool has_asked = false;
+  std::map<Entry*, std::set<const Quoted*>> missing;
   for (Entry& entry : entries) {
-    const Quotation quotation = entry.details.quotation.value_or(Quotation());
-    entry.may_quote = true;
-    for (const std::string& document : quotation.documents) {
-      has_asked = true;
+    if (!entry.details.quotation || entry.may_quote) {
+      continue;
+    }
+    for (const Quoted& quoted : entry.details.quotation->passages) {
+      missing[&entry].insert(&quoted);
       connection.queue(
-          "SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM nowline_collections c CROSS JOIN "
-          "nowline_chunks "
-          "k WHERE $1 IN (0, c.serial) AND k.collection = c.serial AND k.id = $2)",
-          {quotation.collection, Blob{document}},
-          [&entry](const Row& /*row*/) { entry.may_quote = false; });
+          "SELECT substr(k.text, 1, CAST($1 AS INT)) FROM nowline_collections c CROSS JOIN "
+          "nowline_chunks k WHERE $2 IN (0, c.serial) AND k.collection = c.serial AND k.id = $3 "
+          "AND $4 IN (-1, k.chunk)",
+          {quoted.size, entry.details.quotation->collection, Blob{quoted.document}, quoted.chunk},
+          [&quoted, &own = missing[&entry]](const Row& row) {
+            own.erase(Digest::of({row.bytes(0)}).view() == quoted.digest ? &quoted : nullptr);
+          });
     }
   }
-  if (has_asked) {
+  if (!missing.empty()) {
     connection.finish();
+  }
+  for (const auto& [entry, passages] : missing) {
+    entry->may_quote = passages.empty();
   }
 }
 

@@ -21,7 +21,7 @@ struct Ranges {
 /// In PostgreSQL it takes one round trip.
 conversation::Found find_entries(Connection& connection, bool is_local,
                                  const conversation::Lookup& lookup);
-/// Sets `may_quote` on those whose documents are all still there.
+/// Sets `may_quote` where `find_entries` has not.
 void check_quotations(Connection& connection, std::span<conversation::Entry> entries);
 /// The entry with this id, its parent, and so on.
 std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id,

@@ -100,14 +100,15 @@ class Postgresql final : public Connection {
   }
 
   const Dialect& dialect() const override {
-    static constexpr Dialect postgresql{"BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
-                                        "BYTEA",
-                                        "BEGIN",
-                                        "SELECT pg_advisory_xact_lock(hashtext('nowline'))",
-                                        "SELECT 1 FROM pg_tables WHERE tablename = "
-                                        "'nowline_version' AND schemaname = current_schema()",
-                                        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-                                        "= ANY(CAST(translate($2, '[]', '{}') AS BIGINT[]))"};
+    static constexpr Dialect postgresql{
+        "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+        "BYTEA",
+        "BEGIN",
+        "SELECT pg_advisory_xact_lock(hashtext('nowline'))",
+        "SELECT 1 FROM pg_tables WHERE tablename = "
+        "'nowline_version' AND schemaname = current_schema()",
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+        "IN (SELECT unnest(CAST(translate($2, '[]', '{}') AS BIGINT[])))"};
     return postgresql;
   }
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import inspect
+import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import anthropic
@@ -10,9 +12,10 @@ import openai
 import pytest
 
 import nowline
-from gateway import eventually, records
+from gateway import asking, eventually, records
+from nowline import _core
 from program import ROOT
-from replies import Say
+from replies import Say, chat_reply
 
 STORY = "Once upon a time there was a gateway. " * 8
 # What the upstream does half way, whether the reply is streamed, and the status to record.
@@ -99,3 +102,16 @@ def test_in_node(protocol, ending, upstream):
     outcome = subprocess.check_output(command, text=True, timeout=120)
     assert outcome == ("failed\n" if status == 502 else "read\n")
     assert_recorded(status)
+
+
+def test_a_call_may_be_abandoned_while_another_thread_finishes_it():
+    engine = _core.Engine([])
+    reply = json.dumps(chat_reply(Say("On February 30, 2026. " * 200), 1)).encode()
+    with ThreadPoolExecutor(1) as pool:
+        for _ in range(100):
+            call = engine.begin("/v1/chat/completions", {}, json.dumps(asking()).encode())
+            finishing = pool.submit(call.finish, 200, reply)
+            call.abandon(499, "Cancelled.")
+            finishing.result()
+
+    assert len(records("--limit", "0")) == 100

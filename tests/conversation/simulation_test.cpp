@@ -260,7 +260,7 @@ class Simulation : public store::StoreContract {
         call.on_entries(fails_reads_ ? conversation::Found{.failure = "The store is away."}
                                      : replica.store.find(call.take_lookup(), patient));
       } else if (need == Need::passages) {
-        ops::retrieve_for(call, replica);
+        ops::search_for(call, replica)().give_to(call);
       } else if (need == Need::send) {
         SCOPED_TRACE(request.body);
         judge(chat, Additions::in(call.take_body(), chat), request.may_read_passages);

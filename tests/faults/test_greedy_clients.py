@@ -66,6 +66,22 @@ def test_20_mb_of_dates_pass_through_in_1_gb(place, serve, upstream):
     assert gateway.chat(asking()).status == 200
 
 
+@unsanitized
+def test_running_out_of_memory_costs_only_the_request(serve):
+    gateway = serve("--threads", "2")
+    resource.prlimit(gateway.process.pid, resource.RLIMIT_AS, (700 * MB,) * 2)
+    refused = gateway.send("/nowline/v1/scan", {"text": filled("3/4 ", 20 * MB)})
+
+    assert refused.status in (413, 503)
+    assert gateway.chat(asking()).status == 200
+
+
+def test_an_operation_refuses_more_expressions_than_a_server_can_hold(gateway):
+    refused = gateway.send("/nowline/v1/scan", {"text": "today. " * 200_001})
+
+    assert (refused.status, b"Send it in parts" in refused.raw) == (413, True)
+
+
 @pytest.mark.parametrize("words", ["Some words. ", "一些文字。"], ids=["English", "Chinese"])
 def test_only_the_first_and_last_32_kb_of_a_message_are_read(words, sdk, gateway, upstream):
     near, far = filled(words, 30 * KB), filled(words, 4 * KB)

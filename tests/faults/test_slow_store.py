@@ -11,6 +11,7 @@ from chats import OpenAiChat
 from gateway import asking, eventually, records
 from policies import POLICIES, ingest
 from postgresql import running_postgresql
+from program import operation
 from replies import Say
 from store_proxy import StoreProxy
 from turns import assistant, at, held, times, user
@@ -111,6 +112,56 @@ def test_searches_that_take_long_hold_up_no_conversation(way, database, proxy, s
 
     (request,) = [one for one in upstream.requests if b"After the searches" in one.raw]
     assert times(request) == ["01:00", "02:00"]
+
+
+def test_a_long_question_does_not_ask_for_each_word_in_turn(database, proxy):
+    ingest(POLICIES, "--store", database.url)
+    question = " ".join(f"word{number}" for number in range(6000)) + " refunds"
+    found = operation("search", "--store", proxy.url, collection="shop", text=question)
+
+    assert "refund" in found["hits"][0]["id"]
+    assert proxy.round_trips < 50
+
+
+def test_passages_are_checked_in_the_ledgers_own_round_trip(database, proxy, serve, upstream):
+    ingest(POLICIES, "--store", database.url)
+    gateway = serve("--store", proxy.url, env=PATIENT)
+    chat = OpenAiChat(gateway, headers={"x-nowline-collection": "shop"})
+    chat.say("What is the refund policy?", at(1))
+    del chat.headers["x-nowline-collection"]
+    proxy.delay, counts = 0.01, []
+    for hour in (2, 3, 4):
+        before = proxy.round_trips
+        held(chat, upstream, [hour])
+        counts.append(proxy.round_trips - before)
+
+    assert (min(counts), b"allows two weeks" in upstream.last.raw) == (2, True)
+    redacted = {"id": "refund-2025", "created_at": "2025-01-05", "text": "It is withdrawn."}
+    ingest([redacted], "--store", database.url)
+    held(chat, upstream, [5])
+    assert b"allows two weeks" not in upstream.last.raw
+
+
+def test_a_request_goes_on_without_a_search_that_takes_too_long(database, proxy, serve, upstream):
+    ingest(POLICIES, "--store", database.url)
+    gateway = serve("--store", proxy.url, env={"NOWLINE_STORE_DEADLINE_MS": "20"})
+    proxy.delay = 600
+    response = gateway.chat(asking("What is the refund policy?"), {"x-nowline-collection": "shop"})
+    proxy.cut()
+
+    assert (response.status, len(upstream.last.notes)) == (200, 1)
+
+
+def test_a_turn_sent_again_after_a_failed_read_loses_no_note(proxy, serve, upstream):
+    chat = held(OpenAiChat(serve("--store", proxy.url, env=PATIENT)), upstream, [1, 2])
+    proxy.cut()
+    upstream.will(mending(proxy, upstream))
+    chat.say("Go on", at(3))
+    chat.history.pop()
+    chat.send(at(4))
+    held(chat, upstream, [5])
+
+    assert times(upstream.last) == ["01:00", "02:00", "04:00", "05:00"]
 
 
 def mending(proxy, upstream):

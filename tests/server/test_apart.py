@@ -152,6 +152,16 @@ def test_twins_whose_notes_differ_only_in_the_time_keep_whichever_they_got(gatew
         assert all(later.extends(earlier) for earlier, later in pairwise(requests[1:]))
 
 
+def test_another_applications_example_gets_no_note(gateway, upstream):
+    bank = held(OpenAiChat(gateway, system="You are a bank."), upstream, [1, 2])
+    bank.say("Can we do it tomorrow?", at(3))
+    dentist = OpenAiChat(gateway, system="You are a dentist.")
+    dentist.history = [user("It aches."), assistant("Come in."), *bank.history[-2:]]
+    held(dentist, upstream, [4])
+
+    assert times(upstream.last) == ["04:00"]
+
+
 PASSAGE = b"The refund policy now allows two weeks."
 READER = {"x-nowline-collection": "shop", "x-nowline-token": "sesame"}
 
@@ -213,8 +223,13 @@ def reuse_the_collections_name():
     ingest([{"id": "tea", "created_at": "2026-01-05", "text": "Tea is served at four."}])
 
 
+def redact_the_document():
+    ingest([{"id": "refund-2025", "created_at": "2025-01-05", "text": "The policy is withdrawn."}])
+
+
 @pytest.mark.parametrize(
-    "change", [delete_the_collection, delete_the_document, reuse_the_collections_name]
+    "change",
+    [delete_the_collection, delete_the_document, reuse_the_collections_name, redact_the_document],
 )
 def test_deleted_passages_are_not_put_back(change, sdk, serve, upstream):
     chat = held(retrieving(sdk, serve("--token=sesame"), upstream), upstream, [2])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from chats import OpenAiChat
 from gateway import eventually, records
 from replies import Say
 from turns import assistant, at, held, times, user
@@ -122,3 +123,33 @@ def test_the_turns_that_a_summary_leaves_keep_their_notes(form, sdk, gateway, up
 
     assert times(upstream.last) == [f"0{hour}:00" for hour in range(1, 7) if hour not in replaced]
     assert upstream.last.extends(upstream.requests[-2])
+
+
+def test_a_tool_loop_that_drops_its_newest_note_gets_another(gateway, upstream):
+    chat = OpenAiChat(gateway)
+    upstream.will(*(Say("", calls=[("step", {"number": number})]) for number in range(4)))
+    chat.say("Work through the night", at(23, day=22))
+    for minute in (0, 1, 2):
+        chat.return_from_tools(f"At {minute}", at(9, minute))
+    del chat.history[1:3]
+    chat.return_from_tools("At 3", at(9, 3))
+
+    assert times(upstream.last) == ["23:00", "09:03"]
+
+
+def test_a_prefill_after_encrypted_reasoning_is_told_the_new_date(gateway, upstream):
+    reasoning = {"type": "reasoning", "encrypted_content": "sealed", "summary": []}
+    body = {"model": "scripted", "input": [user("Count"), reasoning, assistant("There")]}
+    for day in (22, 25):
+        upstream.will("")
+        gateway.send("/tz/Asia/Shanghai/v1/responses", body, {"x-nowline-as-of": at(9, day=day)})
+
+    assert upstream.last.notes[-1].startswith("Now: 2026-03-25")
+
+
+def test_the_same_turn_again_and_again_keeps_every_note(gateway, upstream):
+    chat = OpenAiChat(gateway)
+    for minute in range(40):
+        chat.say("Heartbeat", at(9, minute))
+
+    assert times(upstream.last) == [f"09:{minute:02}" for minute in range(40)]

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import http.client
 import json
 import socket
 import time
@@ -83,4 +84,20 @@ def test_a_client_that_half_closes_outlasts_a_pause_in_the_stream(gateway, upstr
     # Comments and blank lines mean nothing in an event stream.
     lines = [line for line in response.read().splitlines() if line and line[:1] != b":"]
     assert lines == [event.strip() for event in events]
+    response.connection.close()
+
+
+def test_a_client_that_half_closes_can_tell_that_a_stream_broke(gateway, upstream):
+    def break_off(handler):
+        handler.begin_stream()
+        handler.send_chunk(b'data: {"choices": [{"delta": {"content": "a"}}]}\n\n')
+        time.sleep(0.5)
+        handler.close_connection = True
+
+    upstream.will(break_off)
+    response = gateway.open(ROUTES[0], body_for(ROUTES[0], [user("Hi")], stream=True))
+    response.connection.sock.shutdown(socket.SHUT_WR)
+
+    with pytest.raises(http.client.IncompleteRead):
+        response.read()
     response.connection.close()

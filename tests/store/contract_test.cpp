@@ -64,7 +64,10 @@ TEST_P(StoreContract, AnEntryComesBackWholeInAnotherProcess) {
   stored.follow_up = "again";
   stored.as_of = parse_instant("1969-12-31T23:59:59.250Z");
   stored.settled = false;
-  stored.details = {true, true, std::string("\0\xFF", 2), {{3, 4, {"a", "说明"}}}};
+  stored.details = {true,
+                    true,
+                    std::string("\0\xFF", 2),
+                    {{3, 4, {conversation::Quoted::of("说明", 1, "text")}}}};
   write({.setup = "guard", .entries = {stored}, .received_at = march(2)});
 
   const auto found = find(*open_again(), {.others = {{stored.key, 1}}});

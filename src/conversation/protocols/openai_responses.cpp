@@ -70,7 +70,8 @@ class OpenAiResponses final : public Protocol {
                   .counting_path = "/responses/input_tokens",
                   .upstream_key = "responses_upstream",
                   .upstream_help = "The base URL for OpenAI Responses, if it differs",
-                  .text_part_type = "input_text"}) {}
+                  .text_part_type = "input_text",
+                  .reasoning_binds_prefix = false}) {}
 
   bool claims(std::string_view other, const http::Headers& /*headers*/) const override {
     return other.starts_with(path) || other.starts_with("/conversations");

@@ -36,6 +36,8 @@ struct ProtocolFacts {
   std::string_view text_part_type = "text";
   /// The header that lists the beta features of a request.
   std::string_view beta_header;
+  /// Whether signed reasoning may be refused once anything before it has changed.
+  bool reasoning_binds_prefix = true;
 };
 
 /// One provider's way to spell a conversation. Another is a file in this folder, and a place in
