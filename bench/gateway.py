@@ -151,7 +151,8 @@ def fill_ledger(data: Path, turns: int) -> None:
             """WITH RECURSIVE serial (n) AS
             (SELECT 1 UNION ALL SELECT n + 1 FROM serial WHERE n < ?)
             INSERT INTO nowline_ledger
-            SELECT NULL, randomblob(32), 0, setup, note, 0, '', as_of, noted_at, zone, used_at
+            (key, parent, setup, note, note_is_part, follow_up, as_of, noted_at, zone, used_at)
+            SELECT randomblob(56), 0, setup, note, 0, '', as_of, noted_at, zone, used_at
             FROM serial, (SELECT * FROM nowline_ledger LIMIT 1)""",
             [turns],
         )

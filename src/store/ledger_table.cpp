@@ -181,11 +181,12 @@ std::vector<Entry> ancestors_of(Connection& connection, EntryId id, int limit) {
   return entries;
 }
 
-void write_entries(Connection& connection, const Batch& batch) {
+void write_entries(Connection& connection, const Batch& batch, std::string_view& last_setup) {
 #define PARENT "COALESCE(NULLIF($1, 0), (SELECT max(id + 0) FROM nowline_ledger WHERE key = $2), 0)"
   const auto number = [](bool flag) { return std::int64_t{flag ? 1 : 0}; };
   // The guard is long and seldom differs, so it is kept once.
-  if (!batch.setup.empty() && !batch.entries.empty()) {
+  if (!batch.setup.empty() && !batch.entries.empty() &&
+      std::exchange(last_setup, batch.setup) != batch.setup) {
     connection.queue("INSERT INTO nowline_setups VALUES ($1, $2) ON CONFLICT DO NOTHING",
                      {Blob{batch.entries.front().setup}, batch.setup});
   }

@@ -26,7 +26,7 @@ void check_quotations(Connection& connection, std::span<conversation::Entry> ent
 /// The entry with this id, its parent, and so on.
 std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id,
                                               int limit);
-/// Only queues its statements.
-void write_entries(Connection& connection, const Batch& batch);
+/// Only queues its statements. `last_setup` is the one that this transaction wrote last.
+void write_entries(Connection& connection, const Batch& batch, std::string_view& last_setup);
 
 }  // namespace nowline::store

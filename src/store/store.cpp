@@ -129,8 +129,8 @@ void Store::write(std::span<const Batch* const> batches) {
   Lease lease(database_, database_.is_local() ? 200ms : 5000ms);
   Connection& connection = lease.connection();
   connection.queue(connection.dialect().begin_write);
-  for (const Batch* batch : batches) {
-    write_entries(connection, *batch);
+  for (std::string_view last_setup; const Batch* batch : batches) {
+    write_entries(connection, *batch, last_setup);
   }
   // Last, since every replica waits for the minute's counts.
   for (const Batch* batch : batches) {
