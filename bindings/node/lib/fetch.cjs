@@ -81,7 +81,7 @@ function fetchAround(inner, begin) {
       return inner(input, init?.body instanceof ReadableStream ? { ...init, body } : init);
     }
 
-        const signal = init?.signal ?? original?.signal;
+    const signal = init?.signal ?? original?.signal;
     let first, reply;
     while (!reply) {
       try {
@@ -100,7 +100,7 @@ function fetchAround(inner, begin) {
         }
       }
     }
-return responseOf(call, /** @type {Response} */ (first), reply.length > 0 ? reply : null);
+    return responseOf(call, /** @type {Response} */ (first), reply.length > 0 ? reply : null);
   };
 }
 
