@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "conversation/first_format.hpp"
 #include "conversation/protocols/content.hpp"
 #include "nowline/error.hpp"
@@ -130,10 +132,9 @@ TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::s
       std::tie(forms.first_answered, forms.first_open) = first.next(turn);
     }
 
-    // What comes before a message is the turn before it, or all the messages since that.
+    // What comes before a message is the last turn that was answered, and all since.
     const std::string_view own = std::string_view(forms.answered).substr(0, key_end::turn);
-    const bool runs_on = !turn.answer && forms_.size() > 1 && !(&turn - 1)->answer;
-    previous = Digest::of({runs_on ? previous.view() : "", own});
+    previous = Digest::of({turn.answer ? "" : previous.view(), own});
     history = Digest::of({history.view(), own});
   }
 }

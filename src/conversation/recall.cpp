@@ -209,7 +209,8 @@ class Recall {
       // The same question after the same history is the same turn, whatever became of its answer.
       const std::string_view open = keys_.of(turn).open;
       const auto same = positions.lower_bound({history_of(open), first_free});
-      if (nearest == none && same != positions.end() && same->first == history_of(open) &&
+      if (nearest == none && candidate.same_answer && same != positions.end() &&
+          same->first == history_of(open) &&
           line[same->second]->key.starts_with(open.substr(0, key_end::question))) {
         nearest = same->second;
       }

@@ -1,6 +1,7 @@
 #include "diagnosis/inspect.hpp"
 
 #include "audit/record.hpp"
+#include "nowline/error.hpp"
 #include "text/text.hpp"
 
 namespace nowline::diagnosis {

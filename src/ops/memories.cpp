@@ -9,7 +9,7 @@
 namespace nowline::ops {
 namespace {
 
-const std::string& checked_name(const std::string& conversation) {
+std::string checked_name(const std::string& conversation) {
   if (conversation.empty() || conversation.size() > 256) {
     throw Error(ErrorCode::invalid_request, "A conversation's name has 1 to 256 bytes.");
   }

@@ -45,10 +45,12 @@ struct Replay {
   audit::Replayed run(Context& context) const;
 };
 
-struct Timeline : Replay {
+struct Timeline {
   static constexpr About about{"timeline",
                                "Show the turns that led to an audit record, with their notes",
                                "nowline timeline ID"};
+  std::string id;
+  NOWLINE_PARAMETERS((id, "From x-nowline-id or nowline audit"))
 
   struct Turn {
     static constexpr std::string_view type_name = "Turn";

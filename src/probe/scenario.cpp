@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "data/probe_scenarios_toml.hpp"
 #include "language/language.hpp"
 #include "nowline/language.hpp"

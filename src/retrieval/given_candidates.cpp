@@ -1,6 +1,7 @@
 #include "retrieval/given_candidates.hpp"
 
 #include "nowline/error.hpp"
+#include "retrieval/terms.hpp"
 
 namespace nowline::retrieval {
 

@@ -1,5 +1,6 @@
 #include "store/ledger_table.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_set>
 

@@ -1,6 +1,8 @@
 #include "store/outbox.hpp"
 
+#include <algorithm>
 #include <fstream>
+#include <ranges>
 #include <set>
 
 #include <unistd.h>
@@ -221,8 +223,8 @@ Found Outbox::find(Lookup& lookup) {
 std::optional<audit::StoredRecord> Outbox::record(std::string_view id) {
   adopt_files();
   const std::lock_guard lock(mutex_);
-  for (auto last = waiting_.rbegin(); last != waiting_.rend(); ++last) {
-    if (const auto& records = last->batch.records; !records.empty() && records.front().id == id) {
+  for (const Waiting& waiting : std::views::reverse(waiting_)) {
+    if (const auto& records = waiting.batch.records; !records.empty() && records.front().id == id) {
       return records.front();
     }
   }

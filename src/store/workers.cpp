@@ -1,6 +1,7 @@
 #include "store/workers.hpp"
 
 #include <thread>
+#include <utility>
 
 #include <sys/resource.h>
 

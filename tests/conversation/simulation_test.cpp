@@ -93,7 +93,9 @@ class Simulation : public store::StoreContract {
     Settings own = settings();
     own.policy.vague.recent = static_cast<int>(10 + below(20));
     own.audit_retention_days = 1;
-    return std::make_unique<ops::Service>(own, clock_);
+    auto replica = std::make_unique<ops::Service>(own, clock_);
+    replica->store.open();
+    return replica;
   }
 
   void renew_collection() {
