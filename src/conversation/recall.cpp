@@ -234,9 +234,10 @@ class Recall {
   void match_turns() {
     std::optional<std::size_t> newest_solid;
     for (std::size_t turn = keys_.earlier(); turn-- > 0 && !newest_solid;) {
-      newest_solid = std::ranges::any_of(candidates_for(turn), &Candidate::is_solid)
-                         ? std::optional(turn)
-                         : std::nullopt;
+      newest_solid =
+          turns_[turn].answer && std::ranges::any_of(candidates_for(turn), &Candidate::is_solid)
+              ? std::optional(turn)
+              : std::nullopt;
     }
 
     const Entry* child = nullptr;
