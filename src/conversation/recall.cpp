@@ -54,6 +54,8 @@ struct Candidate {
   bool is_one_of_many = false;
   /// The earlier turns that its ancestors account for, latest first.
   Line earlier;
+  /// Whether any of those has the same answer too.
+  bool is_confirmed = false;
 
   bool is_solid() const { return same_history || same_previous; }
   auto rank() const { return std::tuple(same_history, same_previous, same_answer); }
@@ -206,6 +208,7 @@ class Recall {
           nearest = may_be(turn, *line[found->second]) ? found->second : nearest;
         }
       }
+      candidate.is_confirmed = candidate.is_confirmed || nearest != none;
       // The same question after the same history is the same turn, whatever became of its answer.
       const std::string_view open = keys_.of(turn).open;
       const auto same = positions.lower_bound({history_of(open), first_free});
@@ -287,7 +290,7 @@ class Recall {
     const std::size_t size = turns_[turn].content.raw().size() + answer->text.size();
     // Where turns were dropped, what stands in their place is the same application's summary.
     const bool has_slid = ancestors > turn || candidate.entry->details.blind;
-    return !candidate.earlier.empty() || (has_slid && (turn == 0 || candidate.same_system)) ||
+    return candidate.is_confirmed || (has_slid && (turn == 0 || candidate.same_system)) ||
            (candidate.same_answer && size >= distinctive_size);
   }
 

@@ -42,6 +42,10 @@ std::string now_line(Instant instant, std::string_view zone) {
   return fmt::format("<time_note>Now: {} {}", text.data(), zone);
 }
 
+int failures() {
+  return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count();
+}
+
 std::string without_passages(const std::string& note) {
   const std::size_t begin = note.find("\n{");
   return begin == std::string::npos ? note
@@ -67,14 +71,19 @@ class Simulation : public store::StoreContract {
     std::vector<Chat> running(30);
     std::ranges::generate(running, [this] { return new_chat(); });
 
-    for (std::int64_t request = 0; request < requests && !HasFailure(); ++request) {
+    for (std::int64_t request = 0; request < requests && failures() < 50; ++request) {
       operate();
       Chat& chat = running[below(running.size())];
       if (one_in(8)) {
         const Chat& other = running[below(running.size())];
         chat = one_in(3) ? other : new_chat();  // A copy is a branch.
       }
+      const int before = failures();
       ask(chat);
+      if (failures() > before) {
+        ++tally_["BROKEN RULES"];
+        chat = new_chat();
+      }
     }
     for (const auto& [name, count] : tally_) {
       fmt::print("{:>10} {}\n", count, name);
