@@ -116,7 +116,8 @@ struct Lookup {
   /// If this finds a settled entry, the others are not tried.
   std::optional<Probe> likely;
   std::vector<Probe> others;
-  /// How many ancestors of what they find to give too, in all.
+  /// How many ancestors of what they find to give too. Entries that also have the right turn before
+  /// them get that many to themselves, so that other conversations cannot crowd theirs out.
   std::int64_t ancestors = 0;
   bool may_read_passages = false;
 };

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "conversation/digest.hpp"
 #include "conversation/first_format.hpp"
+#include "conversation/keys.hpp"
 
 namespace nowline::store {
 namespace {
@@ -40,20 +42,40 @@ Entry entry_in(const Row& row) {
 // A statement costs little here, so each is simple.
 Found find_in_file(Connection& connection, const Lookup& lookup) {
   Found found;
-  std::unordered_set<EntryId> seen = {0};
+  std::unordered_map<EntryId, EntryId> parents = {{0, 0}};
   const Connection::OnRow add = [&](const Row& row) {
-    if (seen.insert(row.integer(0)).second) {
+    if (parents.emplace(row.integer(0), row.integer(2)).second) {
       found.entries.push_back(entry_in(row));
     }
   };
+  std::vector<EntryId> solid;
+  std::vector<EntryId> loose;
   const auto run = [&](const Probe& probe) {
     constexpr std::int64_t few = Probe::few;
     const Ranges ranges(probe);
+    const Connection::OnRow hit = [&](const Row& row) {
+      add(row);
+      const bool is_solid = row.bytes(1).starts_with(probe.key.substr(0, key_end::previous));
+      (is_solid ? solid : loose).push_back(row.integer(2));
+    };
 #define BETWEEN "SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE key BETWEEN $1 AND $2 ORDER BY "
     connection.run(BETWEEN "key DESC, id DESC LIMIT $3", {Blob{ranges.low}, Blob{ranges.top}, few},
-                   add);
-    connection.run(BETWEEN "key, id LIMIT $3", {Blob{probe.key}, Blob{ranges.high}, few}, add);
+                   hit);
+    connection.run(BETWEEN "key, id LIMIT $3", {Blob{probe.key}, Blob{ranges.high}, few}, hit);
 #undef BETWEEN
+  };
+  const auto follow = [&](std::vector<EntryId> wanted) {
+    const std::size_t most = found.entries.size() + lookup.ancestors;
+    std::unordered_set<EntryId> followed;
+    for (std::size_t next = 0; next < wanted.size() && found.entries.size() < most; ++next) {
+      const EntryId id = wanted[next];
+      if (!parents.contains(id)) {
+        connection.run("SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = $1", {id}, add);
+      }
+      if (followed.insert(id).second) {
+        wanted.push_back(parents[id]);
+      }
+    }
   };
 
   connection.run("BEGIN");
@@ -63,16 +85,12 @@ Found find_in_file(Connection& connection, const Lookup& lookup) {
   if (std::ranges::none_of(found.entries, &Entry::settled)) {
     std::ranges::for_each(lookup.others, run);
   }
-  const std::size_t most = found.entries.size() + lookup.ancestors;
-  for (std::size_t next = 0; next < found.entries.size(); ++next) {
-    const auto [setup, is_new] = found.setups.try_emplace(found.entries[next].setup);
-    if (is_new) {
+  follow(std::move(solid));
+  follow(std::move(loose));
+  for (const Entry& entry : found.entries) {
+    if (const auto [setup, is_new] = found.setups.try_emplace(entry.setup); is_new) {
       connection.run("SELECT setup FROM nowline_setups WHERE digest = $1", {Blob{setup->first}},
                      [text = &setup->second](const Row& row) { *text = row.bytes(0); });
-    }
-    if (const EntryId parent = found.entries[next].parent;
-        !seen.contains(parent) && found.entries.size() < most) {
-      connection.run("SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = $1", {parent}, add);
     }
   }
   connection.run("COMMIT");
@@ -81,14 +99,22 @@ Found find_in_file(Connection& connection, const Lookup& lookup) {
 
 // Each probe is its `least` in a byte, and then its key. "OFFSET 0" keeps the planner on the
 // indexes, whatever it believes of the table's size.
-#define HITS_OF(probes)                                                                        \
-  "SELECT hit.* FROM unnest(CAST(" probes                                                      \
-  " AS BYTEA[])) p, LATERAL (SELECT substr(p, 2) AS own, "                                     \
-  "substr(p, 2, get_byte(p, 0)) AS low, decode(repeat('ff', 64), 'hex') AS rest) r, LATERAL (" \
-  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN low AND own || rest "     \
-  "ORDER BY key DESC, id DESC LIMIT $3) UNION ALL "                                            \
-  "(SELECT id, parent, settled FROM nowline_ledger WHERE key BETWEEN own AND low || rest "     \
+#define HITS_OF(probes)                                                                            \
+  "SELECT id, parent, settled, substr(key, 1, CAST($6 AS INT)) = substr(own, 1, CAST($6 AS INT)) " \
+  "AS solid "                                                                                      \
+  "FROM unnest(CAST(" probes                                                                       \
+  " AS BYTEA[])) p, LATERAL (SELECT substr(p, 2) AS own, "                                         \
+  "substr(p, 2, get_byte(p, 0)) AS low, decode(repeat('ff', 64), 'hex') AS rest) r, LATERAL ("     \
+  "(SELECT id, parent, settled, key FROM nowline_ledger WHERE key BETWEEN low AND own || rest "    \
+  "ORDER BY key DESC, id DESC LIMIT $3) UNION ALL "                                                \
+  "(SELECT id, parent, settled, key FROM nowline_ledger WHERE key BETWEEN own AND low || rest "    \
   "ORDER BY key, id LIMIT $3)) hit"
+
+#define LINE_OF(name, which)                                                                     \
+  name " AS (SELECT id, parent FROM hits WHERE " which " UNION SELECT above.* FROM " name        \
+       " line, LATERAL (SELECT id, parent FROM nowline_ledger WHERE id = line.parent OFFSET 0) " \
+       "above)"
+#define ENOUGH_OF(name) "(SELECT id AS wanted FROM " name " LIMIT $4 + (SELECT count(*) FROM hits))"
 
 // What check_quotations asks, with Digest::of spelled out, so that it needs no second round trip.
 #define MAY_QUOTE                                                                                 \
@@ -103,11 +129,10 @@ constexpr std::string_view find_at_once =
     "WITH RECURSIVE likely AS (" HITS_OF("$1") "), "
     "hits AS (SELECT * FROM likely UNION " HITS_OF("$2")
     " WHERE NOT EXISTS (SELECT FROM likely WHERE settled = 1)), "
-    "line AS (SELECT id, parent FROM hits UNION SELECT above.* FROM line, LATERAL "
-    "(SELECT id, parent FROM nowline_ledger WHERE id = line.parent OFFSET 0) above) "
+    LINE_OF("solid_line", "solid") ", " LINE_OF("loose_line", "NOT solid") " "
     "SELECT entry.*, CASE WHEN row_number() OVER (PARTITION BY entry.setup) = 1 THEN "
     "(SELECT s.setup FROM nowline_setups s WHERE s.digest = entry.setup) END, " MAY_QUOTE
-    " FROM (SELECT id AS wanted FROM line LIMIT $4 + (SELECT count(*) FROM hits)) ids, LATERAL "
+    " FROM (" ENOUGH_OF("solid_line") " UNION " ENOUGH_OF("loose_line") ") ids, LATERAL "
     "(SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = wanted OFFSET 0) entry";
 
 Found find_on_server(Connection& connection, const Lookup& lookup) {
@@ -120,17 +145,17 @@ Found find_on_server(Connection& connection, const Lookup& lookup) {
     return '{' + list + '}';
   };
   Found found;
-  connection.run(
-      find_at_once,
-      {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
-       std::int64_t{Probe::few}, lookup.ancestors, std::int64_t{lookup.may_read_passages ? 1 : 0}},
-      [&found](const Row& row) {
-        Entry& entry = found.entries.emplace_back(entry_in(row));
-        found.setups[entry.setup] += row.bytes(13);
-        if (!row.bytes(14).empty()) {
-          entry.may_quote = row.integer(14) == 1;
-        }
-      });
+  connection.run(find_at_once,
+                 {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
+                  std::int64_t{Probe::few}, lookup.ancestors,
+                  std::int64_t{lookup.may_read_passages ? 1 : 0}, std::int64_t{key_end::previous}},
+                 [&found](const Row& row) {
+                   Entry& entry = found.entries.emplace_back(entry_in(row));
+                   found.setups[entry.setup] += row.bytes(13);
+                   if (!row.bytes(14).empty()) {
+                     entry.may_quote = row.integer(14) == 1;
+                   }
+                 });
   return found;
 }
 

@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "audit/record.hpp"
+#include "conversation/keys.hpp"
 #include "store/variable_table.hpp"
 #include "stores.hpp"
 
@@ -114,6 +115,20 @@ TEST_P(StoreContract, AncestorsFollowOneBranch) {
   EXPECT_THAT(with_key(*store, "d", 1), UnorderedElementsAre(has_note("leaf"), has_note("right")));
   EXPECT_THAT(store->ancestors(with_key(*store, "d").at(0).id, 2),
               ElementsAre(has_note("leaf"), has_note("right")));
+}
+
+TEST_P(StoreContract, OtherConversationsDoNotCrowdOutTheAncestorsOfASolidHit) {
+  const std::string turn(conversation::key_end::turn, 't');
+  Batch batch{.entries = {entry("a", "first"), entry("b", "second", "a"),
+                          entry(turn + "ours", "third", "b")}};
+  for (const std::string other : {"1", "2", "3", "4"}) {
+    batch.entries.push_back(entry("c" + other, "foreign"));
+    batch.entries.push_back(entry(turn + "thei" + other, "foreign", "c" + other));
+  }
+  write(batch);
+
+  EXPECT_THAT(find(*store, {.others = {{turn + "ours", turn.size()}}, .ancestors = 2}).entries,
+              testing::Contains(has_note("first")));
 }
 
 TEST_P(StoreContract, ABatchThatIsStoredTwiceCountsOnce) {
