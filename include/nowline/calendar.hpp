@@ -28,7 +28,7 @@ struct BusinessCalendar {
 /// see each other's additions.
 ///
 ///   Calendars calendars;
-///   calendars.add_file("cn-2027.toml");
+///   calendars.add_file("cn-2028.toml");
 ///   calendars.find("CN")->is_business_day(Date::parse("2026-02-14"));  // true: a make-up day
 class Calendars {
  public:

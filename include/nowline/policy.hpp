@@ -39,6 +39,9 @@ class Terms {
 /// Which "Friday" or "March 5" is meant when the words do not say.
 enum class Prefer { none, past, future };
 
+/// Whose seasons are meant.
+enum class Hemisphere { of_zone, north, south };
+
 /// The days that each vague word covers, today included.
 struct VagueWindows {
   int recent = 30;
@@ -69,6 +72,9 @@ struct Policy {
   Terms terms;
   /// A text with more is refused, since each takes over a kilobyte. 0 is no limit.
   std::size_t most_expressions = 0;
+  /// Whether "the last 7 days" end yesterday, as they do for data that is loaded overnight.
+  bool windows_end_yesterday = false;
+  Hemisphere hemisphere = Hemisphere::of_zone;
 };
 
 }  // namespace nowline

@@ -49,6 +49,18 @@ struct DurationPart {
   std::string_view unit;
 };
 
+/// When a recurrence comes round.
+struct Schedule {
+  /// An RFC 5545 rule, which starts with the first of `next`.
+  std::string rrule;
+  /// Five standard fields. Empty if they cannot say it, or if no time of day was given.
+  std::string cron;
+  /// The zone of the rule's hours, if the words name one.
+  std::string zone;
+  /// Empty if the words do not say which day, as in "weekly".
+  std::vector<Reading> next;
+};
+
 /// What an expression means, or why we will not say.
 struct Resolution {
   Status status = Status::unsupported;
@@ -77,6 +89,9 @@ struct Resolution {
   std::optional<Date> misnamed_date;
   /// Whether it is invalid because the calendar has no such day, as with February 30.
   bool no_such_day = false;
+
+  /// For a recurrence that says when, and not only how often.
+  std::optional<Schedule> schedule;
 
   bool used(std::string_view policy) const;
 };

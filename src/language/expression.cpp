@@ -37,6 +37,9 @@ struct ShapeOf {
     return picked_from(node.parent, one_day ? Unit::day : Unit::ten_days);
   }
   Shape operator()(const node::Holiday& node) const { return picked_from(node.parent, Unit::day); }
+  Shape operator()(const node::Season& node) const {
+    return picked_from(node.parent, Unit::quarter);
+  }
   Shape operator()(const node::Lunar& node) const {
     return picked_from(node.parent, node.day == 0 ? Unit::ten_days : Unit::day);
   }
@@ -73,7 +76,8 @@ std::string_view name_of(Convention convention) {
        "vague_window", "business_calendar", "current_period",  "next_occurrence", "period_edge",
        "period_part",  "week_of_period",    "whole_periods",   "half_month",      "two_digit_year",
        "century",      "fiscal_year",       "holiday_region",  "implied_anchor",  "implied_day",
-       "clock_24h",    "day_part",          "comparison"});
+       "clock_24h",    "day_part",          "season",          "sale_period",     "direction",
+       "comparison"});
   static_assert(names.size() == static_cast<std::size_t>(Convention::comparison) + 1);
   return names.at(static_cast<std::size_t>(convention));
 }

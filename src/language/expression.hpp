@@ -48,6 +48,9 @@ enum class Convention {
   implied_day,
   clock_24h,
   day_part,
+  season,
+  sale_period,
+  direction,
   comparison,
 };
 
@@ -66,12 +69,15 @@ struct Amount {
   double up_to = 0;
   /// "A few days", 一个多月.
   bool inexact = false;
+  /// "3 full months", 4个自然周.
+  bool in_whole_periods = false;
 
   static Amount of(double count, Unit unit) { return {.parts = {{{count, unit}}}, .size = 1}; }
 
   bool append(Part part);
   Unit largest() const { return parts.front().unit; }
   Unit smallest() const { return parts.at(size - 1).unit; }
+  bool is_exactly_in(Unit unit) const { return size == 1 && largest() == unit && up_to == 0; }
   bool is_one(Unit unit) const { return size == 1 && parts[0].count == 1 && largest() == unit; }
 };
 
@@ -119,6 +125,21 @@ struct TimeOfDay {
   /// The zones that the text's zone could be, with commas between. Or its offset in minutes.
   std::string_view zones;
   std::optional<int> utc_offset;
+};
+
+/// Which days a recurrence falls on. Each set has a bit for each member, by its number.
+struct Repetition {
+  /// Missing if the words say only how often, or more than a rule can.
+  std::optional<Unit> period;
+  int interval = 1;
+  std::uint32_t months = 0;
+  /// Bit 0 is the month's last day.
+  std::uint32_t month_days = 0;
+  std::uint32_t weekdays = 0;
+  /// Which of the month's such weekdays, negative from its end, or 0 for all.
+  int position = 0;
+  bool on_business_days = false;
+  DayPart part = DayPart::none;
 };
 
 namespace node {
@@ -192,10 +213,18 @@ struct Occurrence {
   NodeId from = NodeId::none;
 };
 
-/// The official days off around a holiday, or only its long weekend.
+/// The days around a holiday.
 struct Break {
+  enum class Kind { days_off, long_weekend, sale };
+
   NodeId holiday;
-  bool weekend_only = false;
+  Kind kind = Kind::days_off;
+};
+
+/// From 0 for spring.
+struct Season {
+  int index = 0;
+  NodeId parent;
 };
 
 /// An amount after `base` (or now), or before it.
@@ -278,6 +307,7 @@ struct Duration {
 
 struct Recurrence {
   Unit unit = Unit::day;
+  Repetition repetition;
 };
 
 /// Another mention's window, `offset` units away or in `year`. With no unit, the window before it.
@@ -292,6 +322,8 @@ struct Refusal {
   std::string_view reason;
   Unit unit = Unit::day;
   Status status = Status::unsupported;
+  /// What they name once it is known which earlier time they count from. That stands in for today.
+  NodeId from_earlier = NodeId::none;
 };
 
 }  // namespace node
@@ -301,7 +333,7 @@ using Node = std::variant<node::Now, node::Unstated, node::Relative, node::Year,
                           node::Occurrence, node::Break, node::Shift, node::Window, node::Between,
                           node::Open, node::Timed, node::OnWeekday, node::Either, node::Assumed,
                           node::ByDateOrder, node::Vague, node::Term, node::Cycle, node::Duration,
-                          node::Recurrence, node::Compared, node::Refusal>;
+                          node::Recurrence, node::Compared, node::Refusal, node::Season>;
 
 /// What can be told about a node without evaluating it.
 struct Shape {

@@ -1,12 +1,9 @@
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "language/evaluate/evaluate.hpp"
 #include "language/grammar/finder.hpp"
 #include "language/language.hpp"
 #include "language/vocabulary.hpp"
-#include "nowline/error.hpp"
 #include "nowline/language.hpp"
 #include "text/text.hpp"
 
@@ -23,11 +20,6 @@ struct Located {
   Span bytes;
   bool needs_neighbours = false;
 };
-
-const Lexicon* lexicon_of(const Policy& policy) {
-  const Vocabulary* vocabulary = policy.terms.vocabulary();
-  return vocabulary != nullptr ? &vocabulary->lexicon : nullptr;
-}
 
 Located locate(Finder& finder, const Found& found, std::string_view text,
                const TimeContext& context, const Policy& policy) {
@@ -128,11 +120,7 @@ std::vector<Located> locate_all(std::string_view text, const TimeContext& contex
           located.evaluation.resolution.status != Status::invalid) {
         all.push_back(std::move(located));
       }
-      if (policy.most_expressions != 0 && all.size() > policy.most_expressions) {
-        throw Error(ErrorCode::limit_exceeded,
-                    fmt::format("The text has more than {} time expressions. Send it in parts.",
-                                policy.most_expressions));
-      }
+      require_few_enough(all.size(), policy);
     }
   }
 

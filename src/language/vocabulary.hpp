@@ -6,6 +6,7 @@
 
 #include "language/expression.hpp"
 #include "language/lexer/lexicon.hpp"
+#include "nowline/policy.hpp"
 
 namespace nowline::language {
 
@@ -21,5 +22,11 @@ struct Vocabulary {
   Lexicon lexicon;
   std::vector<Definition> definitions;
 };
+
+/// Null if the policy has no terms.
+inline const Lexicon* lexicon_of(const Policy& policy) {
+  const Vocabulary* vocabulary = policy.terms.vocabulary();
+  return vocabulary != nullptr ? &vocabulary->lexicon : nullptr;
+}
 
 }  // namespace nowline::language

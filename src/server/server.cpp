@@ -13,6 +13,7 @@
 #include <poll.h>
 #include <sys/resource.h>
 
+#include "language/evaluate/workdays.hpp"
 #include "nowline/error.hpp"
 #include "server/session.hpp"
 #include "text/text.hpp"
@@ -80,6 +81,7 @@ class Loop {
       cancel_for_departed_clients();
       pool_.drop_expired(now);
       apply_retention();
+      warn_of_calendars_daily();
       if (!shared_.draining || !sessions_.empty()) {
         schedule_round();
       }
@@ -97,6 +99,22 @@ class Loop {
           shared.log.write(Log::Level::error, "retention_failed", {{"message", failure}});
         }
       });
+    }
+  }
+
+  void warn_of_calendars_daily() {
+    const Date today =
+        Zone::utc().at(shared_.settings.now.value_or(shared_.service.clock.now())).date;
+    if (shared_.calendars_checked.exchange(today) == today) {
+      return;
+    }
+    for (const auto& [region, uncovered] :
+         language::calendars_ending(shared_.settings.policy, today)) {
+      shared_.log.write(
+          Log::Level::warning, "calendar_ends",
+          {{"message", fmt::format("The {} calendar has no business days from {}. Upgrade nowline, "
+                                   "or add that year with --calendar.",
+                                   region, uncovered.iso())}});
     }
   }
 

@@ -46,6 +46,7 @@ struct Shared {
   std::atomic<bool> draining = false;
   std::atomic<bool> warned_of_clock = false;
   std::atomic<bool> warned_of_stale_today = false;
+  std::atomic<Date> calendars_checked;
 };
 
 /// A request that nowline itself answers with an error.

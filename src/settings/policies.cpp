@@ -63,6 +63,19 @@ const std::vector<PolicySetting>& policy_settings() {
          policy.fiscal_year_named_by_start = one_of(value, {"end", "start"}) == 1;
        },
        [](const Policy& policy) { return policy.fiscal_year_named_by_start ? "start" : "end"; }},
+      {"window_end", "The last day of \"the last 7 days\" and 近7天: today or yesterday [today]",
+       [](Policy& policy, std::string_view value) {
+         policy.windows_end_yesterday = one_of(value, {"today", "yesterday"}) == 1;
+       },
+       [](const Policy& policy) { return policy.windows_end_yesterday ? "yesterday" : "today"; }},
+      {"hemisphere", "Whose seasons are meant: north, south or zone [zone]",
+       [](Policy& policy, std::string_view value) {
+         policy.hemisphere = Hemisphere(one_of(value, {"zone", "north", "south"}));
+       },
+       [](const Policy& policy) {
+         return std::array{"zone", "north", "south"}.at(
+             static_cast<std::size_t>(policy.hemisphere));
+       }},
       window("recent_days", "The days that \"recent\" and 最近 cover [30]", &VagueWindows::recent),
       window("latest_days", "The days that \"latest\" and 最新 cover [30]", &VagueWindows::latest),
       window("current_days", "The days that \"current\" and 当前 cover [1]",

@@ -48,6 +48,15 @@ Resolution of(const nowline::Resolution& resolution, const Zone& zone) {
   for (const auto& [basis, reading] : resolution.comparisons) {
     shape.comparisons.push_back({of(reading, zone), std::string(basis)});
   }
+  if (const auto& schedule = resolution.schedule) {
+    shape.rrule = schedule->rrule;
+    shape.cron = schedule->cron;
+    shape.rule_zone = schedule->zone;
+    for (const auto& [kind, grain, range, instants] : schedule->next) {
+      shape.next.push_back(kind == Kind::instant ? zone.at(instants.from.value_or(Instant())).iso()
+                                                 : range.start.value_or(Date()).iso());
+    }
+  }
   if (resolution.status != Status::resolved) {
     shape.reason = resolution.reason;
   }

@@ -40,10 +40,15 @@ struct Meaning {
   json::IfAny<std::vector<ZonedTime>> possible_times;
   std::optional<json::Map<json::Raw<json::Type::number>>> duration;
   json::IfAny<std::vector<Comparison>> comparisons;
+  json::IfAny<std::string> rrule;
+  json::IfAny<std::string> cron;
+  json::IfAny<std::string> rule_zone;
+  /// Days, or times with their offsets.
+  json::IfAny<std::vector<std::string>> next;
   std::optional<std::string> reason;
   std::vector<std::string> policies;
   NOWLINE_FIELDS(status, text, kind, grain, range, instants, candidates, possible_times, duration,
-                 comparisons, reason, policies)
+                 comparisons, rrule, cron, rule_zone, next, reason, policies)
 
   std::optional<Reading> reading() const {
     return range ? std::optional<Reading>({*kind, *grain, *range, *instants}) : std::nullopt;

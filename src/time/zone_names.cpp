@@ -15,12 +15,15 @@ namespace {
 
 using Index = std::map<std::string, std::string>;
 
+std::string path_of(const std::string& file) {
+  const char* folder = std::getenv("TZDIR");
+  return std::string(folder != nullptr && *folder != '\0' ? folder : "/usr/share/zoneinfo") + '/' +
+         file;
+}
+
 // tzdata.zi has a line "Z NAME …" for each zone and "L TARGET NAME" for each other name.
 Index read_database() {
-  const char* folder = std::getenv("TZDIR");
-  const std::string path =
-      std::string(folder != nullptr && *folder != '\0' ? folder : "/usr/share/zoneinfo") +
-      "/tzdata.zi";
+  const std::string path = path_of("tzdata.zi");
   std::ifstream file(path);
   if (!file) {
     throw Error(ErrorCode::invalid_time_zone,
@@ -87,6 +90,22 @@ std::optional<std::string> suggestion(std::string_view name) {
     return std::string(zones[std::ranges::find(cities, *city) - cities.begin()]);
   }
   return std::nullopt;
+}
+
+const std::map<std::string, int, std::less<>>& latitudes() {
+  // A line of zone.tab is a country, coordinates such as -3352+15113, and a zone.
+  static const auto all = [] {
+    std::map<std::string, int, std::less<>> read;
+    std::ifstream file(path_of("zone.tab"));
+    for (std::string line; std::getline(file, line);) {
+      if (const auto fields = text::split(line, '\t'); fields.size() > 2 && line[0] != '#') {
+        const auto degrees = static_cast<int>(text::integer(fields[1].substr(1, 2)).value_or(0));
+        read.emplace(fields[2], fields[1].starts_with('-') ? -degrees : degrees);
+      }
+    }
+    return read;
+  }();
+  return all;
 }
 
 }  // namespace nowline::zone_names

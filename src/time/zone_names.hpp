@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,5 +17,8 @@ std::vector<std::string> meanings_of(std::string_view abbreviation);
 
 /// The zone probably meant by a misspelt name or a bare city.
 std::optional<std::string> suggestion(std::string_view name);
+
+/// The latitude of each zone's main city, in whole degrees. UTC and the like have none.
+const std::map<std::string, int, std::less<>>& latitudes();
 
 }  // namespace nowline::zone_names

@@ -69,6 +69,34 @@ RC_GTEST_PROP(Scan, AgreesWithResolve, ()) {
   RC_ASSERT(mentions[0].bytes.end == before.size() + phrase.size());
 }
 
+// Words that no lexicon has, in places where a word changes which time is meant.
+RC_GTEST_PROP(Scan, NeverResolvesAFragment, ()) {
+  const TimeContext context = any_context();
+  const std::string unknown =
+      any_of(Words{"zor", "quib", "fen", "blan"}) + any_of(Words{"ding", "ary", "ish", "ular"});
+  const std::string year =
+      any_of(Words{"last year", "next year", std::to_string(any_between(1990, 2040))});
+  const std::string day = any_of(Words{"March 5", "the first Monday", "June"});
+  const std::string unit = any_of(Words{"day", "week", "weeks", "month", "Friday"});
+  const auto [text, known] = any_of(std::vector<std::pair<std::string, std::string>>{
+      {fmt::format("the {} {} of {}", unknown, unit, year), year},
+      {fmt::format("{} of the {} year", day, unknown), day},
+      {fmt::format("{} days before the {} of {}", any_between(2, 9), unknown, "the king"), "days"},
+      {fmt::format("the Friday after the {}", unknown), "Friday"},
+      {fmt::format("day {} of {}", any_between(32, 365), year), year},
+      {fmt::format("{} {}", any_of(Words{"Ramadan", "Diwali", "Passover"}), year), year},
+      {fmt::format("{}年{}", any_between(1990, 2040), any_of(Words{"斋月", "开斋节"})), "年"},
+      {any_of(Words{"发布", "验收", "开学"}) + "后的第一个周五", "周五"}});
+  RC_LOG() << text;
+
+  RC_ASSERT(resolve(text, context).status != Status::resolved);
+  const std::size_t inside = text.find(known);
+  for (const Mention& mention : scan(text, context)) {
+    const bool holds_it = mention.bytes.begin <= inside && inside < mention.bytes.end;
+    RC_ASSERT(!holds_it || (!mention.reading && mention.candidates.empty()));
+  }
+}
+
 RC_GTEST_PROP(Date, ReadsBackAsItWasWritten, ()) {
   const Date date = any_date(1000, 9999);
   const int year = date.year();

@@ -22,6 +22,8 @@ from program import operation
 
 RECORDED = Path(__file__).with_name("recorded")
 RECORDING = "RECORD_RELEASE" in os.environ
+# The release refused to date a season. These now have a result, which tests/language checks.
+NO_LONGER_REFUSED = {"resolve 8", "next summer"}
 
 
 def differences(recorded, actual, path=""):
@@ -61,7 +63,9 @@ def assert_kept(name, cases, record=RECORDING):
             json.dumps(case, ensure_ascii=False, separators=(",", ":")) for case in cases.items()
         )
         save(name, "".join(f"{line}\n" for line in lines).encode())
-    broken = list(differences(dict(map(json.loads, load(name).splitlines())), cases))
+    recorded = dict(map(json.loads, load(name).splitlines()))
+    kept = {label: case for label, case in recorded.items() if label not in NO_LONGER_REFUSED}
+    broken = list(differences(kept, cases))
     assert not broken, "\n".join(broken)
 
 

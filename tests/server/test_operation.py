@@ -154,3 +154,14 @@ def test_a_bad_setting_stops_the_server_with_advice(arguments, advice):
 
     assert done.returncode == 2
     assert advice in done.stderr
+
+
+def test_a_calendar_that_is_about_to_end_is_warned_of_once(serve):
+    lasting = serve("--now", "2027-12-10T09:00:00+08:00", "--region", "US")
+    ending = serve("--now", "2027-12-10T09:00:00+08:00", "--region", "CN")
+
+    eventually(lambda: ending.events("calendar_ends"))
+
+    (warning,) = ending.events("calendar_ends")
+    assert "2028-01-01" in warning["message"]
+    assert not lasting.events("calendar_ends")

@@ -141,6 +141,10 @@ export interface Mention {
   possibleTimes?: Array<Date>;
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
+  rrule?: string;
+  cron?: string;
+  ruleZone?: string;
+  next?: Array<string>;
   reason?: string;
   policies: Array<string>;
   span: Array<number>;
@@ -173,6 +177,10 @@ export interface Resolution {
   possibleTimes?: Array<Date>;
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
+  rrule?: string;
+  cron?: string;
+  ruleZone?: string;
+  next?: Array<string>;
   reason?: string;
   policies: Array<string>;
   span?: Array<number>;
@@ -226,6 +234,10 @@ export interface ResolveResult {
   possibleTimes?: Array<Date>;
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
+  rrule?: string;
+  cron?: string;
+  ruleZone?: string;
+  next?: Array<string>;
   reason?: string;
   policies: Array<string>;
   span?: Array<number>;
@@ -260,6 +272,10 @@ export interface ConvertResult {
   possibleTimes?: Array<Date>;
   duration?: Record<string, number>;
   comparisons?: Array<Comparison>;
+  rrule?: string;
+  cron?: string;
+  ruleZone?: string;
+  next?: Array<string>;
   reason?: string;
   policies: Array<string>;
   span?: Array<number>;

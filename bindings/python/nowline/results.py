@@ -167,6 +167,10 @@ class Mention(Record):
     possible_times: list[datetime] | None
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
+    rrule: str | None
+    cron: str | None
+    rule_zone: str | None
+    next: list[str] | None
     reason: str | None
     policies: list[str]
     span: list[int]
@@ -192,6 +196,10 @@ class Resolution(Record):
     possible_times: list[datetime] | None
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
+    rrule: str | None
+    cron: str | None
+    rule_zone: str | None
+    next: list[str] | None
     reason: str | None
     policies: list[str]
     span: list[int] | None
@@ -243,6 +251,10 @@ class ResolveResult(Record):
     possible_times: list[datetime] | None
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
+    rrule: str | None
+    cron: str | None
+    rule_zone: str | None
+    next: list[str] | None
     reason: str | None
     policies: list[str]
     span: list[int] | None
@@ -277,6 +289,10 @@ class ConvertResult(Record):
     possible_times: list[datetime] | None
     duration: dict[str, float] | None
     comparisons: list[Comparison] | None
+    rrule: str | None
+    cron: str | None
+    rule_zone: str | None
+    next: list[str] | None
     reason: str | None
     policies: list[str]
     span: list[int] | None

@@ -64,6 +64,16 @@ std::optional<Clock> read_spoken_clock(Cursor& at) {
     return std::nullopt;
   }
   Clock clock{{.hour = *hour, .minute = minutes_first.value_or(0)}, minutes_first.has_value()};
+  // 15h30, which after "for" or "in" is a length.
+  if (at.peek().is_joined(Tag::abbreviation) && at.sees_unit(Unit::hour) && at.peek(1).joined &&
+      at.peek(1).digits == 2 && !at.sees(Tag::over, -2) && !at.sees(Tag::unit, 2) &&
+      !(at.peek(2).joined && at.peek(2).is_letters())) {
+    at = at.ahead(2);
+    return Clock{{.hour = *hour,
+                  .minute = static_cast<int>(at.previous().number),
+                  .form = ClockTime::Form::twenty_four_hour},
+                 true};
+  }
   if (in_digits && at.peek().is_joined(Tag::dot) && at.peek(1).joined && at.peek(1).digits == 2) {
     clock.time.minute = static_cast<int>(at.peek(1).number);
     at = at.ahead(2);

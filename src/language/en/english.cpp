@@ -18,7 +18,7 @@ Match simple_point(Cursor at) {
       written_date,
       needing<period, Tag::unit, Tag::weekday, Tag::shift, Tag::rolling, Tag::portion, Tag::half,
               Tag::edge_of, Tag::to_date, Tag::season>,
-      needing<offset, Tag::unit, Tag::weekday, Tag::day_part>,
+      needing<offset, Tag::unit, Tag::weekday, Tag::day_part, Tag::on_days>,
       opened_by<every_period, Tag::every, Tag::recurring>);
 }
 
@@ -32,6 +32,13 @@ Match with_container(Cursor at, Match inner) {
                          (at.sees(Tag::dash) || at.sees(Tag::slash) || at.sees(Tag::dot));
   const bool comma = cycle == Unit::year && at.skip(Tag::comma);
   const bool of = at.skip(Tag::of) || at.skip_if(separator) || (!comma && at.skip(Tag::in));
+
+  // "March in 2 years", "June three years ago".
+  if (const Match count = point(at.ahead(at.sees(Tag::in, -1) ? -1 : 0))) {
+    if (const auto placed = in_period_reached(at, inner.node, count.node)) {
+      return at.after(count).match(*placed);
+    }
+  }
 
   Cursor end = at;
   const bool own = of && at.sees(Tag::the) && at.sees_unit(*cycle, 1) && !at.sees(Tag::of, 2) &&
@@ -57,7 +64,8 @@ Match with_container(Cursor at, Match inner) {
 // A period and then a date in it: "2026 Q1", "next week on Friday", "last year's Christmas".
 Match with_inner(Cursor at, Match outer) {
   const Shape shape = at.shape(outer);
-  if (shape.unit < Unit::week || shape.unit == Unit::ten_days) {
+  if ((shape.unit < Unit::week && at.tree().get<node::Shift>(outer.node) == nullptr) ||
+      shape.unit == Unit::ten_days) {
     return outer;
   }
   const bool separated = at.skip_if(at.peek().joined && at.peek(1).joined &&
@@ -66,6 +74,10 @@ Match with_inner(Cursor at, Match outer) {
   at.skip_if(!linked && shape.unit == Unit::year && at.sees(Tag::comma) && at.sees(Tag::month, 1));
   const Token& first = at.peek();
   const Match inner = first.is_han() ? Match() : at.read(point);
+  if (const auto placed =
+          inner && linked ? in_period_reached(at, inner.node, outer.node) : std::nullopt) {
+    return at.match(*placed);  // "Two years ago in June".
+  }
   if (!inner || !at.tree().fits(inner.node, outer.node)) {
     return outer;
   }
@@ -84,7 +96,7 @@ Match with_break(Cursor at, Match day) {
       !weekend) {
     return day;
   }
-  return at.ahead(1).match(node::Break{day.node, true});
+  return at.ahead(1).match(node::Break{day.node, node::Break::Kind::long_weekend});
 }
 
 Match english_point(Cursor at) {

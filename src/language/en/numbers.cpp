@@ -68,6 +68,7 @@ bool read_part(Cursor& at, Amount& amount) {
     return false;
   }
   next.skip_joined(Tag::dash);
+  const auto whole_from = next.take<Unit>(Tag::complete);
   next.skip(Tag::whole);
 
   const Token& word = next.peek();
@@ -81,6 +82,7 @@ bool read_part(Cursor& at, Amount& amount) {
   *count += skip_and_a_half(next) ? 0.5 : 0;
   const int times = word.is(Tag::times) ? word.value(Tag::times) : 1;
   extended.up_to *= times;
+  extended.in_whole_periods = whole_from && *unit >= *whole_from;
   if (!extended.append({*count * times, *unit})) {
     return false;
   }

@@ -31,6 +31,10 @@ Match counted_from(Cursor at, const Amount& amount, int direction) {
   if (base && !at.after(base).sees(Tag::possessive)) {
     return at.after(base).match(node::Shift{amount, direction, base.node});
   }
+  if ((at.sees(Tag::anaphor) || at.sees(Tag::pronoun) || at.sees(Tag::then)) &&
+      clause_ends(at.ahead(1))) {
+    return at.ahead(1).match(from_earlier(at, at.add(node::Shift{amount, direction})));
+  }
   // "Three days from Paris" is a distance, and "2 years since" a duration.
   const bool event = !word.is(Tag::from) || at.sees(Tag::determiner) || at.peek().is_unknown();
   return event && !clause_ends(at) ? at.match(node::Refusal{refusals::unknown_event}) : Match();
@@ -149,9 +153,16 @@ Match adjacent(Cursor at) {
   if (!base || word.is(Tag::plural) || at.after(base).sees(Tag::possessive)) {
     // "Friday after lunch" and "Friday after 3pm" are still Friday.
     const bool event = article || word.is(Tag::plural) || (weekday && at.sees(Tag::determiner));
-    return event ? at.match(node::Refusal{
-                       clause_ends(at) ? refusals::earlier_time : refusals::unknown_event, *unit})
-                 : Match();
+    // "The day after that", "the week before it", "the day before at 3pm".
+    const bool pronoun =
+        (at.sees(Tag::anaphor) || at.sees(Tag::pronoun)) && clause_ends(at.ahead(1));
+    if (!event || word.is(Tag::plural) || !(clause_ends(at) || pronoun || at.sees(Tag::at))) {
+      return event ? at.match(node::Refusal{refusals::unknown_event, *unit}) : Match();
+    }
+    at.skip_if(pronoun);
+    return at.match(from_earlier(
+        at, weekday ? at.add(node::Occurrence{weekday_of_week(at, *weekday), direction * steps})
+                    : at.add(node::Relative{*unit, direction * steps})));
   }
 
   at = at.after(base);
@@ -170,6 +181,21 @@ Match adjacent(Cursor at) {
   }
   const NodeId edge = at.add(node::Shift{Amount::of(0, Unit::day), direction, base.node});
   return at.match(node::Relative{*unit, direction * steps, edge});
+}
+
+// "Two Fridays from now", "3 Mondays ago".
+Match counted_weekdays(Cursor at) {
+  const double count = read_cardinal(at).value_or(0);
+  const int weekday = at.sees(Tag::plural) ? at.take(Tag::on_days).value_or(0) : 0;
+  const bool from_now =
+      at.sees(Tag::from) && (at.sees(Tag::now, 1) || at.peek(1).means(Tag::day_offset, 0));
+  if (count < 1 || count > 100 || weekday < 1 || weekday > 7 ||
+      (!from_now && (!at.sees(Tag::offset) || at.sees(Tag::following)))) {
+    return {};
+  }
+  const int steps = static_cast<int>(count) * (from_now ? 1 : at.peek().value(Tag::offset));
+  return at.ahead(from_now ? 2 : 1)
+      .match(node::Occurrence{weekday_of_week(at, Weekday(weekday)), steps});
 }
 
 // "Past 7 days", "the next two weeks", "over the last month", "the 3 coming months".
@@ -254,7 +280,7 @@ Match offset(Cursor at) {
   return longest(at, needing<beyond_or_within, Tag::limit>,
                  needing<shift, Tag::in, Tag::offset, Tag::relation, Tag::on>,
                  needing<adjacent, Tag::relation>, needing<rolling_window, Tag::rolling>,
-                 opened_by<deadline, Tag::within>,
+                 opened_by<deadline, Tag::within>, needing<counted_weekdays, Tag::on_days>,
                  needing<stretch, Tag::starting, Tag::ending, Tag::from>);
 }
 

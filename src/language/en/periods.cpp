@@ -71,7 +71,7 @@ Match relative_period(Cursor at) {
     return at.match(node::Shift{Amount::of(std::abs(*direction), *unit), *direction < 0 ? -1 : 1});
   }
   if (*unit == Unit::day && *direction != 0) {
-    return at.match(node::Refusal{refusals::earlier_time},
+    return at.match(from_earlier(at, today(at, *direction)),
                     certain_if(article && !word.is(Tag::final)));
   }
   if (*unit == Unit::weekend && word.is(Tag::coming)) {
@@ -101,7 +101,8 @@ Match shifted_date(Cursor at) {
                                 ? certain_if(clause_ends(at) && direction != 0)
                                 : std::max(date.evidence, Evidence::likely);
   const NodeId nearest = at.add(node::Occurrence{date.node, direction});
-  if (direction == 0 || at.shape(date).is_day() || !word.is(Tag::shift) || word.is(Tag::coming)) {
+  if (direction == 0 || at.shape(date).is_day() || !word.is(Tag::shift) || word.is(Tag::coming) ||
+      first.is(Tag::season)) {
     return at.match(nearest, evidence);
   }
   const NodeId in_year =
@@ -111,16 +112,29 @@ Match shifted_date(Cursor at) {
       evidence);
 }
 
-// "That Friday", "that year", "summer": about time, but with no date to give.
-Match undated(Cursor at) {
-  if (at.sees(Tag::season, at.sees(Tag::shift) ? 1 : 0)) {
-    const bool shifted = at.skip(Tag::shift);
-    at.advance();
-    at.skip_if(at.sees(Tag::of) && at.peek(1).digits == 4);
-    const bool dated = at.skip_if(at.peek().digits == 4);
-    return at.match(node::Refusal{refusals::season, Unit::quarter}, certain_if(shifted || dated));
+// "Summer", "this semester".
+Match season(Cursor at) {
+  const bool shifted =
+      at.sees(Tag::season, 1) && at.peek(1).value(Tag::season) < 0 && at.skip(Tag::shift);
+  at.skip(Tag::the);
+  const Token& word = at.peek();
+  const bool cued = word.capital || at.sees(Tag::preposition, -1) || at.sees(Tag::the, -1) ||
+                    at.sees(Tag::shift, -1) || at.sees(Tag::rolling, -1) || at.peek(1).digits == 4;
+  // "Prices fall next year", "the Winter Olympics".
+  if (!at.skip(Tag::season) || (word.is(Tag::weak) && !cued) ||
+      (at.peek().is_unknown() && at.peek().capital)) {
+    return {};
   }
+  if (word.value(Tag::season) >= 0) {
+    return at.match(season_of(at, word), Evidence::doubtful);
+  }
+  at.skip_if(at.sees(Tag::of) && at.peek(1).digits == 4);
+  const bool dated = at.skip_if(at.peek().digits == 4);
+  return at.match(season_of(at, word), certain_if(shifted || dated));
+}
 
+// "That Friday", "the same year".
+Match referring_back(Cursor at) {
   at.skip_if(at.sees(Tag::the) && at.sees(Tag::same, 1));
   const bool cued =
       at.sees(Tag::preposition, -1) || at.sees(Tag::key, -1) || at.sees(Tag::digits, -1);
@@ -128,8 +142,30 @@ Match undated(Cursor at) {
     return {};
   }
   // Not the "that" of "he said that Friday works".
-  const auto unit = cued && at.skip(Tag::weekday) ? Unit::day : read_period_unit(at);
-  return unit ? at.match(node::Refusal{refusals::earlier_time, *unit}) : Match();
+  if (const auto weekday = cued ? at.take<Weekday>(Tag::weekday) : std::nullopt) {
+    const NodeId week = at.add(node::Relative{Unit::week});
+    return at.match(from_earlier(at, at.add(node::Within{weekday_of_week(at, *weekday), week})));
+  }
+  const auto unit = read_period_unit(at);
+  return unit ? at.match(from_earlier(at, at.add(node::Relative{*unit}))) : Match();
+}
+
+// The word before the unit of "the closing weeks of 2018" picks a part, and we cannot say which.
+// But "the busiest week of 2018" is looked for in the whole year.
+Match unknown_part(Cursor at) {
+  const Token& word = at.previous();
+  const std::string_view before = at.parse().text.substr(0, word.end);
+  const std::string_view lead = before.substr(0, word.begin);
+  const bool picks = word.is_letters() && !before.ends_with("st") &&
+                     (lead.ends_with("the ") || lead.ends_with("The "));
+  const auto unit = at.skip(Tag::weekday) ? Unit::day : at.take<Unit>(Tag::unit);
+  if (!picks || unit < Unit::day || !at.skip(Tag::of)) {
+    return {};
+  }
+  const Match whole = at.read(container);
+  return whole && at.shape(whole).unit > *unit
+             ? at.match(node::Refusal{refusals::not_whole, *unit}, whole.evidence)
+             : Match();
 }
 
 // "The end of March", "mid-2026", "later this week", "the rest of the year".
@@ -212,8 +248,13 @@ std::optional<int> read_position(Cursor& at) {
     return -1;
   }
   const auto ordinal = read_ordinal(at);
-  if (ordinal && at.sees(Tag::to) && at.sees(Tag::final, 1)) {
-    at = at.ahead(2);
+  Cursor next = at;
+  next.skip_joined(Tag::dash);
+  next.skip_if(next.sees(Tag::to) || next.sees(Tag::from));
+  next.skip_joined(Tag::dash);
+  next.skip(Tag::the);
+  if (ordinal && next.skip(Tag::final)) {
+    at = next;
     return -*ordinal;
   }
   return ordinal;
@@ -226,12 +267,15 @@ Match nth_of(Cursor at) {
   if (!index) {
     return {};
   }
-  const double count = std::abs(*index) == 1 ? read_cardinal(at).value_or(1) : 1;
+  double count = std::abs(*index) == 1 ? read_cardinal(at).value_or(1) : 1;
   at.skip_joined(Tag::dash);
   at.skip(Tag::whole);
+  const bool is_fortnight = at.sees(Tag::times) && at.sees(Tag::unit);
+  count *= is_fortnight ? 14 : 1;
   const auto weekday = at.peek().is_letters() ? at.take<Weekday>(Tag::weekday) : std::nullopt;
-  const auto unit = weekday ? Unit::day : at.take<Unit>(Tag::unit);
-  if (unit < Unit::day || count < 1 || count > 1000 || (weekday && count != 1)) {
+  const auto unit = weekday || at.skip_if(is_fortnight) ? Unit::day : at.take<Unit>(Tag::unit);
+  if (unit < Unit::day || (is_fortnight && std::abs(*index) != 1) || count < 1 || count > 1000 ||
+      (weekday && count != 1)) {
     return {};
   }
   const auto numbered = [&](NodeId parent) -> Node {
@@ -295,7 +339,7 @@ Match period_around(Cursor at) {
                      "The date is not the first day of a week. Add its weekday or its year."});
   }
   if (*unit == Unit::weekend && at.sees(Tag::festival, -1)) {
-    return at.match(node::Break{inner.node, true});
+    return at.match(node::Break{inner.node, node::Break::Kind::long_weekend});
   }
   return at.match(node::Relative{*unit, 0, inner.node});
 }
@@ -309,7 +353,8 @@ Match period(Cursor at) {
                  needing<portion_of, Tag::portion, Tag::half>,
                  needing<own_edge, Tag::edge_of, Tag::to_date, Tag::portion>,
                  needing<period_around, Tag::of, Tag::starting, Tag::ending>,
-                 needing<undated, Tag::season, Tag::anaphor, Tag::same>);
+                 needing<season, Tag::season>, needing<referring_back, Tag::anaphor, Tag::same>,
+                 needing<unknown_part, Tag::of>);
 }
 
 }  // namespace nowline::language::en

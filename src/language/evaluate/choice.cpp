@@ -60,6 +60,9 @@ Outcome Evaluator::choose(NodeId id, Prefer prefer) {
     prefer = policy_.prefer;
   }
   if (prefer != Prefer::none) {
+    if (prefer == bearing_.direction) {
+      trace_.add(Convention::direction);
+    }
     return prefer == Prefer::future || is_now ? coming : gone;
   }
 
@@ -99,6 +102,9 @@ Outcome Evaluator::read(const node::Occurrence& node, Frame /*frame*/) {
     Outcome outcome = in_cycle_of(node.pattern, today());
     for (const int offset : {1, -1}) {
       const Outcome beside = in_cycle_of(node.pattern, today(), offset);
+      if (beside.has_dates() && days_away(beside, today()) == 0) {
+        return beside;  // "This winter", in January.
+      }
       // "This" looks ahead more readily than back: by February, "this Christmas" is the next.
       const int near = offset > 0 ? policy_.nearest_days : std::min(policy_.nearest_days, 31);
       if (beside.has_dates() && days_away(beside, today()) <= near) {

@@ -27,9 +27,10 @@ bool differ(const Outcome& one, const Outcome& other) {
 
 // One order holds for the whole expression, so that both ends of 5/1–5/7 are read alike.
 Outcome in_each_date_order(const Tree& tree, NodeId root, const TimeContext& context,
-                           const Policy& policy, Trace& trace, bool contrary) {
+                           const Policy& policy, const Bearing& bearing, Trace& trace,
+                           bool contrary) {
   const auto in_order = [&](DateOrder order) {
-    return Evaluator(tree, context, policy, trace, order, contrary).evaluate(root);
+    return Evaluator(tree, context, policy, bearing, trace, order, contrary).evaluate(root);
   };
   const auto usual = date_order_of(policy.locale);
   Outcome outcome = in_order(usual.value_or(DateOrder::month_first));
@@ -132,15 +133,20 @@ std::string_view basis_of(const node::Compared& compared) {
 
 }  // namespace
 
-Evaluation evaluate(const Tree& tree, NodeId root, const TimeContext& context,
-                    const Policy& policy) {
-  Trace trace;
-  Outcome outcome = in_each_date_order(tree, root, context, policy, trace, false);
-
+Evaluation evaluate(const Tree& tree, NodeId root, const TimeContext& context, const Policy& policy,
+                    const Bearing& bearing) {
   Evaluation evaluation;
+  Trace& trace = evaluation.trace;
+  Outcome outcome = in_each_date_order(tree, root, context, policy, bearing, trace, false);
+
   Resolution& resolution = evaluation.resolution;
   if (outcome.undated) {
     describe_undated(evaluation, *outcome.undated);
+    if (resolution.kind == Kind::recurrence) {
+      resolution.schedule =
+          Evaluator(tree, context, policy, bearing, trace, DateOrder::month_first, false)
+              .schedule(root);
+    }
     return evaluation;
   }
   resolution.relative = trace.read_now;
@@ -161,7 +167,7 @@ Evaluation evaluate(const Tree& tree, NodeId root, const TimeContext& context,
   resolution.status = outcome.extents.size() == 1 ? Status::resolved : Status::ambiguous;
   if (policy.strict && resolution.status == Status::resolved && needs_more_than_week_start(trace)) {
     refuse_strictly(resolution);
-    if (Outcome contrary = in_each_date_order(tree, root, context, policy, trace, true);
+    if (Outcome contrary = in_each_date_order(tree, root, context, policy, bearing, trace, true);
         contrary.has_dates()) {
       outcome.merge(std::move(contrary), "");
     }

@@ -1,5 +1,7 @@
 #include "language/evaluate/evaluator.hpp"
 
+#include <utility>
+
 #include "language/vocabulary.hpp"
 
 namespace nowline::language {
@@ -7,7 +9,10 @@ namespace {
 
 // The nodes that pick a time out of a period. The others only pass an unstated period down.
 bool picks(const Node& node) {
-  return std::holds_alternative<node::Unstated>(node) ||
+  const auto* days = std::get_if<node::Break>(&node);
+  return (days != nullptr && days->kind == node::Break::Kind::sale) ||
+         std::holds_alternative<node::Season>(node) ||
+         std::holds_alternative<node::Unstated>(node) ||
          std::holds_alternative<node::Numbered>(node) ||
          std::holds_alternative<node::WeekdayOf>(node) ||
          std::holds_alternative<node::Part>(node) || std::holds_alternative<node::Holiday>(node) ||
@@ -34,7 +39,18 @@ Outcome Evaluator::evaluate(NodeId id, Frame frame) {
 }
 
 Outcome Evaluator::evaluate_or_today(NodeId id, Frame frame) {
-  return id == NodeId::none ? Outcome::of(today()) : evaluate(id, frame);
+  if (id != NodeId::none) {
+    return evaluate(id, frame);
+  }
+  return origin_ != nullptr ? Outcome::of(*origin_) : Outcome::of(today());
+}
+
+Outcome Evaluator::from_earlier(NodeId id) {
+  trace_.read_now = true;
+  const Extent* outer = std::exchange(origin_, &bearing_.earlier.value());
+  Outcome outcome = evaluate(id);
+  origin_ = outer;
+  return outcome;
 }
 
 Date Evaluator::today() {
@@ -67,6 +83,14 @@ Outcome Evaluator::read(const node::Either& node, Frame frame) {
 }
 
 Outcome Evaluator::read(const node::Assumed& node, Frame frame) {
+  if (bearing_.earlier && (node.convention == Convention::implied_anchor ||
+                           node.convention == Convention::implied_day)) {
+    return from_earlier(node.base);
+  }
+  // "The following Monday" is the first one after the earlier time, in whichever week.
+  if (origin_ != nullptr && node.convention == Convention::weekday_of_week) {
+    return evaluate(node.otherwise);
+  }
   const bool usual = follow(node.convention) || node.otherwise == NodeId::none;
   return evaluate(usual ? node.base : node.otherwise, frame);
 }
@@ -86,14 +110,16 @@ Outcome Evaluator::read(const node::Vague& node, Frame /*frame*/) {
       std::array{windows.recent, windows.latest, windows.current, windows.upcoming, windows.soon}
           .at(static_cast<std::size_t>(node.word));
   const bool ahead = node.word == VagueWord::upcoming || node.word == VagueWord::soon;
+  const Date last =
+      today() - (node.word == VagueWord::recent && policy_.windows_end_yesterday ? 1 : 0);
   return Outcome::of(
-      ahead ? Period{today(), today() + (days - 1)} : Period{today() - (days - 1), today()},
-      Unit::day);
+      ahead ? Period{today(), today() + (days - 1)} : Period{last - (days - 1), last}, Unit::day);
 }
 
 Outcome Evaluator::read(const node::Term& node, Frame /*frame*/) {
   const Definition& term = policy_.terms.vocabulary()->definitions.at(node.index);
-  return Evaluator(term.tree, context_, policy_, trace_, order_, contrary_).evaluate(term.root);
+  return Evaluator(term.tree, context_, policy_, bearing_, trace_, order_, contrary_)
+      .evaluate(term.root);
 }
 
 Outcome Evaluator::read(const node::Cycle& node, Frame /*frame*/) {
@@ -103,6 +129,10 @@ Outcome Evaluator::read(const node::Cycle& node, Frame /*frame*/) {
 }
 
 Outcome Evaluator::read(const node::Refusal& node, Frame /*frame*/) {
+  if (node.from_earlier != NodeId::none && bearing_.earlier) {
+    return from_earlier(node.from_earlier);
+  }
+  trace_.needs_earlier = node.from_earlier != NodeId::none;
   return {.reason = std::string(node.reason), .refusal = node.status};
 }
 

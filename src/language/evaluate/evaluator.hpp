@@ -1,10 +1,9 @@
 #pragma once
 
-#include <bitset>
 #include <functional>
 #include <optional>
 
-#include "language/evaluate/outcome.hpp"
+#include "language/evaluate/evaluate.hpp"
 #include "language/evaluate/workdays.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
@@ -12,16 +11,6 @@
 namespace nowline::language {
 
 enum class DateOrder { month_first, day_first, year_first };
-
-/// What an evaluation depended on.
-struct Trace {
-  std::bitset<static_cast<std::size_t>(Convention::comparison) + 1> conventions;
-  bool read_now = false;
-  bool read_date_order = false;
-  bool read_festival = false;
-
-  void add(Convention convention) { conventions.set(static_cast<std::size_t>(convention)); }
-};
 
 /// Turns a tree into extents, under one context and policy. Its rules are in the files of this
 /// folder, by topic.
@@ -31,16 +20,20 @@ class Evaluator {
   using Frame = std::optional<Period>;
 
   /// With `contrary`, each convention takes its other reading, where it has one.
-  Evaluator(const Tree& tree, const TimeContext& context, const Policy& policy, Trace& trace,
-            DateOrder order, bool contrary)
+  Evaluator(const Tree& tree, const TimeContext& context, const Policy& policy,
+            const Bearing& bearing, Trace& trace, DateOrder order, bool contrary)
       : tree_(tree),
         context_(context),
         policy_(policy),
+        bearing_(bearing),
         trace_(trace),
         order_(order),
-        contrary_(contrary) {}
+        contrary_(contrary),
+        implied_preference_(bearing.direction) {}
 
   Outcome evaluate(NodeId id, Frame frame = {});
+  /// For a node that is a recurrence.
+  std::optional<Schedule> schedule(NodeId id);
 
  private:
   // evaluator.cpp
@@ -57,6 +50,7 @@ class Evaluator {
   Outcome read(const node::Recurrence& node, Frame frame);
   Outcome read(const node::Compared& node, Frame frame);
   Outcome evaluate_or_today(NodeId id, Frame frame = {});
+  Outcome from_earlier(NodeId id);
   Date today();
   Instant now();
   /// Notes that a convention decided something, and says whether to take its usual reading.
@@ -87,12 +81,14 @@ class Evaluator {
   Outcome read(const node::Break& node, Frame frame);
   Outcome nth_business_day(const node::Numbered& node, Period whole);
   Outcome business_days_from(Date date, int days);
+  Outcome read(const node::Season& node, Frame frame);
   Outcome by_calendar(const std::function<Outcome(const Workdays&)>& step);
 
   // offsets.cpp
   Outcome read(const node::Shift& node, Frame frame);
   Outcome read(const node::Window& node, Frame frame);
   Outcome shift(const Extent& base, const Amount& amount, int direction);
+  Outcome move(const Extent& base, const Amount& amount, int direction);
   Outcome window(const Extent& base, const Amount& amount, int direction);
 
   // ranges.cpp
@@ -107,14 +103,21 @@ class Evaluator {
   Outcome time_from(Date day, std::chrono::seconds start, const TimeOfDay& time, const Zone& zone);
   std::vector<std::chrono::seconds> readings_of(const ClockTime& clock, DayPart part, Date day);
 
+  // schedule.cpp
+  std::vector<Reading> next_of(const Repetition& rule, std::optional<std::chrono::seconds> time,
+                               const Zone& zone);
+
   const Tree& tree_;
   const TimeContext& context_;
   const Policy& policy_;
+  const Bearing& bearing_;
   Trace& trace_;
   DateOrder order_;
   bool contrary_;
-  /// Set while a bound such as "since" or "by" says which way to look.
-  Prefer implied_preference_ = Prefer::none;
+  /// Set while the clause, or a bound such as "since" or "by", says which way to look.
+  Prefer implied_preference_;
+  /// Set while an earlier time stands in for today.
+  const Extent* origin_ = nullptr;
   int steps_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "calendar/lunar.hpp"
 #include "language/evaluate/evaluator.hpp"
+#include "time/zone_names.hpp"
 
 namespace nowline::language {
 namespace {
@@ -102,9 +103,33 @@ Outcome Evaluator::read(const node::Lunar& node, Frame frame) {
   });
 }
 
+Outcome Evaluator::read(const node::Season& node, Frame frame) {
+  trace_.add(Convention::season);
+  bool is_south = policy_.hemisphere == Hemisphere::south;
+  if (policy_.hemisphere == Hemisphere::of_zone) {
+    constexpr int seasonless_degrees = 15;
+    const auto found = zone_names::latitudes().find(context_.zone().name());
+    if (found == zone_names::latitudes().end() || std::abs(found->second) < seasonless_degrees) {
+      return Outcome::unsupported(
+          "The zone does not say whose seasons are meant. Set hemisphere to north or south.");
+    }
+    is_south = found->second < 0;
+  }
+  return evaluate(node.parent, frame).then([&](const Extent& year) {
+    const Date first =
+        Date::first_of(year.days.first.year(), 3 + (node.index + (is_south ? 2 : 0)) % 4 * 3);
+    return Outcome::of({first, first.plus_months(3) - 1}, Unit::month);
+  });
+}
+
 Outcome Evaluator::read(const node::Break& node, Frame frame) {
   return evaluate(node.holiday, frame).then([&](const Extent& holiday) {
-    if (node.weekend_only) {
+    if (node.kind == node::Break::Kind::sale) {
+      trace_.add(Convention::sale_period);
+      return Outcome::of({holiday.days.first - (holiday.days.first.day() - 1), holiday.days.last},
+                         Unit::day);
+    }
+    if (node.kind == node::Break::Kind::long_weekend) {
       return Outcome::of(long_weekend(holiday.days.first), Unit::weekend);
     }
     return by_calendar([&](const Workdays& workdays) {

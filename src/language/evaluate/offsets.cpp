@@ -112,11 +112,38 @@ Outcome Evaluator::shift(const Extent& base, const Amount& amount, int direction
   });
 }
 
+// A year before March is a March, and an hour after 3 to 5pm is 4 to 6pm.
+Outcome Evaluator::move(const Extent& base, const Amount& amount, int direction) {
+  const Zone& zone = context_.zone();
+  const bool has_hours = base.from && base.until && base.unit < Unit::hour;
+  if (base.is_instant ||
+      (!has_hours && (base.days.length() == 1 || amount.largest() < base.unit))) {
+    return shift(base, amount, direction);
+  }
+  const auto end_at = [&](const std::optional<Instant>& instant, Date day) {
+    return shift(has_hours ? Extent::of_instant(instant.value_or(Instant()), Unit::minute, zone)
+                           : Extent::of(day),
+                 amount, direction);
+  };
+  return end_at(base.from, base.days.first).then([&](const Extent& first) {
+    return end_at(base.until, base.days.last + 1).then([&](const Extent& after) {
+      return first.from && after.from
+                 ? Outcome::of(Extent::of_instants(*first.from, *after.from, base.unit, zone))
+                 : Outcome::of({first.days.first, std::max(first.days.first, after.days.first - 1)},
+                               base.unit);
+    });
+  });
+}
+
 Outcome Evaluator::read(const node::Shift& node, Frame /*frame*/) {
   const bool by_clock = steps_of(node.amount).seconds > 0;
   const bool from_now = node.base == NodeId::none || tree_.get<node::Now>(node.base) != nullptr;
-  const Outcome base =
-      !from_now ? evaluate(node.base) : (by_clock ? read(node::Now{}, {}) : Outcome::of(today()));
+  if (node.base == NodeId::none && origin_ != nullptr && node.amount.up_to == 0) {
+    return move(*origin_, node.amount, node.direction);
+  }
+  const Outcome base = !from_now
+                           ? evaluate(node.base)
+                           : (by_clock ? read(node::Now{}, {}) : evaluate_or_today(NodeId::none));
   return base.then([&](const Extent& from) {
     Outcome near = shift(from, node.amount, node.direction);
     if (node.amount.up_to == 0) {
@@ -173,16 +200,24 @@ Outcome Evaluator::read(const node::Window& node, Frame /*frame*/) {
   }
   if (node.base != NodeId::none) {
     base = evaluate(node.base);
+  } else if (origin_ != nullptr) {
+    const Date beside = node.direction > 0 ? origin_->days.last + 1 : origin_->days.first - 1;
+    base = unit < Unit::day ? Outcome::of(*origin_) : Outcome::of(beside);
   } else if (steps_of(amount).seconds > 0) {
     base = read(node::Now{}, {});
-  } else if (calendar::months_in(unit) == 3 || unit == Unit::fiscal_year) {
+  } else if (amount.in_whole_periods || calendar::months_in(unit) == 3 ||
+             unit == Unit::fiscal_year) {
     // Nobody means ninety days by "the past two quarters".
-    const Period own = calendar::period_of(unit, today(), 0, rules_for(unit));
-    base = Outcome::of(follow(Convention::whole_periods)
+    const Period own = calendar::period_of(unit == Unit::business_day ? Unit::day : unit, today(),
+                                           0, rules_for(unit));
+    base = Outcome::of(amount.in_whole_periods || follow(Convention::whole_periods)
                            ? (node.direction > 0 ? own.last + 1 : own.first - 1)
                            : today());
   } else {
-    base = Outcome::of(follow(Convention::rolling_window) ? today() : today() + node.direction);
+    const bool leaves_today_out = policy_.windows_end_yesterday && node.direction < 0;
+    base = Outcome::of(follow(Convention::rolling_window) != leaves_today_out
+                           ? today()
+                           : today() + node.direction);
   }
 
   return base.then([&](const Extent& from) {

@@ -73,8 +73,9 @@ Outcome Evaluator::read(const node::Relative& node, Frame frame) {
     return Outcome::outside_years();
   }
   return evaluate_or_today(node.base, frame).then([&](const Extent& base) {
-    return Outcome::of(period_of(node.unit, base.days.first, node.offset, rules_for(node.unit)),
-                       node.unit);
+    const Date edge =
+        node.base == NodeId::none && node.offset > 0 ? base.days.last : base.days.first;
+    return Outcome::of(period_of(node.unit, edge, node.offset, rules_for(node.unit)), node.unit);
   });
 }
 
@@ -202,6 +203,15 @@ Outcome Evaluator::read(const node::Within& node, Frame frame) {
   const auto* relative = tree_.get<node::Relative>(node.container);
   return evaluate(node.container, frame).then([&](const Extent& container) {
     Outcome outcome = evaluate(node.pattern, container.days);
+    if (outcome.has_dates() && outcome.extents.front().days.last > container.days.last &&
+        tree_.get<node::Season>(node.pattern) != nullptr) {
+      // "Winter 2026" begins that year or ends it. So does 今年冬天, until the spring.
+      if (relative == nullptr || today().month() < 3) {
+        outcome.merge(in_cycle_of(node.pattern, container.days.first, -1),
+                      "The season spans two years. Name its months.");
+      }
+      return outcome;
+    }
     if (lunar == nullptr || relative == nullptr) {
       return outcome;
     }

@@ -101,7 +101,7 @@ Outcome Evaluator::read(const node::Between& node, Frame frame) {
 
 Outcome Evaluator::read(const node::Open& node, Frame /*frame*/) {
   // Nothing has happened since next Friday, and nothing is due by last Friday.
-  Prefer implied = Prefer::none;
+  Prefer implied = implied_preference_;
   if (node.looks_back) {
     implied = Prefer::past;
   } else if (node.bound == Bound::by && tree_.shape(node.base).cycle < Unit::year) {

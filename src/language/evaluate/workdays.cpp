@@ -27,4 +27,22 @@ std::string Workdays::why_not_covered(Date date) const {
       region_, date.year());
 }
 
+std::vector<CalendarEnd> calendars_ending(const Policy& policy, Date today) {
+  std::vector<std::string_view> regions = {region_of(policy)};
+  if (regions.front().empty()) {
+    regions = {"CN", "GB", "US"};
+  }
+  std::vector<CalendarEnd> ending;
+  for (const std::string_view region : regions) {
+    const BusinessCalendar* calendar = policy.calendars.find(region);
+    for (Date day = today; calendar != nullptr && day < today + 30; day = day + 1) {
+      if (!calendar->is_business_day(day).has_value()) {
+        ending.push_back({region, day});
+        break;
+      }
+    }
+  }
+  return ending;
+}
+
 }  // namespace nowline::language

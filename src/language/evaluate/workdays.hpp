@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "nowline/policy.hpp"
 
@@ -15,6 +16,15 @@ constexpr std::string_view region_needed =
 /// The region whose holidays apply: the policy's, else the locale's, else China for a Chinese
 /// locale. Empty if none says.
 std::string_view region_of(const Policy& policy);
+
+struct CalendarEnd {
+  std::string_view region;
+  /// The first day from today on that it does not cover.
+  Date uncovered;
+};
+
+/// Of the calendars that the policy may use, those with under 30 days left.
+std::vector<CalendarEnd> calendars_ending(const Policy& policy, Date today);
 
 /// One region's business days, and what to tell the user where its calendar ends.
 class Workdays {

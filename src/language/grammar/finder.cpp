@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "language/grammar/phrases.hpp"
 #include "language/language.hpp"
+#include "language/repetition.hpp"
+#include "nowline/error.hpp"
 
 namespace nowline::language {
 namespace {
@@ -52,6 +56,34 @@ bool is_labelled(const Found& found) {
          in_code || (numeric_end && found.end->is(Tag::measure));
 }
 
+// Whether it names one day or period of the calendar.
+bool is_dated(const Tree& tree, NodeId id) {
+  return tree.shape(id).unit != Unit::ten_days && tree.get<node::Recurrence>(id) == nullptr;
+}
+
+// Where the words begin that pick a part of it, or count from it, in a way that no rule reads.
+const Token* start_of_larger_phrase(const Found& found, const Tree& tree) {
+  const Token* first = found.first;
+  const auto is_one_unit = [](const Token& word) {
+    return word.is_letters() && word.is(Tag::unit) && !word.is(Tag::plural) &&
+           !word.is(Tag::abbreviation);
+  };
+  const bool is_part_of = first[-1].is(Tag::of) && first[-1].is_letters();
+  if (is_part_of && first[-2].is(Tag::ordinal) && first[-3].is(Tag::final)) {
+    return first - 3;  // "The last third of 2025".
+  }
+  if (is_part_of && first[-2].digits > 0 && is_one_unit(first[-3])) {
+    return first - 3;  // "Day 100 of 2026".
+  }
+  if (first->digits > 0 && first[1].is(Tag::of) && is_one_unit(first[-1])) {
+    return first - 1;  // "Week 3 of next month".
+  }
+  const bool counts_from_day = is_one_unit(first[-1]) && first[-1].means(Tag::unit, Unit::week) &&
+                               first[-2].is(Tag::article) && tree.shape(found.node).is_day() &&
+                               (first->is(Tag::day_offset) || found.end[-1].is(Tag::weekday));
+  return counts_from_day ? first - 2 : nullptr;  // "A week next Tuesday".
+}
+
 bool may_begin(const Token* token) {
   static constexpr Tags never_first = {
       Tag::label,      Tag::measure,     Tag::copula,    Tag::pronoun,     Tag::modal_follower,
@@ -86,6 +118,7 @@ bool Finder::next_island() {
   parse_.tree.clear();
   parse_.known.assign(parse_.island.size(), {});
   found_.clear();
+  doubted_.clear();
   parse_.tags = {};
   for (const Token& token : parse_.island) {
     parse_.tags.add(token.word->tags);
@@ -104,12 +137,17 @@ std::optional<Found> Finder::found_at(const Token* token) {
     return std::nullopt;
   }
 
-  const Found found{match.node, token, match.end, match.evidence};
+  Found found{match.node, token, match.end, match.evidence};
   const bool cut_short =
       (!match.end->is_han() && are_fused(match.end[-1], *match.end)) || numbers_run_on(match.end);
   const bool believed =
       found.evidence == Evidence::certain ||
       ((found.evidence == Evidence::likely || continues_list(found)) && !is_labelled(found));
+  if (!believed && !cut_short && !is_labelled(found) &&
+      (doubted_.empty() || doubted_.back().end <= token)) {
+    found.is_doubted = true;
+    doubted_.push_back(found);
+  }
   return believed && !cut_short ? std::optional(found) : std::nullopt;
 }
 
@@ -167,8 +205,32 @@ void Finder::share_period(Found& previous, Found& next) {
   }
 }
 
+// In "the 1st and 15th of every month", both days are of one rule.
+bool Finder::joins_recurrence(Found& previous, const Found& next) {
+  Tree& tree = parse_.tree;
+  const auto* timed = tree.get<node::Timed>(next.node);
+  const std::optional<TimeOfDay> time =
+      timed != nullptr ? std::optional(timed->time) : std::nullopt;
+  const NodeId days = timed != nullptr ? timed->day : next.node;
+  Repetition repetition{.period = Unit::second};
+  add_days(repetition, tree, days);
+  if (tree.shape(days).cycle || !tree.shape(previous.node).cycle ||
+      repetition.period != tree.shape(previous.node).cycle) {
+    return false;
+  }
+  add_days(repetition, tree, previous.node);
+  const NodeId both = tree.add(node::Recurrence{Unit::day, repetition});
+  previous = {time ? tree.add(node::Timed{*time, both}) : both, previous.first, next.end};
+  return true;
+}
+
 void Finder::add(Found next) {
   Tree& tree = parse_.tree;
+  if (const Token* start = start_of_larger_phrase(next, tree);
+      start != nullptr && (found_.empty() || found_.back().end <= start)) {
+    next = {tree.add(node::Refusal{refusals::not_whole}), start, next.end};
+    std::erase_if(doubted_, [start](const Found& part) { return part.end > start; });
+  }
   const Shape shape = tree.shape(next.node);
   if (!found_.empty()) {
     Found& previous = found_.back();
@@ -186,11 +248,26 @@ void Finder::add(Found next) {
         shape.cycle && !before.cycle && before.unit > Unit::day && before.unit > shape.unit &&
         tree.get<node::Vague>(previous.node) == nullptr &&
         tree.get<node::Duration>(previous.node) == nullptr;
-    if (finishes || narrows) {
+    // "Ramadan 2027", "a Friday in March", 一年后的次月.
+    const bool linked = previous.end + 1 == next.first && previous.end->is(Tag::in);
+    const bool is_placed = (adjacent || linked) && !previous.end[-1].is_han() &&
+                           tree.shape(next.node).unit > before.unit && is_dated(tree, next.node) &&
+                           (before.cycle || (refusal != nullptr && shape.unit >= Unit::year));
+    const bool ends_unread = (after_of || (adjacent && next.first->is(Tag::moon_sighted))) &&
+                             is_dated(tree, previous.node) &&
+                             tree.get<node::Refusal>(next.node) != nullptr;
+    if (is_placed && refusal != nullptr) {
+      previous = {tree.add(node::Refusal{refusal->reason}), previous.first, next.end};
+      return;
+    }
+    if (finishes || narrows || is_placed || ends_unread) {
       previous = {tree.add(node::Refusal{refusals::not_whole}), previous.first, next.end};
       return;
     }
     next.listed = continues_list(next);
+    if (next.listed && joins_recurrence(previous, next)) {
+      return;
+    }
     if (next.listed) {
       share_period(previous, next);
     }
@@ -200,29 +277,52 @@ void Finder::add(Found next) {
   if (tree.shape(next.node).cycle && next.end->is(Tag::of) && !next.end->is_han()) {
     next = {tree.add(node::Refusal{refusals::unknown_event}), next.first, next.end + 1};
   }
+  if (next.end->is(Tag::but_one)) {
+    next = {tree.add(node::Refusal{refusals::not_whole}), next.first, next.end + 1};
+  }
   found_.push_back(next);
+}
+
+void Finder::read_island() {
+  // An expression holds a key word, and only a few words come before the first.
+  constexpr int longest_lead = 6;
+  const Token* end = parse_.island.data() + parse_.island.size();
+  const Token* key = parse_.island.data();
+  for (const Token* token = key; token < end;) {
+    key = std::find_if(std::max(key, token), end,
+                       [](const Token& word) { return word.is(Tag::key); });
+    if (key == end) {
+      break;
+    }
+    token = std::max(token, key - longest_lead);
+    if (const auto found = found_at(token)) {
+      while (!doubted_.empty() && doubted_.back().end > token) {
+        doubted_.pop_back();
+      }
+      add(*found);
+      token = found_.back().end;
+    } else {
+      ++token;
+    }
+  }
 }
 
 std::span<const Found> Finder::next() {
   while (next_island()) {
-    // An expression holds a key word, and only a few words come before the first.
-    constexpr int longest_lead = 6;
-    const Token* end = parse_.island.data() + parse_.island.size();
-    const Token* key = parse_.island.data();
-    for (const Token* token = key; token < end;) {
-      key = std::find_if(std::max(key, token), end,
-                         [](const Token& word) { return word.is(Tag::key); });
-      if (key == end) {
-        break;
-      }
-      token = std::max(token, key - longest_lead);
-      if (const auto found = found_at(token)) {
-        add(*found);
-        token = found_.back().end;
-      } else {
-        ++token;
-      }
+    read_island();
+    if (!found_.empty()) {
+      break;
     }
+  }
+  return found_;
+}
+
+std::span<const Found> Finder::next_with_doubted() {
+  while (next_island()) {
+    read_island();
+    const auto believed = std::ssize(found_);
+    std::ranges::copy(doubted_, std::back_inserter(found_));
+    std::ranges::inplace_merge(found_, found_.begin() + believed, {}, &Found::first);
     if (!found_.empty()) {
       break;
     }
@@ -249,6 +349,14 @@ std::optional<Found> Finder::whole_text() {
     }
   }
   return std::nullopt;
+}
+
+void require_few_enough(std::size_t count, const Policy& policy) {
+  if (policy.most_expressions != 0 && count > policy.most_expressions) {
+    throw Error(ErrorCode::limit_exceeded,
+                fmt::format("The text has more than {} time expressions. Send it in parts.",
+                            policy.most_expressions));
+  }
 }
 
 }  // namespace nowline::language

@@ -6,6 +6,7 @@
 
 #include "language/grammar/cursor.hpp"
 #include "language/lexer/lexer.hpp"
+#include "nowline/policy.hpp"
 
 namespace nowline::language {
 
@@ -19,6 +20,8 @@ struct Found {
   bool listed = false;
   /// It has taken something from the words around it.
   bool borrowed = false;
+  /// Its own words are too little to show that it is about time.
+  bool is_doubted = false;
 
   Span bytes() const { return {first->begin, end[-1].end}; }
 };
@@ -31,6 +34,8 @@ class Finder {
   /// The expressions of the next island that has any. Empty at the end of the text. They and the
   /// tree last until the next call.
   std::span<const Found> next();
+  /// The same with the doubted ones, for a reader who knows more than the words beside them.
+  std::span<const Found> next_with_doubted();
 
   /// The one expression that is the whole text, but for a preposition or a full stop.
   std::optional<Found> whole_text();
@@ -39,14 +44,20 @@ class Finder {
 
  private:
   bool next_island();
+  void read_island();
   std::optional<Found> found_at(const Token* token);
   bool continues_list(const Found& next) const;
+  bool joins_recurrence(Found& previous, const Found& next);
   void add(Found next);
   void share_period(Found& previous, Found& next);
 
   Lexer lexer_;
   Parse parse_;
   std::vector<Found> found_;
+  std::vector<Found> doubted_;
 };
+
+/// Throws Error if a text has more expressions than the policy allows.
+void require_few_enough(std::size_t count, const Policy& policy);
 
 }  // namespace nowline::language

@@ -74,6 +74,17 @@ bool read_time(Cursor& at, TimeOfDay& time, bool linked) {
 
 // A day whose own word names a part of it, or that one follows: "tonight", "last night".
 Match day_with_part(Cursor at, TimeOfDay& time) {
+  // "That evening", "the next morning", 当晚.
+  const bool is_next = at.sees(Tag::the, -1) && at.sees(Tag::shift) && !at.sees(Tag::final) &&
+                       at.peek().value(Tag::shift) != 0;
+  const bool is_that =
+      at.sees(Tag::anaphor) && (at.peek().is_letters() || at.sees(Tag::abbreviation, 1));
+  if ((is_next || is_that) && at.sees(Tag::day_part, 1)) {
+    const int days =
+        is_next ? at.peek().value(Tag::shift) : std::max(at.peek().value(Tag::anaphor), 0);
+    time.part = DayPart(at.peek(1).value(Tag::day_part));
+    return at.ahead(2).match(from_earlier(at, today(at, days)));
+  }
   const bool one_word = at.sees(Tag::day_offset) && at.sees(Tag::day_part);
   const bool two_words = at.sees(Tag::shift) && at.sees(Tag::day_part, 1) &&
                          at.peek().is_letters() &&
@@ -109,6 +120,9 @@ Evidence evidence_of_time_alone(Cursor start, Cursor end, const TimeOfDay& time)
   }
   if (clock.minute != 0 && (has(Tag::past_hour) || has(Tag::short_of))) {
     return Evidence::likely;
+  }
+  if (clock.form == ClockTime::Form::twenty_four_hour && has(Tag::abbreviation)) {
+    return likely_if(start.sees(Tag::at, -1));
   }
   // 3:16 is as likely a verse or a score.
   return likely_if(has(Tag::colon) && (start.sees(Tag::clock_cue, -1) || clock.minute % 5 == 0 ||
@@ -187,12 +201,13 @@ Match moment(Cursor at) {
     return longest(start, needing<compact_timestamp, Tag::letter_t>, day_then_time,
                    needing<time_then_day, Tag::day_part, Tag::meridiem, Tag::oclock,
                            Tag::named_hour, Tag::hour_mark, Tag::colon, Tag::at, Tag::past_hour,
-                           Tag::short_of, Tag::from, Tag::between>);
+                           Tag::short_of, Tag::from, Tag::between, Tag::abbreviation>);
   });
 }
 
 Match expression(Cursor at) {
-  return longer(moment(at), in_any_language(at, &Grammar::expression));
+  return longest(at, moment, needing<iso_interval, Tag::slash>,
+                 [](Cursor start) { return in_any_language(start, &Grammar::expression); });
 }
 
 }  // namespace nowline::language

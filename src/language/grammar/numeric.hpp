@@ -13,6 +13,9 @@ Match four_digit_year(Cursor at);
 /// 20260323T103000Z.
 Match compact_timestamp(Cursor at);
 
+/// 2026-03-01/2026-03-31, 2026-03-01/P1M, P10D/2026-03-31, and the like with times.
+Match iso_interval(Cursor at);
+
 /// 1,000 or 2.5.
 std::optional<double> read_decimal(Cursor& at);
 

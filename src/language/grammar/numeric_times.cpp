@@ -27,22 +27,22 @@ std::optional<int> read_offset(Cursor& at, bool after_utc) {
     return std::nullopt;
   }
   const Token& first = next.advance();
-  auto hours = first.number;
-  std::int64_t minutes = 0;
+  auto hour = first.number;
+  std::int64_t minute = 0;
   if (first.digits == 4) {
-    hours = first.number / 100;
-    minutes = first.number % 100;
+    hour = first.number / 100;
+    minute = first.number % 100;
   } else if (sees_joined_digits(next, Tag::colon)) {
-    minutes = next.peek(1).number;
+    minute = next.peek(1).number;
     next = next.ahead(2);
   }
 
   const bool goes_on = sees_joined_digits(next, Tag::colon) || next.sees(Tag::meridiem);
-  if (hours > 14 || minutes > 59 || goes_on || (first.digits == 1 && !after_utc)) {
+  if (hour > 14 || minute > 59 || goes_on || (first.digits == 1 && !after_utc)) {
     return std::nullopt;
   }
   at = next;
-  return sign * static_cast<int>(hours * 60 + minutes);
+  return sign * static_cast<int>(hour * 60 + minute);
 }
 
 // In "10:00-11:00" the dash makes a range. Only a timestamp's dash is a minus sign.

@@ -51,6 +51,27 @@ NodeId from_implied_anchor(Cursor at, const Node& node) {
   return at.add(node::Assumed{Convention::implied_anchor, at.add(node)});
 }
 
+NodeId from_earlier(Cursor at, NodeId meaning) {
+  return at.add(node::Refusal{.reason = refusals::earlier_time,
+                              .unit = at.tree().shape(meaning).unit,
+                              .from_earlier = meaning});
+}
+
+std::optional<NodeId> in_period_reached(Cursor at, NodeId pattern, NodeId count) {
+  const auto* shift = at.tree().get<node::Shift>(count);
+  const auto cycle = at.tree().shape(pattern).cycle;
+  if (shift == nullptr || cycle < Unit::month || !shift->amount.is_exactly_in(*cycle)) {
+    return std::nullopt;
+  }
+  return at.add(node::Within{pattern, at.add(node::Relative{*cycle, 0, count})});
+}
+
+NodeId season_of(Cursor at, const Token& word) {
+  return word.value(Tag::season) < 0
+             ? at.add(node::Refusal{refusals::season, Unit::quarter})
+             : at.add(node::Season{word.value(Tag::season), unstated(at, Unit::year)});
+}
+
 std::optional<NodeId> same_moment_in(Cursor at, NodeId period, bool with_time) {
   const auto* relative = at.tree().get<node::Relative>(period);
   if (relative == nullptr || relative->base != NodeId::none ||

@@ -31,6 +31,15 @@ NodeId on_weekday(Cursor at, Weekday weekday, NodeId day);
 /// Words such as "later" and 当月 count from now only if the text gives nothing else to count from.
 NodeId from_implied_anchor(Cursor at, const Node& node);
 
+/// Words such as "that day" and 次年, which name a time only beside an earlier one.
+NodeId from_earlier(Cursor at, NodeId meaning);
+
+/// A pattern in the period that a count leads to: "March in 2 years", 五年前4月.
+std::optional<NodeId> in_period_reached(Cursor at, NodeId pattern, NodeId count);
+
+/// A season's word as a node, which is a refusal for a term of school.
+NodeId season_of(Cursor at, const Token& word);
+
 /// Today's date and time, moved to an earlier or later period: "this time last year", 去年今天.
 std::optional<NodeId> same_moment_in(Cursor at, NodeId period, bool with_time);
 
@@ -53,7 +62,7 @@ constexpr std::string_view not_whole =
     "Only parts of it are understood, and a part would give the wrong date. Write the dates "
     "instead.";
 constexpr std::string_view season =
-    "A season or a term has no fixed dates. Name its months, or add it as a term of your own.";
+    "A term has no fixed dates. Name its months, or add it as a term of your own.";
 constexpr std::string_view other_calendar =
     "It follows a calendar that nowline does not have. Add it as a term of your own.";
 constexpr std::string_view before_common_era = "It is outside the supported years, 1 to 9999.";

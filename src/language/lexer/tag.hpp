@@ -28,6 +28,7 @@
   TAG(cardinal) TAG(ordinal) TAG(multiplier) TAG(numeral) TAG(tens) /* = the number */ \
   TAG(ordinal_suffix) TAG(ordinal_prefix) TAG(article) TAG(classifier) TAG(half) TAG(couple) \
   TAG(several) TAG(and_more) TAG(about) TAG(whole) TAG(oh) TAG(conjunction) TAG(plus_word) \
+  TAG(complete)   /* = the shortest unit that it makes whole: "full months" */ \
   TAG(limit)      /* = 2 for "more than", 1 "at least", -1 "at most", -2 "less than" */ \
   /* Calendar words. */ \
   TAG(unit)       /* = a unit */ \
@@ -38,7 +39,8 @@
   TAG(year_prefix) /* = year or fiscal_year */ \
   TAG(era)        /* = the year before its first, or -1 for BC */ \
   TAG(festival)   /* = a festival */ \
-  TAG(eve) TAG(days_off) TAG(season) TAG(moon_sighted) \
+  TAG(eve) TAG(days_off) TAG(sale) TAG(moon_sighted) \
+  TAG(season)     /* = its place from spring, or none for a term */ \
   TAG(solar_term) TAG(lunar) TAG(solar) TAG(leap) TAG(lunar_day) TAG(lunar_month) /* = the number */ \
   TAG(now) TAG(same_time) \
   TAG(vague)      /* = a vague word */ \
@@ -47,11 +49,15 @@
   TAG(to_date)    /* = a unit, or none */ \
   /* Words that place one time by another. */ \
   TAG(shift) TAG(rolling) TAG(offset) TAG(relation) /* = the direction */ \
-  TAG(coming) TAG(final) TAG(from_end) TAG(following) TAG(anaphor) TAG(same) TAG(further) TAG(period) \
+  TAG(anaphor)    /* = how many periods on from the earlier time, or none */ \
+  TAG(coming) TAG(final) TAG(from_end) TAG(but_one) TAG(then) TAG(following) TAG(same) TAG(further) TAG(period) \
   TAG(the) TAG(of) TAG(in) TAG(on) TAG(at) TAG(over) TAG(within) TAG(from) TAG(between) TAG(to) \
   TAG(looks_back) TAG(starting) TAG(ending) TAG(range_close) TAG(time_word) TAG(old) \
   TAG(bound) TAG(bound_after) /* = a bound, said before or after its time */ \
-  TAG(every) TAG(other) TAG(recurring) TAG(frequency) \
+  TAG(every) TAG(frequency) \
+  TAG(other)      /* = the interval */ \
+  TAG(recurring)  /* = a unit, or none if it could be two */ \
+  TAG(on_days)    /* = the weekdays that it stands for, as digits: 67 for "weekends" */ \
   TAG(comparison) /* = a unit, or none */ \
   /* These make another word of a 一, of a 日 or 天, or of a 前 or 后 before them. */ \
   TAG(after_one) TAG(after_day) TAG(after_relation) \

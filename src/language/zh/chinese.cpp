@@ -25,7 +25,8 @@ Match with_inner(Cursor at, Match outer) {
   if (const Match month = inner; inner && at.shape(inner).unit == Unit::month && !in_digits) {
     inner = longer(month, with_bare_day(at.after(month), month));
   }
-  if (!inner || !at.tree().fits(inner.node, outer.node)) {
+  const auto reached = inner ? in_period_reached(at, inner.node, outer.node) : std::nullopt;
+  if (!reached && (!inner || !at.tree().fits(inner.node, outer.node))) {
     return {};
   }
   // 今年3.5万 and 本周1/3 hold no date.
@@ -33,16 +34,20 @@ Match with_inner(Cursor at, Match outer) {
   if (only_digits && inner.evidence == Evidence::doubtful && !at.sees(Tag::digits, -2)) {
     return {};
   }
-  return at.after(inner).match(node::Within{inner.node, outer.node});
+  return at.after(inner).match(reached ? *reached : at.add(node::Within{inner.node, outer.node}));
 }
 
-// 国庆假期, 春节期间.
+// 国庆假期, 春节期间, 双11期间.
 Match with_days_off(Cursor at, Match day) {
-  const bool after_festival =
-      at.sees(Tag::festival, -1) || (at.sees(Tag::numeral, -1) && !at.sees(Tag::unit, -2));
-  return after_festival && at.shape(day).is_day() && at.skip(Tag::days_off)
-             ? at.match(node::Break{day.node})
-             : Match();
+  const bool is_sale = at.sees(Tag::sale, -1) || at.previous().digits == 3;
+  const bool after_festival = is_sale || at.sees(Tag::festival, -1) ||
+                              (at.sees(Tag::numeral, -1) && !at.sees(Tag::unit, -2));
+  if (!after_festival || !at.shape(day).is_day() || (at.sees(Tag::sale) && !is_sale) ||
+      !at.skip(Tag::days_off)) {
+    return {};
+  }
+  return at.match(
+      node::Break{day.node, is_sale ? node::Break::Kind::sale : node::Break::Kind::days_off});
 }
 
 // Chinese goes from the whole to the part, so a point is a head and then each thing that narrows

@@ -45,6 +45,11 @@ Match festival(Cursor at) {
   if (at.skip(Tag::moon_sighted)) {
     return at.match(node::Refusal{refusals::other_calendar});
   }
+  if (at.peek().number == 618 && (at.sees(Tag::days_off, 1) || at.sees_unit(Unit::year, -1)) &&
+      number_stands_alone(at.ahead(1))) {
+    const auto sale = calendar::festival_named("mid_year_sale").value_or(calendar::Festival());
+    return at.ahead(1).match(node::Holiday{sale, unstated(at, Unit::year)});
+  }
   const bool weak = at.sees(Tag::weak);
   at.skip_if(at.sees(Tag::lunar) && at.sees(Tag::festival, 1));
   const auto named = at.take<calendar::Festival>(Tag::festival);

@@ -53,6 +53,8 @@ bool read_part(Cursor& at, Amount& amount, bool loose) {
   }
   skip_more(next, extended);
 
+  const auto whole_from = next.take<Unit>(Tag::complete);
+  classified = classified || whole_from;
   const Token& word = next.peek();
   const bool minutes =
       amount.size > 0 && amount.smallest() == Unit::hour && next.skip(Tag::minute_mark);
@@ -60,10 +62,11 @@ bool read_part(Cursor& at, Amount& amount, bool loose) {
   if (!unit || !word.is_han() || (amount.size > 0 && *unit >= amount.smallest())) {
     return false;
   }
+  extended.in_whole_periods = whole_from && *unit >= *whole_from;
   // 3月 is March, 3日 the 3rd, 三季度 Q3 and 三周年 an anniversary.
   const bool names_a_date = (*unit == Unit::month || *unit == Unit::quarter)
                                 ? !classified && !at.sees(Tag::couple) && !extended.inexact
-                                : word.is(Tag::date_suffix);
+                                : word.is(Tag::date_suffix) && !whole_from;
   if ((names_a_date && (!loose || amount.size > 0)) ||
       (*unit == Unit::week && next.sees_unit(Unit::year))) {
     return false;

@@ -85,8 +85,11 @@ Match rolling_window(Cursor at) {
 
   // 发布后三天 and 前一天 count from something else.
   const bool after_event = before.is_han() && word.joined && before.is_unknown();
-  if (word.is(Tag::relation) && (after_event || amount->is_one(Unit::day))) {
-    return at.match(node::Refusal{after_event ? refusals::unknown_event : refusals::earlier_time});
+  if (word.is(Tag::relation) && amount->is_one(Unit::day) && !after_event) {
+    return at.match(from_earlier(at, today(at, word.value(Tag::relation))));
+  }
+  if (word.is(Tag::relation) && after_event) {
+    return at.match(node::Refusal{refusals::unknown_event});
   }
   if (rolls) {
     return at.match(node::Window{*amount, word.value(Tag::rolling)});

@@ -17,6 +17,12 @@ Match relative_period(Cursor at) {
   const bool one = at.skip_if(at.peek().means(Tag::numeral, 1) ||
                               (at.peek().digits == 1 && at.peek().number == 1));
   const bool classified = at.skip(Tag::classifier);
+  // 上个四月, 下一个春节.
+  if (const Match date = classified && std::abs(offset) < 4 ? point(at) : Match();
+      date && at.shape(date).cycle == Unit::year && !at.shape(date).current) {
+    return at.after(date).match(node::Occurrence{date.node, offset});
+  }
+  at.skip(Tag::complete);
   const bool abbreviated = at.sees(Tag::abbreviation);
   const auto unit = at.peek().is_han() ? at.take<Unit>(Tag::unit) : std::nullopt;
   if (unit < Unit::day) {
@@ -44,12 +50,19 @@ Match relative_period(Cursor at) {
 
 // 那天, 次年, 同月, 第二天: about time, but with no date to give.
 Match undated(Cursor at) {
-  if (at.skip(Tag::season)) {
-    return at.match(node::Refusal{refusals::season, Unit::quarter}, Evidence::doubtful);
+  if (at.sees(Tag::season)) {
+    return at.ahead(1).match(season_of(at, at.peek()), Evidence::doubtful);
+  }
+  if (at.skip(Tag::then)) {  // But in 春节那天 and 出发那天 it only ends another phrase.
+    const bool ends_another =
+        at.peek(-2).is_han() &&
+        (at.peek(-2).is_unknown() || at.sees(Tag::key, -2) || at.sees(Tag::numeral, -2));
+    return at.match(from_earlier(at, today(at)), certain_if(!ends_another));
   }
   const bool second = at.sees(Tag::ordinal_prefix) && at.peek(1).means(Tag::numeral, 2);
   at = at.ahead(second ? 2 : 0);
-  if (!second && !at.skip(Tag::anaphor)) {
+  const auto offset = second ? 1 : at.take(Tag::anaphor);
+  if (!offset) {
     return {};
   }
   at.skip_if(at.peek().means(Tag::numeral, 1) || at.sees(Tag::classifier));
@@ -57,7 +70,7 @@ Match undated(Cursor at) {
   if (unit < Unit::day || (second && unit == Unit::quarter) || at.sees(Tag::after_day)) {
     return {};
   }
-  return at.match(node::Refusal{refusals::earlier_time, *unit});
+  return at.match(from_earlier(at, at.add(node::Relative{*unit, *offset})));
 }
 
 // 初, 底, 中旬, 上半月: which part of `whole`, a period of `unit`.
@@ -112,13 +125,15 @@ Match own_part(Cursor at) {
   return {};
 }
 
-// 第一周, 最后三天, 前2周, 第二个周日, 倒数第二天.
+// 第一周, 首季度, 最后三天, 前2周, 第二个周日, 倒数第二天.
 Match nth_of(Cursor at, Match whole) {
   int index = 0;
   std::optional<int> count = 1;
   const bool from_end = at.skip(Tag::from_end);
   if (at.skip(Tag::ordinal_prefix)) {
     index = read_small_number(at, 366).value_or(0) * (from_end ? -1 : 1);
+  } else if (at.peek().is_han() && at.skip(Tag::ordinal)) {
+    index = 1;
   } else if (!at.sees(Tag::whole) &&
              (at.sees(Tag::final) || at.sees(Tag::relation) || at.sees(Tag::starting))) {
     const Token& word = at.advance();
@@ -183,8 +198,8 @@ Match part_of(Cursor at, Match whole) {
     return same;
   }
 
-  if (at.skip(Tag::season)) {
-    return at.match(node::Refusal{refusals::season, Unit::quarter});
+  if (at.sees(Tag::season) && at.peek().value(Tag::season) < 0) {
+    return at.ahead(1).match(season_of(at, at.peek()));
   }
   if (shape.unit == Unit::week && at.skip_unit(Unit::weekend)) {
     return at.match(
