@@ -13,8 +13,8 @@ include(cmake/Layer.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
 set(core_layers
-  text json http time calendar language prompt check lint shapes conversation audit memory retrieval
-  diagnosis store settings call ops adapters engine)
+  text json http time calendar language discourse prompt check lint shapes conversation audit memory
+  retrieval diagnosis store settings call ops adapters engine)
 foreach(layer ${core_layers})
   add_subdirectory(src/${layer})
 endforeach()

@@ -39,6 +39,8 @@ class Terms {
 /// Which "Friday" or "March 5" is meant when the words do not say.
 enum class Prefer { none, past, future };
 
+std::string_view name_of(Prefer prefer);
+
 /// Whose seasons are meant.
 enum class Hemisphere { of_zone, north, south };
 

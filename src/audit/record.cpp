@@ -36,11 +36,19 @@ Record Record::read(std::string_view text) {
   return json::parse<Record>(text);
 }
 
-void Record::set_expressions(const std::vector<Mention>& mentions, const Zone& zone) {
-  for (const Mention& mention :
-       std::span(mentions).first(std::min(mentions.size(), shapes::most_listed))) {
-    expressions.push_back({{shapes::of(mention, zone), mention.span},
-                           mention.needs_neighbours ? std::optional(true) : std::nullopt});
+void Record::set_expressions(std::span<const discourse::Fact> facts, const Zone& zone) {
+  for (const discourse::Fact& fact : facts.first(std::min(facts.size(), shapes::most_listed))) {
+    const discourse::Footing& footing = fact.footing;
+    const bool has_footing = footing.link != discourse::Link::none || footing.written_at ||
+                             fact.used("direction") || fact.used("implied_day") ||
+                             fact.used("implied_anchor");
+    expressions.push_back(
+        {{shapes::of(static_cast<const Resolution&>(fact), zone), fact.span},
+         fact.needs_neighbours ? std::optional(true) : std::nullopt,
+         fact.frame,
+         fact.role,
+         fact.omission,
+         has_footing ? std::optional(shapes::Footing::of(footing, zone)) : std::nullopt});
   }
 }
 

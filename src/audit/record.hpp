@@ -1,8 +1,8 @@
 #pragma once
 
 #include "audit/log.hpp"
+#include "shapes/facts.hpp"
 #include "shapes/findings.hpp"
-#include "shapes/resolutions.hpp"
 
 namespace nowline::audit {
 
@@ -27,7 +27,12 @@ std::string_view name_of(CheckStatus status);
 
 struct Expression : shapes::Mention {
   std::optional<bool> needs_neighbours;
-  NOWLINE_FIELDS_AFTER(shapes::Mention, needs_neighbours)
+  std::optional<discourse::Frame> frame;
+  std::optional<discourse::Role> role;
+  std::optional<discourse::Omission> no_line;
+  /// Missing if its own text gives the same reading.
+  std::optional<shapes::Footing> footing;
+  NOWLINE_FIELDS_AFTER(shapes::Mention, needs_neighbours, frame, role, no_line, footing)
 };
 
 /// What is known of one request. It never holds a credential.
@@ -91,7 +96,7 @@ struct Record : shapes::Checked {
   bool gave_time() const {
     return verdict != Verdict::time_missing && verdict != Verdict::passed_through;
   }
-  void set_expressions(const std::vector<Mention>& mentions, const Zone& zone);
+  void set_expressions(std::span<const discourse::Fact> facts, const Zone& zone);
   /// Also settles the verdict.
   void set_result(const CheckResult& result);
   StoredRecord stored(Instant received_at) const;

@@ -58,7 +58,7 @@ void Outgoing::prepare(Passages passages) {
       *request_.protocol, request_.body, body_, conversation, recalled, question, request_.context,
       request_.policy,
       {settings_.placement, settings_.move_clock_time,
-       settings_.model(conversation.model).knowledge_cutoff, std::move(passages)}));
+       settings_.model(conversation.model).knowledge_cutoff, std::move(passages), request_.notes}));
 
   if (question.is_new) {
     made.entry.details.lead = keys_.lead(question.turn, question.lead);
@@ -70,7 +70,7 @@ void Outgoing::prepare(Passages passages) {
         made.stale_in_prompt.empty() ? audit::Verdict::ok : audit::Verdict::stale_prompt;
     record_.asked_at = made.asked_at == record_.as_of ? std::nullopt : std::optional(made.asked_at);
   }
-  record_.set_expressions(made.mentions, request_.context.zone());
+  record_.set_expressions(made.read.facts, request_.context.zone());
   record_.clock_in_prompt = made.clock_in_prompt;
   record_.stale_today_in_prompt = json::null_if_empty(made.stale_in_prompt);
   record_.stale_today_in_memory = json::null_if_empty(made.stale_in_memory);

@@ -37,6 +37,7 @@ Request Request::read(const Settings& settings, Instant received_at,
                .policy = settings.policy,
                .purpose = route.counts_tokens ? Purpose::count_tokens : Purpose::answer,
                .check = settings.check,
+               .notes = settings.notes,
                .credential = fmt::format("{}\n{}\n{}", headers["authorization"],
                                          headers["x-api-key"], headers["api-key"]),
                .conversation = std::string(headers["x-nowline-conversation"]),
@@ -45,6 +46,7 @@ Request Request::read(const Settings& settings, Instant received_at,
            [&](std::string_view value) { call.policy.locale = Locale::parse(value); });
   if_given("x-nowline-check",
            [&](std::string_view value) { call.check = check_mode_named(value); });
+  if_given("x-nowline-notes", [&](std::string_view value) { call.notes = notes_named(value); });
   if_given("x-nowline-enabled", [&](std::string_view value) {
     call.purpose = on_or_off(value) ? call.purpose : Purpose::pass_through;
   });

@@ -32,6 +32,7 @@ struct Request {
   std::optional<json::Object> terms;
   Purpose purpose = Purpose::answer;
   CheckMode check = CheckMode::flag;
+  prompt::Notes notes = prompt::Notes::dates;
   /// Hashed into the scope, and never stored.
   std::string credential;
   std::string conversation;

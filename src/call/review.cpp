@@ -14,7 +14,7 @@ constexpr std::size_t most_reported = 5;
 
 Review::Review(const Outgoing& outgoing, const Request& request)
     : expectation(
-          Expectation::of_question(outgoing.question.text, outgoing.prepared.value().mentions)),
+          check::expectation_of(outgoing.question.text, outgoing.prepared.value().read.facts)),
       outgoing_(outgoing),
       request_(request) {}
 

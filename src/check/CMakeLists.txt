@@ -1,5 +1,5 @@
 nowline_layer(check
   SOURCES answer.cpp claims.cpp cues.cpp expectation.cpp stated.cpp
-  USES language
+  USES discourse
   PUBLISHES check
   DATA check/cues.toml)

@@ -4,6 +4,7 @@
 
 #include "check/cues.hpp"
 #include "check/stated.hpp"
+#include "discourse/anchored.hpp"
 #include "text/text.hpp"
 
 namespace nowline::check {
@@ -136,19 +137,12 @@ bool is_marked_as_past(std::string_view text, const Claim& claim) {
                              [rest](std::string_view mark) { return rest.starts_with(mark); });
 }
 
-bool is_anchored(std::string_view text, const Mention& mention) {
-  std::string_view rest = text.substr(mention.bytes.end);
-  const std::string_view bracket = rest.starts_with(" (") ? " (" : "（";
-  const bool bracketed = rest.starts_with(bracket);
-  rest.remove_prefix(bracketed ? bracket.size() : 0);
-  return bracketed && rest.size() > 10 && rest[4] == '-' && rest[7] == '-';
-}
-
 std::vector<Claim> claims_of_now(std::string_view text, const std::vector<Mention>& mentions,
                                  const TimeContext& context) {
   std::vector<Claim> claims = claims_in(text, mentions, context);
   std::erase_if(claims, [&](const Claim& claim) {
-    const bool is_anchor = claim.stated != mentions.data() && is_anchored(text, claim.stated[-1]);
+    const bool is_anchor =
+        claim.stated != mentions.data() && discourse::is_anchored(text, claim.stated[-1].bytes.end);
     return is_anchor || is_marked_as_past(text, claim) ||
            !claim.truth.contains({context.today(), context.today()});
   });

@@ -33,8 +33,6 @@ std::optional<Claim> stale_claim(std::string_view text, const std::vector<Mentio
 /// Its date as the text spells it, or nothing.
 std::string stale_today_in(std::string_view text, const TimeContext& context, const Policy& policy);
 bool is_marked_as_past(std::string_view text, const Claim& claim);
-/// Whether a mention has its date right after it: "yesterday (2026-03-21)".
-bool is_anchored(std::string_view text, const Mention& mention);
 
 /// The weekday that a date is said to fall on by the mention after it: "August 8 is a Friday".
 std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& date,

@@ -66,7 +66,28 @@ Expectation Expectation::of_question(std::string_view question,
 
 Expectation Expectation::of_question(std::string_view question, const TimeContext& context,
                                      const Policy& policy) {
-  return of_question(question, scan(question, context, policy));
+  return expectation_of(question, discourse::read(question, context, policy).facts);
+}
+
+Expectation check::expectation_of(std::string_view question,
+                                  std::span<const discourse::Fact> facts) {
+  std::vector<Mention> asked;
+  std::vector<DateRange> others;
+  for (const discourse::Fact& fact : facts) {
+    // Where a time is moved or counted from another, an answer rightly names that one too.
+    if (fact.frame == discourse::Frame::live && fact.role != discourse::Role::replaced &&
+        (!fact.footing.earlier || fact.role == discourse::Role::window)) {
+      asked.push_back(fact);
+    } else {
+      std::ranges::copy(ranges_of(fact), std::back_inserter(others));
+    }
+    if (fact.footing.earlier) {
+      others.push_back(fact.footing.earlier->range);
+    }
+  }
+  Expectation expectation = Expectation::of_question(question, asked);
+  std::ranges::copy(others, std::back_inserter(expectation.mentioned));
+  return expectation;
 }
 
 void Expectation::supply(std::string_view text, const TimeContext& context, const Policy& policy) {

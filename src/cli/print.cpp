@@ -5,6 +5,7 @@
 #include "adapters/tools.hpp"
 #include "ops/calls.hpp"
 #include "ops/memories.hpp"
+#include "ops/reading.hpp"
 #include "ops/records.hpp"
 #include "ops/searches.hpp"
 #include "ops/times.hpp"
@@ -78,7 +79,12 @@ struct Printer {
     for (const shapes::Comparison& comparison : meaning.comparisons) {
       all += fmt::format("\n  {}: {}", comparison.basis, dates_of(comparison));
     }
-    return all + '\n';
+    for (const auto& [label, rule] :
+         {std::pair{"RRULE:", meaning.rrule}, {"cron ", meaning.cron}}) {
+      all +=
+          rule.empty() ? "" : fmt::format("\n  {}{}", label, static_cast<const std::string&>(rule));
+    }
+    return all + each_text(meaning.next, "\n  next ", "") + '\n';
   }
 
   std::string lines(const Now::Result& now) const {
@@ -88,6 +94,13 @@ struct Printer {
   }
   std::string lines(const Scan::Result& scanned) const {
     return each(scanned.mentions, "No time expressions.\n");
+  }
+  static std::string lines(const shapes::Fact& fact) {
+    return fmt::format("{}. ({}, {}) {}", fact.message + 1, name_of(fact.frame), name_of(fact.role),
+                       lines(static_cast<const shapes::Meaning&>(fact)));
+  }
+  std::string lines(const Read::Result& read) const {
+    return each(read.mentions) + ended(read.note);
   }
   static std::string lines(const Anchor::Result& anchored) { return ended(anchored.text); }
   static std::string lines(const Stamp::Result& stamped) { return stamped.arguments.text + '\n'; }
@@ -300,11 +313,11 @@ struct Printer {
 
 std::string for_a_person(const ops::Result& result) {
   return Printer{result.time}
-      .as_one_of<Now::Result, shapes::Resolution, Scan::Result, Anchor::Result, Stamp::Result,
-                 Convert::Result, Between::Result, Boundaries::Result, Prepare::Result,
-                 Check::Result, Audit::Result, audit::Replayed, Traffic::Result, Timeline::Result,
-                 Variables, Recall::Result, Forget::Result, memory::Intent, History::Result,
-                 Lint::Result, LintedFiles, diagnosis::Diagnosis, Template::Result,
+      .as_one_of<Now::Result, shapes::Resolution, Scan::Result, Read::Result, Anchor::Result,
+                 Stamp::Result, Convert::Result, Between::Result, Boundaries::Result,
+                 Prepare::Result, Check::Result, Audit::Result, audit::Replayed, Traffic::Result,
+                 Timeline::Result, Variables, Recall::Result, Forget::Result, memory::Intent,
+                 History::Result, Lint::Result, LintedFiles, diagnosis::Diagnosis, Template::Result,
                  adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result, IngestedFiles,
                  Collections::Result, Documents::Result, Hits, Delete::Result, Filter::Result,
                  Route::Result>(result.value);

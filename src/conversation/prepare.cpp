@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "conversation/protocols/content.hpp"
+#include "conversation/said.hpp"
+#include "discourse/stamps.hpp"
 #include "language/skimmer.hpp"
 #include "nowline/language.hpp"
 #include "prompt/guard.hpp"
@@ -59,7 +61,7 @@ class Preparation {
       result_.entry.id = 0;
       result_.gist = Digest::of({gist_of(*continued)});
     } else {
-      add_newest_note(setup, options.passages);
+      add_newest_note(setup, options);
     }
     result_.encoded_setup = json::text_of(setup);
     result_.entry.setup = std::string(Digest::of({result_.encoded_setup}).view());
@@ -93,7 +95,7 @@ class Preparation {
     const bool began_elsewhere =
         !conversation_.held_as.empty() && !conversation_.held_in_place && !recalled_.blind;
     Setup setup{
-        .guard = prompt::guard(wording, policy_, options.knowledge_cutoff),
+        .guard = prompt::guard(wording, policy_, options.notes, options.knowledge_cutoff),
         .language = std::string(language.tag),
         .guard_in_note = unknown_before_signed || began_elsewhere || conversation_.system_is_held};
     setup.moves_clock = options.move_clock_time && !setup.guard_in_note;
@@ -188,26 +190,33 @@ class Preparation {
   void read_question() {
     const auto& entry = recalled_.entries[question_.turn];
     result_.asked_at = entry ? entry->as_of : context_.as_of();
-    result_.mentions =
-        Skimmer().scan(question_.text, TimeContext(result_.asked_at, context_.zone()), policy_);
+    const auto before = [this] {
+      return said_before(conversation_, recalled_, question_.turn - question_.lead);
+    };
+    result_.read = discourse::read_newest(question_.text, before,
+                                          {result_.asked_at, context_.zone()}, policy_);
   }
 
   // Workflow tools paste their memory into one message, or replay turns that the ledger never saw.
   void look_for_pasted_history() {
     const std::string_view question = question_.text;
     const TimeContext asked(result_.asked_at, context_.zone());
-    if (const auto claim = check::stale_claim(question, result_.mentions, asked)) {
-      result_.stale_in_memory = claim->stated->text;
+    const std::vector<Mention> alone = result_.read.facts.empty()
+                                           ? std::vector<Mention>()
+                                           : Skimmer().scan(question, asked, policy_);
+    if (const auto claim = check::stale_claim(question, alone, asked)) {
+      // A pasted text may say what its own today was, and a puzzle may suppose one.
+      const auto stated =
+          std::ranges::find(result_.read.facts, claim->stated->bytes, &Mention::bytes);
+      const bool is_invented =
+          stated != result_.read.facts.end() && stated->frame == discourse::Frame::inert;
+      result_.stale_in_memory = is_invented ? "" : claim->stated->text;
       // The pasted lines were not said now, so only the last line's words are ours to resolve.
       const std::size_t last_line = question.rfind('\n', question.find_last_not_of(" \r\n")) + 1;
-      std::erase_if(result_.mentions,
-                    [&](const Mention& mention) { return mention.bytes.begin < last_line; });
+      std::erase_if(result_.read.facts, [&](const discourse::Fact& fact) {
+        return fact.bytes.begin < last_line && !fact.footing.written_at;
+      });
     }
-
-    // Words that `history` has anchored have their dates already.
-    std::erase_if(result_.mentions, [&](const Mention& mention) {
-      return mention.relative && check::is_anchored(question, mention);
-    });
 
     constexpr std::size_t most_turns = 50;
     const std::size_t count = conversation_.turns.size() - 1;
@@ -244,7 +253,8 @@ class Preparation {
            (recalled_.latest && !conversation_.held_as.empty());
   }
 
-  void add_newest_note(const Setup& setup, const Passages& passages) {
+  void add_newest_note(const Setup& setup, const PrepareOptions& options) {
+    const Passages& passages = options.passages;
     const Turn& turn = conversation_.turns.back();
     const auto& latest = recalled_.latest;
     Entry& entry = result_.entry;
@@ -258,23 +268,34 @@ class Preparation {
     if (latest) {
       entry.set_parent(*latest);
     }
+    const bool explains = options.notes == prompt::Notes::dates;
+    discourse::Understanding told =
+        explains
+            ? discourse::read_results(unseen_results(conversation_, recalled_), context_, policy_)
+            : discourse::Understanding();
     // Nothing may change before signed reasoning, even in a turn that the model is to go on with.
     if (!takes_note(turn) ||
-        (turn.is_signed() && !renews_note_ && protocol_.reasoning_binds_prefix) || !needs_note()) {
+        (turn.is_signed() && !renews_note_ && protocol_.reasoning_binds_prefix) ||
+        (!needs_note() && told.facts.empty())) {
       return;
+    }
+    if (explains && question_.is_new) {
+      std::ranges::copy(result_.read.facts, std::back_inserter(told.facts));
+      std::ranges::copy(result_.read.sums, std::back_inserter(told.sums));
     }
 
     const Wording& wording = Language::of(policy_.locale, question_.text).wording();
-    prompt::NoteFacts facts{
-        .mentions = question_.is_new ? std::span(result_.mentions) : std::span<Mention>(),
-        .stale_today =
-            result_.stale_in_memory.empty() ? result_.stale_in_prompt : result_.stale_in_memory,
-        .passages = passages.lines,
-        .guard = guard_in_sight(setup) ? std::string_view() : setup.guard};
+    const std::string_view stale =
+        result_.stale_in_memory.empty() ? result_.stale_in_prompt : result_.stale_in_memory;
+    prompt::NoteFacts facts{.facts = told.facts,
+                            .sums = told.sums,
+                            .stale_today = explains ? stale : "",
+                            .passages = passages.lines,
+                            .guard = guard_in_sight(setup) ? std::string_view() : setup.guard};
     const TimeContext that_day(context_.zone().start_of(context_.today()), context_.zone());
     result_.gist = Digest::of({prompt::note(wording, that_day, facts)});
 
-    facts.previous_turn = question_.is_new ? recalled_.previous_turn : std::nullopt;
+    facts.previous_turn = question_.is_new && explains ? recalled_.previous_turn : std::nullopt;
     facts.application_clock = application_clock_;
     entry.noted_at = context_.as_of();
     entry.note = result_.note = prompt::note(wording, context_, facts);

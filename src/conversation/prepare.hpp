@@ -9,6 +9,7 @@
 #include "conversation/recall.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
+#include "prompt/note.hpp"
 
 namespace nowline::conversation {
 
@@ -27,6 +28,7 @@ struct PrepareOptions {
   bool move_clock_time = false;
   std::optional<Date> knowledge_cutoff;
   Passages passages;
+  prompt::Notes notes = prompt::Notes::dates;
 };
 
 /// What the person last said: all their messages since the last turn that was answered or known.
@@ -55,9 +57,9 @@ struct Prepared {
   /// The newest note that the model sees, which in a tool loop may be an earlier turn's.
   std::string note;
 
-  /// The question's expressions, as of when it was asked.
+  /// What the question means, as of when it was asked.
   Instant asked_at;
-  std::vector<Mention> mentions;
+  discourse::Understanding read;
 
   bool clock_in_prompt = false;
   /// Another day that the system prompt names as today, or that history without notes does.

@@ -4,6 +4,7 @@
 #include "ops/calls.hpp"
 #include "ops/memories.hpp"
 #include "ops/prompts.hpp"
+#include "ops/reading.hpp"
 #include "ops/records.hpp"
 #include "ops/searches.hpp"
 #include "ops/times.hpp"
@@ -22,9 +23,9 @@ std::vector<ops::Operation> list_of() {
 std::span<const ops::Operation> operations() {
   using namespace ops;
   static const auto all =
-      list_of<Now, Resolve, Scan, Anchor, Convert, Between, Stamp, Prepare, Check, Audit, Replay,
-              Remember, Recall, Forget, Intent, History, Lint, Inspect, Template, Ingest, Search,
-              Collections, Documents, Delete, Rerank, Filter, Route, adapters::Tools,
+      list_of<Now, Resolve, Scan, Read, Anchor, Convert, Between, Stamp, Prepare, Check, Audit,
+              Replay, Remember, Recall, Forget, Intent, History, Lint, Inspect, Template, Ingest,
+              Search, Collections, Documents, Delete, Rerank, Filter, Route, adapters::Tools,
               adapters::CallTool, Boundaries, Traffic, Timeline>();
   return all;
 }

@@ -1,7 +1,7 @@
 nowline_layer(language
   SOURCES
-    anchor.cpp distance.cpp expression.cpp language.cpp phrase.cpp repetition.cpp resolution.cpp scan.cpp skimmer.cpp
-    terms.cpp wording.cpp words.cpp en/clock.cpp en/dates.cpp en/days.cpp en/english.cpp
+    distance.cpp expression.cpp language.cpp phrase.cpp repetition.cpp resolution.cpp scan.cpp
+    skimmer.cpp terms.cpp wording.cpp words.cpp en/clock.cpp en/dates.cpp en/days.cpp en/english.cpp
     en/numbers.cpp en/offsets.cpp en/periods.cpp en/ranges.cpp en/repeats.cpp evaluate/choice.cpp
     evaluate/clock.cpp evaluate/evaluate.cpp evaluate/evaluator.cpp evaluate/holidays.cpp
     evaluate/offsets.cpp evaluate/outcome.cpp evaluate/periods.cpp evaluate/ranges.cpp
@@ -15,5 +15,6 @@ nowline_layer(language
   PUBLISHES language policy resolution
   PRIVATE ${UTF8PROC_LIBRARY}
   DATA
+    language/en.cues language/zh.cues
     language/en.lexicon language/en.toml language/signs.lexicon language/traditional.toml
     language/zh.lexicon language/zh.toml)

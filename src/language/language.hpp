@@ -20,6 +20,8 @@ struct Language {
   /// Whose holidays its words mean when no region is given.
   std::string_view home_region;
   std::string_view lexicon;
+  /// The classes of its words that tell how a time is used.
+  std::string_view cues;
   const language::Grammar& grammar;
   const Wording& (*wording)();
   /// Whether a text is mostly written in it. Null for the usual one, which gets all other texts.

@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <array>
 
+#include "nowline/policy.hpp"
+
 namespace nowline {
 
 std::string_view name_of(Status status) {
   static constexpr std::array names = {"resolved", "ambiguous", "unsupported", "invalid"};
   return names.at(static_cast<std::size_t>(status));
+}
+
+std::string_view name_of(Prefer prefer) {
+  return std::array{"none", "past", "future"}.at(static_cast<std::size_t>(prefer));
 }
 
 std::string_view name_of(Kind kind) {

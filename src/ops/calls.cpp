@@ -56,6 +56,7 @@ Prepare::Result Prepare::run(Context& context) const {
                                              .policy = context.policy,
                                              .terms = context.terms,
                                              .purpose = call::Purpose::prepare_only,
+                                             .notes = context.service.settings.notes,
                                              .conversation = conversation,
                                              .collection = collection});
   store::Deadline deadline(context.service.settings.store_deadline_ms);

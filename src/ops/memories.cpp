@@ -4,6 +4,7 @@
 #include "memory/history.hpp"
 #include "memory/recall.hpp"
 #include "memory/remember.hpp"
+#include "ops/given_message.hpp"
 #include "text/text.hpp"
 
 namespace nowline::ops {
@@ -30,45 +31,15 @@ Variables describe(const std::string& conversation, const std::vector<memory::Va
   return described;
 }
 
-std::optional<Instant> time_of(JsonValue message) {
-  constexpr double last_second = 1e11;
-  for (const char* key : {"at", "created_at", "timestamp"}) {
-    const JsonValue time = message[key];
-    if (const double number = time.number().value_or(-1);
-        number >= 0 && number < 1000 * last_second) {
-      return Instant(
-          Instant::duration(static_cast<std::int64_t>(number * (number < last_second ? 1000 : 1))));
-    }
-    if (time) {
-      return parse_instant(time.is_string() ? time.text() : time.raw());
-    }
-  }
-  return std::nullopt;
-}
-
 // Adds the message as it is to be replayed, and its line of the transcript.
-void add_for_replay(const std::string& source, const Context& context, History::Result& result) {
-  const JsonDocument document(source);
-  const JsonValue content = document.root()["content"];
-  if (content.is_missing() || !document.root()["role"].is_string()) {
-    throw Error(ErrorCode::invalid_request, "It must be an object with role and content.");
-  }
-  const std::optional<Instant> said_at = time_of(document.root());
-  result.text +=
-      fmt::format("{}{}:", result.text.empty() ? "" : "\n", document.root()["role"].text());
-
+void add_for_replay(const std::string& source, memory::Replay& replay, History::Result& result) {
+  const GivenMessage message(source);
+  result.text += fmt::format("{}{}:", result.text.empty() ? "" : "\n", message.role);
   Splices splices(source);
-  const auto rewrite = [&](JsonValue part) {
-    if (const JsonValue text = part.is_object() ? part["text"] : part; text.is_string()) {
-      const std::string replayed =
-          memory::for_replay(text.text(), said_at, context.time, context.policy);
-      splices.replace(text, json_string(replayed));
-      result.text += ' ' + replayed;
-    }
-  };
-  rewrite(content);
-  for (const JsonValue part : content.is_array() ? content : JsonValue()) {
-    rewrite(part);
+  for (const JsonValue text : message.texts) {
+    const std::string replayed = replay.of(message.speaker, text.text(), message.at);
+    splices.replace(text, json_string(replayed));
+    result.text += ' ' + replayed;
   }
   result.messages.push_back({splices.apply()});
 }
@@ -114,9 +85,10 @@ memory::Intent Intent::run(Context& context) const {
 History::Result History::run(Context& context) const {
   const auto kept = static_cast<std::size_t>(within("window", window.value_or(50), 1, 100'000));
   Result result{.dropped = messages.size() - std::min(messages.size(), kept)};
+  memory::Replay replay(context.time, context.policy);
   for (std::size_t index = result.dropped; index < messages.size(); ++index) {
     with_place(fmt::format("Message {}", index + 1),
-               [&] { add_for_replay(messages[index].text, context, result); });
+               [&] { add_for_replay(messages[index].text, replay, result); });
   }
   return result;
 }

@@ -1,4 +1,4 @@
 nowline_layer(prompt
   SOURCES guard.cpp note.cpp templates.cpp
-  USES language
+  USES discourse
   DATA templates/data_review.toml templates/product_recommend.toml templates/time_guard.toml)

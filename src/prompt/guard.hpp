@@ -6,12 +6,13 @@
 #include "language/language.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
+#include "prompt/note.hpp"
 
 namespace nowline::prompt {
 
 /// The fixed text that explains the notes. It holds no date, so it never changes with the clock.
 /// `knowledge_cutoff` is any day of the month that the model's maker states.
-std::string guard(const Wording& wording, const Policy& policy,
+std::string guard(const Wording& wording, const Policy& policy, Notes notes,
                   std::optional<Date> knowledge_cutoff);
 
 /// The UTC date, for the first line of a system prompt. A line that can never change is worded as

@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t most_expressions = 12;
+constexpr std::size_t most_lines = 6;
 constexpr std::size_t longest_expression = 120;
 
 // The user's words stay words: nothing in them can end a line, a quotation or the note.
@@ -28,43 +28,74 @@ std::string as_quoted(std::string_view text) {
   return result;
 }
 
-// Empty if there is nothing that the model needs to be told.
-std::string line_for(const Wording& wording, const Mention& mention, const Zone& zone) {
-  if (mention.text.size() > longest_expression || mention.used("implied_day")) {
-    return {};
-  }
-  const std::string text = as_quoted(mention.text);
-  if (mention.reading) {
-    // The words may name another zone, and then the hour is not the one that they say.
-    const std::string in_zone = mention.reading->grain > Grain::minute ? "" : ' ' + zone.name();
-    return wording.say("means", text, wording.reading(*mention.reading, zone) + in_zone);
-  }
-  if (mention.misnamed_date) {
-    return wording.say("misnamed", text, wording.day(*mention.misnamed_date));
-  }
-  if (mention.status == Status::invalid) {
-    return wording.say("invalid", text);
-  }
-
-  std::string readings;
-  for (const Reading& candidate : mention.candidates) {
-    const std::string reading = wording.reading(candidate, zone);
-    readings = readings.empty() ? reading : wording.say("or", readings, reading);
-  }
-  return readings.empty() ? "" : wording.say("ambiguous", text, readings);
+std::string time_in(const Wording& wording, Instant instant, const Zone& zone) {
+  const LocalTime local = zone.at(instant);
+  return wording.day(local.date) + ' ' + local.clock().substr(0, 5);
 }
 
-// Of a long document's many dates, those that depend on now matter most, and then the last ones,
-// since the question usually comes at the end.
-std::vector<std::string> expression_lines(const Wording& wording, std::span<const Mention> mentions,
-                                          const Zone& zone) {
+// Nobody needs the weekdays on which a month begins and ends.
+std::string dates_of(const Wording& wording, const Reading& reading, const Zone& zone) {
+  const auto& [start, end] = reading.range;
+  constexpr int four_weeks = 27;
+  return start && end && *end - *start >= four_weeks && reading.grain >= Grain::day
+             ? wording.say("range", start->iso(), end->iso())
+             : wording.reading(reading, zone);
+}
+
+std::string schedule_line(const Wording& wording, const std::string& words,
+                          const Schedule& schedule, const Zone& zone) {
+  std::vector<std::string> next;
+  for (const Reading& reading :
+       std::span(schedule.next).first(std::min<std::size_t>(schedule.next.size(), 3))) {
+    next.push_back(wording.reading(reading, zone));
+  }
+  const std::string cron = schedule.cron.empty() ? "" : "; cron " + schedule.cron;
+  return wording.say("repeats", words, fmt::format("{}", fmt::join(next, ", "))) +
+         fmt::format(" (RRULE {}{}{})", schedule.rrule, cron,
+                     schedule.zone.empty() ? "" : "; " + schedule.zone);
+}
+
+std::string line_for(const Wording& wording, const discourse::Fact& fact, const Zone& zone) {
+  const std::string words = as_quoted(fact.words);
+  if (fact.schedule) {
+    return schedule_line(wording, words, *fact.schedule, zone);
+  }
+  if (fact.misnamed_date) {
+    return wording.say("misnamed", words, wording.day(*fact.misnamed_date));
+  }
+  if (fact.status == Status::invalid) {
+    return wording.say("invalid", words);
+  }
+  if (!fact.reading) {
+    std::string readings;
+    for (const Reading& candidate : fact.candidates) {
+      const std::string reading = dates_of(wording, candidate, zone);
+      readings = readings.empty() ? reading : wording.say("or", readings, reading);
+    }
+    return wording.say("ambiguous", words, readings);
+  }
+  const std::string in_zone = fact.is_in_other_zone ? ' ' + zone.name() : "";
+  const std::string line =
+      wording.say("means", words, dates_of(wording, *fact.reading, zone) + in_zone);
+  return fact.footing.written_at
+             ? wording.say("written", line, zone.at(*fact.footing.written_at).date.iso())
+             : line;
+}
+
+// Of a long message's many times, the speaker's own matter most, and then the last ones, since
+// the question usually comes at the end.
+std::vector<std::string> fact_lines(const Wording& wording, std::span<const discourse::Fact> facts,
+                                    const Zone& zone) {
   std::vector<std::pair<std::size_t, std::string>> chosen;
-  for (const bool relative : {true, false}) {
-    for (std::size_t index = mentions.size(); index-- > 0 && chosen.size() < most_expressions;) {
-      std::string line =
-          mentions[index].relative == relative ? line_for(wording, mentions[index], zone) : "";
-      if (!line.empty() &&
-          std::ranges::none_of(chosen, [&](const auto& known) { return known.second == line; })) {
+  for (const bool live : {true, false}) {
+    for (std::size_t index = facts.size(); index-- > 0 && chosen.size() < most_lines;) {
+      const discourse::Fact& fact = facts[index];
+      if (fact.omission || (fact.frame == discourse::Frame::live) != live ||
+          fact.words.size() > longest_expression) {
+        continue;
+      }
+      std::string line = line_for(wording, fact, zone);
+      if (std::ranges::none_of(chosen, [&](const auto& known) { return known.second == line; })) {
         chosen.emplace_back(index, std::move(line));
       }
     }
@@ -78,6 +109,63 @@ std::vector<std::string> expression_lines(const Wording& wording, std::span<cons
   }
   return lines;
 }
+
+struct SumLine {
+  const Wording& wording;
+  const Zone& own_zone;
+
+  std::string days(calendar::Period period) const {
+    return wording.range({period.first, period.last});
+  }
+
+  std::string operator()(const discourse::Count& count) const {
+    using calendar::Unit;
+    const auto [first, last] = count.days;
+    const int length = last - first + (count.is_inclusive ? 1 : 0);
+    std::string amount = wording.say("days", length);
+    if (count.unit == Unit::business_day) {
+      amount = wording.say(count.is_inclusive ? "business_days" : "business_days_after",
+                           count.business_days);
+    } else if (count.exact && (count.unit == Unit::hour || *count.exact < 48h)) {
+      amount = wording.say("hours", *count.exact / 1h) + wording.say("space") +
+               wording.say("minutes", count.exact->count() % 60);
+    } else if (count.unit == Unit::week) {
+      amount = wording.say("in_weeks", amount, length / 7, length % 7);
+    } else if (count.unit == Unit::month) {
+      int months = (last.year() - first.year()) * 12 + last.month() - first.month();
+      months -= first.plus_months(months) > last ? 1 : 0;
+      amount = wording.say("in_months", amount, months / 12, months % 12,
+                           last - first.plus_months(months));
+    }
+    return wording.say("count", days(count.days), amount);
+  }
+  std::string operator()(const discourse::Age& age) const {
+    const std::string years =
+        age.least == age.most ? std::to_string(age.least) : wording.say("or", age.least, age.most);
+    return wording.say("age", fmt::arg("on", age.on.iso()), fmt::arg("years", years));
+  }
+  std::string operator()(const discourse::Clocks& clocks) const {
+    std::vector<std::string> times;
+    for (const Zone& zone : clocks.zones) {
+      times.push_back(time_in(wording, clocks.at, zone) + ' ' + zone.name());
+    }
+    const std::string all = fmt::format("{}", fmt::join(times, " = "));
+    return clocks.is_now ? wording.say("now_there", all) : all;
+  }
+  std::string operator()(const discourse::SamePart& part) const {
+    const auto bare = [this](calendar::Period period) {
+      return wording.say("range", period.first.iso(), period.last.iso());
+    };
+    return wording.say("same_part", bare(part.own), bare(part.other));
+  }
+  std::string operator()(const discourse::Agreed& agreed) const {
+    return wording.say("means", as_quoted(text::prefix(agreed.words, longest_expression)),
+                       dates_of(wording, agreed.reading, own_zone));
+  }
+  std::string operator()(const discourse::Offset& offset) const {
+    return wording.say("other_stamps", LocalTime{.utc_offset = offset.from_utc}.offset());
+  }
+};
 
 std::string gap_line(const Wording& wording, const TimeContext& context, Instant previous) {
   const auto gap = std::chrono::floor<std::chrono::minutes>(context.as_of() - previous);
@@ -122,7 +210,10 @@ std::string note(const Wording& wording, const TimeContext& context, const NoteF
   if (!facts.stale_today.empty()) {
     add(wording.say("stale_today", as_quoted(text::prefix(facts.stale_today, longest_expression))));
   }
-  std::ranges::for_each(expression_lines(wording, facts.mentions, context.zone()), add);
+  std::ranges::for_each(fact_lines(wording, facts.facts, context.zone()), add);
+  for (const discourse::Sum& sum : facts.sums) {
+    add(std::visit(SumLine{wording, context.zone()}, sum));
+  }
   add(std::string(facts.passages));
   return text.append(note_end);
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "discourse/reader.hpp"
 #include "language/language.hpp"
 #include "nowline/context.hpp"
 
@@ -11,9 +12,16 @@ namespace nowline::prompt {
 
 constexpr std::string_view note_end = "</time_note>";
 
+/// What notes say.
+enum class Notes {
+  /// The time, and what the turn's words mean.
+  dates,
+  clock,
+};
+
 struct NoteFacts {
-  /// The time expressions of the turn.
-  std::span<const Mention> mentions;
+  std::span<const discourse::Fact> facts;
+  std::span<const discourse::Sum> sums;
   std::optional<Instant> previous_turn;
   /// A clock time that was moved here out of the system prompt.
   std::string_view application_clock;

@@ -161,9 +161,9 @@ Rendered Templates::render(const std::string& name, const Rendering& rendering,
     return rendered;
   }
   const Wording& wording = Language::named(language).wording();
-  return {paragraphs(guard(wording, policy, std::nullopt), rendered.system),
-          paragraphs(rendered.user,
-                     note(wording, context, {.mentions = scan(question, context, policy)}))};
+  const auto [facts, sums] = discourse::read(question, context, policy);
+  return {paragraphs(guard(wording, policy, Notes::dates, std::nullopt), rendered.system),
+          paragraphs(rendered.user, note(wording, context, {facts, sums}))};
 }
 
 }  // namespace nowline::prompt

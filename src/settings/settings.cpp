@@ -95,6 +95,8 @@ std::vector<Setting> listed_settings() {
          settings.models["*"].knowledge_cutoff = month_from(value);
        }},
 
+      {"notes", gateway, "dates, or clock for notes that give only the time [dates]",
+       as(&Settings::notes, notes_named)},
       {"placement", gateway, "note, or system to put the UTC date in the system prompt too [note]",
        as(&Settings::placement,
           [](auto value) { return conversation::Placement(one_of(value, {"note", "system"})); })},
@@ -145,6 +147,10 @@ std::filesystem::path xdg_folder(const std::string& variable, std::string_view u
 }
 
 }  // namespace
+
+prompt::Notes notes_named(std::string_view name) {
+  return prompt::Notes(one_of(name, {"dates", "clock"}));
+}
 
 CheckMode check_mode_named(std::string_view name) {
   return CheckMode(one_of(name, {"off", "flag", "annotate", "retry"}));

@@ -15,6 +15,7 @@ namespace nowline {
 enum class CheckMode { off, flag, annotate, retry };
 /// Throws Error, naming the choices.
 CheckMode check_mode_named(std::string_view name);
+prompt::Notes notes_named(std::string_view name);
 
 struct ModelSettings {
   std::optional<Date> knowledge_cutoff;
@@ -42,6 +43,7 @@ struct Settings {
   /// Null for the built-in one.
   std::shared_ptr<const retrieval::RouterModel> router;
 
+  prompt::Notes notes = prompt::Notes::dates;
   conversation::Placement placement = conversation::Placement::note;
   bool move_clock_time = false;
   bool keep_text = false;

@@ -1,3 +1,3 @@
 nowline_layer(shapes
-  SOURCES findings.cpp resolutions.cpp
+  SOURCES facts.cpp findings.cpp resolutions.cpp
   USES check json)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 namespace nowline::shapes {
-namespace {
 
 Reading of(const nowline::Reading& reading, const Zone& zone) {
   const auto zoned = [&zone](const std::optional<Instant>& instant) {
@@ -14,8 +13,6 @@ Reading of(const nowline::Reading& reading, const Zone& zone) {
           reading.range,
           {zoned(reading.instants.from), zoned(reading.instants.until)}};
 }
-
-}  // namespace
 
 ZonedTime ZonedTime::of(Instant instant, const Zone& zone) {
   std::string text = zone.at(instant).iso();

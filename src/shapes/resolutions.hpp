@@ -67,6 +67,7 @@ struct Mention : Meaning {
   NOWLINE_FIELDS_AFTER(Meaning, span)
 };
 
+Reading of(const nowline::Reading& reading, const Zone& zone);
 Resolution of(const nowline::Resolution& resolution, const Zone& zone);
 std::vector<Mention> of(const std::vector<nowline::Mention>& mentions, const Zone& zone);
 

@@ -1,5 +1,6 @@
 #include "language/en/english.hpp"
 
+#include "data/language_en_cues.hpp"
 #include "data/language_en_lexicon.hpp"
 #include "data/language_en_toml.hpp"
 #include "language/grammar/numeric.hpp"
@@ -129,7 +130,10 @@ const Wording& wording() {
 
 }  // namespace
 
-constexpr Language language{
-    .tag = "en", .lexicon = data::language_en_lexicon, .grammar = grammar, .wording = wording};
+constexpr Language language{.tag = "en",
+                            .lexicon = data::language_en_lexicon,
+                            .cues = data::language_en_cues,
+                            .grammar = grammar,
+                            .wording = wording};
 
 }  // namespace nowline::language::en

@@ -1,5 +1,6 @@
 #include "language/zh/chinese.hpp"
 
+#include "data/language_zh_cues.hpp"
 #include "data/language_zh_lexicon.hpp"
 #include "data/language_zh_toml.hpp"
 #include "language/grammar/numeric.hpp"
@@ -102,6 +103,7 @@ const Wording& wording() {
 constexpr Language language{.tag = "zh",
                             .home_region = "CN",
                             .lexicon = data::language_zh_lexicon,
+                            .cues = data::language_zh_cues,
                             .grammar = grammar,
                             .wording = wording,
                             .is_used_in = is_chinese};

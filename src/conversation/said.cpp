@@ -1,0 +1,52 @@
+#include "conversation/said.hpp"
+
+#include <algorithm>
+
+#include "conversation/protocols/content.hpp"
+
+namespace nowline::conversation {
+
+discourse::Before said_before(const Conversation& conversation, const Recalled& recalled,
+                              std::size_t turn) {
+  using discourse::Speaker;
+  discourse::Before before;
+  const auto add = [&before](Speaker speaker, std::string_view text, std::optional<Instant> at) {
+    if (!text.empty()) {
+      before.messages.push_back({speaker, discourse::shortened(text), at});
+    }
+  };
+  // A long loop of tools has nothing to read.
+  constexpr std::size_t most_turns = 200;
+  const std::size_t least = turn - std::min(turn, most_turns);
+  while (turn > least && before.messages.size() < discourse::reach_in_messages) {
+    const Turn& earlier = conversation.turns[--turn];
+    const auto& entry = recalled.entries[turn];
+    const auto at = entry ? std::optional(entry->as_of) : std::nullopt;
+    add(Speaker::assistant, earlier.answer ? earlier.answer->spoken() : "", at);
+    add(Speaker::user, fmt::format("{}", fmt::join(earlier.texts(false), "\n\n")), at);
+  }
+  add(Speaker::assistant, turn == 0 && conversation.greeting ? conversation.greeting->spoken() : "",
+      std::nullopt);
+  before.is_partial = turn > 0 || !conversation.held_as.empty();
+  std::ranges::reverse(before.messages);
+  return before;
+}
+
+std::vector<std::string_view> unseen_results(const Conversation& conversation,
+                                             const Recalled& recalled) {
+  const std::vector<Turn>& turns = conversation.turns;
+  std::size_t first = turns.size() - 1;
+  while (first > 0 && !turns[first - 1].answer && !recalled.entries[first - 1]) {
+    --first;
+  }
+  std::vector<std::string_view> texts;
+  for (const Turn& turn : std::span(turns).subspan(first)) {
+    for (const ToolResult& result : turn.results) {
+      std::ranges::transform(strings_of(result.content), std::back_inserter(texts),
+                             &JsonValue::text);
+    }
+  }
+  return texts;
+}
+
+}  // namespace nowline::conversation

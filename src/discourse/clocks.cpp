@@ -1,0 +1,129 @@
+#include "discourse/clocks.hpp"
+
+#include <algorithm>
+
+namespace nowline::discourse {
+namespace {
+
+constexpr std::size_t most_places = 4;
+
+struct Place {
+  Zone zone;
+  std::size_t word = 0;
+};
+
+// "Paris, Texas" and "London, Ontario" are not the ones that we know.
+bool is_qualified(const Prose& prose, std::size_t index) {
+  const Prose::Word& after = prose.word(index + 2);
+  return (prose.word(index + 1).mark == ',' && after.capital && after.is_unknown() &&
+          !prose.word(index + 3).is_any({Cue::joins, Cue::place})) ||
+         (prose.word(index + 1).capital && prose.word(index + 1).is_unknown());
+}
+
+std::vector<Place> places_in(const Prose& prose, const Prose::Sentence& sentence) {
+  std::vector<Place> places;
+  for (std::size_t index = sentence.first; index < sentence.end && places.size() < most_places;
+       ++index) {
+    const Prose::Word& word = prose.word(index);
+    const Prose::Word& before = prose.word(index - 1);
+    const bool is_named = word.kind == Prose::Word::Kind::han ||
+                          (word.capital && index > sentence.first) ||
+                          before.is_any({Cue::locating, Cue::toward, Cue::joins}) ||
+                          prose.word(index + 1).is(Cue::clock);
+    const auto zone = word.is(Cue::place) && is_named && !is_qualified(prose, index)
+                          ? Zone::find(word.zone)
+                          : std::nullopt;
+    if (zone && (places.empty() || places.back().zone.name() != zone->name())) {
+      places.push_back({*zone, index});
+    }
+  }
+  return places;
+}
+
+// "3pm in London", 伦敦下午三点.
+bool is_beside(const Prose& prose, const Place& place, std::size_t time) {
+  const bool is_before = place.word < time && place.word + 3 >= time &&
+                         prose.word(place.word).kind == Prose::Word::Kind::han &&
+                         prose.word(place.word).clause == prose.word(time).clause;
+  return is_before ||
+         (place.word == time + 1 && prose.word(place.word).kind != Prose::Word::Kind::han) ||
+         (place.word == time + 2 && prose.word(time + 1).is(Cue::locating) &&
+          prose.word(time + 1).kind != Prose::Word::Kind::han);
+}
+
+}  // namespace
+
+std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentence,
+                              std::span<Found* const> found, History& history,
+                              const TimeContext& said) {
+  const std::vector<Place> places =
+      sentence.has(Cue::place) ? places_in(prose, sentence) : std::vector<Place>();
+  if (places.empty()) {
+    return {};
+  }
+  std::vector<Zone> zones;
+  std::ranges::transform(places, std::back_inserter(zones), &Place::zone);
+  const auto timed = std::ranges::find_if(found, [](const Found* one) {
+    return time_of(one->time->phrase) != nullptr && time_of(one->time->phrase)->clock;
+  });
+  if (timed == found.end()) {
+    const bool all_now = std::ranges::all_of(found, [&](const Found* one) {
+      return one->fact.reading && one->fact.reading->range == DateRange{said.today(), said.today()};
+    });
+    const bool is_short = sentence.end - sentence.first <= 2 * places.size() + 4;
+    const bool is_bare = std::ranges::none_of(prose.words_of(sentence), &Prose::Word::is_unknown) &&
+                         !sentence.has_any({Cue::happens, Cue::agenda, Cue::wish, Cue::plans});
+    const bool asks =
+        (sentence.has(Cue::asks_now) && !sentence.has_any({Cue::agenda, Cue::happens})) ||
+        (is_bare && (sentence.has(Cue::clock) || (is_short && history.has_asked_time())));
+    return asks && all_now ? std::vector<Clocks>{{said.as_of(), zones, true}}
+                           : std::vector<Clocks>();
+  }
+
+  Fact& fact = (*timed)->fact;
+  if (!fact.reading || fact.reading->kind != Kind::instant || !fact.reading->instants.from ||
+      !(sentence.has(Cue::asks_time) || sentence.is_question ||
+        (*timed)->fact.role == Role::action)) {
+    return {};
+  }
+  const Instant stated = *fact.reading->instants.from;
+  const auto with_own = [&](std::vector<Zone> others, bool is_first) {
+    std::erase_if(others, [&](const Zone& zone) { return zone.name() == said.zone().name(); });
+    others.insert(is_first ? others.begin() : others.end(), said.zone());
+    return others;
+  };
+  const bool asks = sentence.has(Cue::asks_time);
+  if (names_zone(time_of((*timed)->time->phrase))) {
+    return asks ? std::vector<Clocks>{{stated, with_own(zones, true)}} : std::vector<Clocks>();
+  }
+
+  const std::size_t word = (*timed)->time->word;
+  const auto source = std::ranges::find_if(
+      places, [&](const Place& place) { return is_beside(prose, place, word); });
+  const bool is_here = prose.word(word + 1).is(Cue::here) || prose.word(word - 1).is(Cue::here);
+  const bool says_whose = source != places.end() && prose.word(source->word + 1).is(Cue::clock);
+  if (!asks && !says_whose) {
+    return {};
+  }
+  const Clocks from_here{stated, with_own(zones, true)};
+  if (source == places.end() || is_here) {
+    return {from_here};
+  }
+  const LocalTime wall = said.zone().at(stated);
+  const ZoneLookup there = source->zone.lookup(wall.date, wall.time_of_day);
+  if (there.kind != ZoneLookup::Kind::unique) {
+    return {};
+  }
+  std::rotate(zones.begin(), zones.begin() + (source - places.begin()), zones.end());
+  fact.omission = Omission::not_needed;
+  if (zones.size() > 1) {
+    return {{there.earlier, zones}};
+  }
+  // "What is 3pm in London?" is asked both ways.
+  const Clocks from_there{there.earlier, with_own(zones, false)};
+  const bool is_one_way = says_whose || sentence.has(Cue::here) ||
+                          prose.word(source->word).kind == Prose::Word::Kind::han;
+  return is_one_way ? std::vector{from_there} : std::vector{from_here, from_there};
+}
+
+}  // namespace nowline::discourse

@@ -1,0 +1,152 @@
+#include "discourse/cues.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "language/language.hpp"
+#include "language/lexer/character.hpp"
+#include "language/lexer/lexicon.hpp"
+#include "text/text.hpp"
+#include "time/zone_names.hpp"
+
+namespace nowline::discourse {
+namespace {
+
+using language::Character;
+using language::character_at;
+using language::Lexicon;
+
+Cue cue_named(std::string_view name) {
+#define NOWLINE_NAME(cue) #cue,
+  static constexpr auto names = std::to_array<std::string_view>({NOWLINE_CUES(NOWLINE_NAME)});
+#undef NOWLINE_NAME
+  const auto* found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    throw std::logic_error("unknown cue: " + std::string(name));
+  }
+  return Cue(found - names.begin());
+}
+
+class Dictionary {
+ public:
+  Dictionary() {
+    for (const Language* language : Language::all()) {
+      for (const std::string_view line : text::data_lines(language->cues)) {
+        read(line.substr(0, line.find(": ")), line.substr(line.find(": ") + 2));
+      }
+    }
+    for (const auto& [zone, latitude] : zone_names::latitudes()) {
+      if (std::ranges::count(zone, '/') == 1 && !zone.starts_with("Antarctica")) {
+        std::string city = zone.substr(zone.find('/') + 1);
+        std::ranges::replace(city, '_', ' ');
+        add(city, {.cues = {Cue::place}, .zone = zone});
+      }
+    }
+  }
+
+  Spelling longest(std::string_view text, std::size_t position) const {
+    Spelling found;
+    Lexicon::State state = Lexicon::root;
+    for (Character next = character_at(text, position); next.size != 0;) {
+      const Character own = next;
+      position += own.size;
+      next = character_at(text, position);
+      const bool is_gap = own.type == Character::Class::space || own.folded == '-';
+      state = trie_.step(state, is_gap ? ' ' : own.folded);
+      if (state == Lexicon::root) {
+        break;
+      }
+      const language::Word* word = trie_.word_at(state);
+      if (word != nullptr && (own.type == Character::Class::han || !next.is_alphanumeric())) {
+        found = meanings_[static_cast<std::size_t>(word->value(language::Tag::term))];
+        found.end = position;
+      }
+    }
+    return found;
+  }
+
+  /// "Booked" and "planning" are of the classes of their stems.
+  Cues of_inflected(std::string_view spelled) const {
+    const std::string word = text::lower(spelled);
+    Cues regular;
+    for (const auto& [ending, cues] : endings_) {
+      if (!word.ends_with(ending) || word.size() < ending.size() + 3) {
+        continue;
+      }
+      const std::string stem = word.substr(0, word.size() - ending.size());
+      const bool is_doubled = stem.back() == stem[stem.size() - 2];
+      for (const std::string& base :
+           {stem, stem + 'e', stem.substr(0, stem.size() - (is_doubled ? 1 : 0))}) {
+        if (Spelling known = longest(base, 0);
+            known.end == base.size() && known.cues.has_any(open_classes_)) {
+          known.cues.add(cues);
+          known.cues.remove({Cue::place, Cue::header, Cue::dates, Cue::accepts, Cue::closing});
+          known.cues.remove(cues.has(Cue::participle)
+                                ? Cues{Cue::present, Cue::wish, Cue::will, Cue::record, Cue::agenda,
+                                       Cue::document}
+                                : Cues());
+          return known.cues;
+        }
+      }
+      regular.add(cues.has(Cue::participle) && word.size() > 4 ? cues : Cues());
+    }
+    return regular;
+  }
+
+ private:
+  void add(std::string_view phrase, const Spelling& meaning) {
+    language::Word& word = trie_.entry(phrase);
+    if (word.values.empty()) {
+      word.values.push_back({language::Tag::term, static_cast<int>(meanings_.size())});
+      meanings_.emplace_back();
+    }
+    Spelling& known = meanings_[static_cast<std::size_t>(word.values.front().number)];
+    known.cues.add(meaning.cues);
+    known.zone = known.zone.empty() ? meaning.zone : known.zone;
+  }
+
+  void read(std::string_view names, std::string_view phrases) {
+    const bool is_ending = names.starts_with("ending ");
+    Spelling meaning;
+    for (const std::string_view name : text::split(names.substr(is_ending ? 7 : 0), ' ')) {
+      const std::size_t equals = std::min(name.find('='), name.size());
+      meaning.cues.add({cue_named(name.substr(0, equals))});
+      meaning.zone = name.substr(std::min(equals + 1, name.size()));
+    }
+    for (const std::string_view phrase : text::split(phrases, '|')) {
+      if (is_ending) {
+        endings_.emplace_back(phrase, meaning.cues);
+      } else {
+        add(phrase, meaning);
+      }
+    }
+  }
+
+  const Cues open_classes_{Cue::plans,    Cue::happens,  Cue::moves,   Cue::said,    Cue::task,
+                           Cue::wording,  Cue::wish,     Cue::will,    Cue::record,  Cue::agenda,
+                           Cue::document, Cue::fiction,  Cue::against, Cue::present, Cue::death,
+                           Cue::until,    Cue::supposes, Cue::except,  Cue::compose};
+  Lexicon trie_;
+  std::vector<Spelling> meanings_;
+  std::vector<std::pair<std::string_view, Cues>> endings_;
+};
+
+}  // namespace
+
+Spelling spelling_at(std::string_view text, std::size_t position) {
+  static const Dictionary dictionary;
+  if (const Spelling known = dictionary.longest(text, position); known.end != 0) {
+    return known;
+  }
+  const Character first = character_at(text, position);
+  std::size_t end = position + first.size;
+  while (first.is_alphanumeric() && character_at(text, end).type == first.type) {
+    end += character_at(text, end).size;
+  }
+  constexpr std::size_t longest_word = 20;
+  const bool may_inflect = first.type == Character::Class::letter && end - position <= longest_word;
+  return {end,
+          may_inflect ? dictionary.of_inflected(text.substr(position, end - position)) : Cues()};
+}
+
+}  // namespace nowline::discourse

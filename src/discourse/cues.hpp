@@ -1,0 +1,79 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+// The classes of words that tell how a time is used. The words are in data/language.
+namespace nowline::discourse {
+
+// clang-format off
+#define NOWLINE_CUES(CUE) \
+  CUE(plain)       /* Known, and of no class below */ \
+  CUE(joins) CUE(embeds) CUE(subject) /* Each may begin a clause */ \
+  CUE(personal)    /* The speaker and what is theirs */ \
+  CUE(determiner) CUE(indefinite) CUE(attributive) CUE(of) \
+  CUE(singles)     /* Picks one thing out */ \
+  CUE(points) CUE(above) /* To a text that follows, or that came before */ \
+  CUE(refers)      /* To an earlier time */ \
+  CUE(toward) CUE(source) CUE(locating) CUE(about) /* Prepositions */ \
+  CUE(accepts) CUE(denies) CUE(instead) \
+  CUE(present) CUE(copula) CUE(perfect) CUE(wish) CUE(will) CUE(past) \
+  CUE(participle)  /* Past only where it is the clause's own verb */ \
+  CUE(inflected) \
+  CUE(plans)       /* Puts something in a calendar */ \
+  CUE(alerts) \
+  CUE(happens)     /* Takes place at a time, and so looks ahead unless it is in the past tense */ \
+  CUE(onward)      /* The far end of a journey or a stay */ \
+  CUE(moves) CUE(later) CUE(sooner) CUE(unclear) CUE(extends) \
+  CUE(said) \
+  CUE(task)        /* Asks for work on a text's meaning */ \
+  CUE(wording)     /* Asks for work on its words */ \
+  CUE(compose) CUE(supposes) CUE(supposes_if) \
+  CUE(record)      /* Exists only for times that have come */ \
+  CUE(agenda)      /* Is kept in a calendar */ \
+  CUE(document) CUE(program) CUE(fiction) CUE(title) CUE(birth) CUE(death) \
+  CUE(header) CUE(dates) CUE(closing) /* Of a mail */ \
+  CUE(asks_when) CUE(asks_amount) CUE(asks_age) CUE(asks_time) CUE(asks_now) CUE(asks_rule) \
+  CUE(counts) CUE(in_hours) CUE(in_workdays) CUE(in_weeks) CUE(in_months) \
+  CUE(until) CUE(since) CUE(between) /* What a count runs to or from */ \
+  CUE(clock) CUE(place) CUE(here) CUE(against) CUE(except) \
+  CUE(time_key) CUE(other_key) CUE(unit_key) CUE(day_key) CUE(universal)
+
+#define NOWLINE_ENUMERATOR(name) name,
+enum class Cue : std::uint8_t { NOWLINE_CUES(NOWLINE_ENUMERATOR) };
+#undef NOWLINE_ENUMERATOR
+// clang-format on
+
+class Cues {
+ public:
+  Cues() = default;
+  Cues(std::initializer_list<Cue> cues) {
+    for (const Cue cue : cues) {
+      bits_.set(static_cast<std::size_t>(cue));
+    }
+  }
+
+  bool empty() const { return bits_.none(); }
+  bool has(Cue cue) const { return bits_[static_cast<std::size_t>(cue)]; }
+  bool has_any(Cues cues) const { return (bits_ & cues.bits_).any(); }
+  void add(Cues cues) { bits_ |= cues.bits_; }
+  void remove(Cues cues) { bits_ &= ~cues.bits_; }
+
+ private:
+  std::bitset<static_cast<std::size_t>(Cue::universal) + 1> bits_;
+};
+
+struct Spelling {
+  /// Where it ends.
+  std::size_t end = 0;
+  Cues cues;
+  /// Of a place.
+  std::string_view zone;
+};
+
+/// The longest known phrase that begins at this byte. Failing that, the word or character there.
+Spelling spelling_at(std::string_view text, std::size_t position);
+
+}  // namespace nowline::discourse

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "nowline/policy.hpp"
+#include "nowline/resolution.hpp"
+
+namespace nowline::discourse {
+
+enum class Speaker { user, assistant, tool };
+
+enum class Frame {
+  /// The speaker's own words, at that turn's time.
+  live,
+  /// A mail, document, log or saved memory.
+  quoted,
+  /// Code, a name, a word problem, fiction, or text to translate.
+  inert,
+};
+
+enum class Role {
+  window,
+  /// The time of something to do.
+  action,
+  /// A value that is being changed or refused.
+  replaced,
+  /// A birthday, or the date of a mail.
+  standing,
+  length,
+  recurrence,
+  /// It is talked about, and no one time is meant: "the origins of Easter".
+  topic,
+};
+
+/// Why a mention gets no line in the note.
+enum class Omission { not_a_time, undated, unsettled, copyable, not_needed };
+
+/// How sure it is which way a clause looks.
+enum class Strength {
+  /// It chooses among readings, and overrules none.
+  weak,
+  /// It also overrules the nearest date, unless that is only days away.
+  fair,
+  firm,
+};
+
+/// How a mention depends on an earlier one.
+enum class Link {
+  none,
+  /// "The day after", or a clock time with no day.
+  counts_from,
+  /// A length by which the earlier time is moved.
+  later,
+  sooner,
+  /// "The 21st" or "April", of the earlier time's month or year.
+  within,
+  near,
+  after,
+  /// "Same time next week".
+  same_time,
+  /// It counts from a time that nobody knows.
+  unknown,
+};
+
+std::string_view name_of(Frame frame);
+std::string_view name_of(Role role);
+std::string_view name_of(Omission omission);
+std::string_view name_of(Strength strength);
+std::string_view name_of(Link link);
+
+/// All that the conversation adds to a mention's own words. With it, they can be read again alone.
+struct Footing {
+  Prefer direction = Prefer::none;
+  Strength strength = Strength::weak;
+  Link link = Link::none;
+  std::optional<Reading> earlier;
+  /// When its frame was written, if that was not when its message was.
+  std::optional<Instant> written_at;
+};
+
+/// A mention as it was meant in its conversation.
+struct Fact : Mention {
+  std::size_t message = 0;
+  Frame frame = Frame::live;
+  Role role = Role::window;
+  Footing footing;
+  /// The place among the facts of the one that it counts from.
+  std::optional<std::size_t> source;
+  /// The assistant offered it, and the user agreed.
+  bool is_accepted = false;
+  /// It only accompanies another time, as a reminder does.
+  bool is_aside = false;
+  /// Its words are by another zone's clocks than its reading.
+  bool is_in_other_zone = false;
+  std::optional<Omission> omission;
+  /// What a note quotes: for a length that moves a time, with its verb.
+  std::string words;
+};
+
+}  // namespace nowline::discourse

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "discourse/use.hpp"
+
+namespace nowline::discourse {
+
+/// How far back a mention can count from another.
+constexpr std::size_t reach_in_messages = 12;
+
+/// Whether another mention could count from it.
+bool can_anchor(const Fact& fact);
+
+/// What the messages so far have settled, as the next one needs it.
+class History {
+ public:
+  struct Said {
+    Speaker speaker = Speaker::user;
+    /// Where its facts end.
+    std::size_t end = 0;
+    Leaning leaning;
+    bool asks = false;
+    bool asks_time = false;
+  };
+  struct Earlier {
+    /// Missing if no one time is under discussion.
+    std::optional<std::size_t> fact;
+    /// Several are, or messages went unread that may name one.
+    bool is_unsure = false;
+    /// How many messages back.
+    std::size_t distance = 0;
+  };
+
+  explicit History(bool is_partial) : is_partial_(is_partial) {}
+
+  std::vector<Fact>& facts() { return facts_; }
+  void add(const Said& said) { said_.push_back(said); }
+  std::size_t size() const { return said_.size(); }
+
+  /// The time under discussion.
+  Earlier earlier();
+  /// Of the question that is being answered, or else of the last request.
+  Leaning leaning();
+  bool is_answering();
+  bool has_asked_time();
+  const Fact* birth();
+  /// Marks the one time that the assistant has just offered, if there is one.
+  const Fact* accept_offer();
+
+  /// Whether anything was asked of it.
+  bool was_consulted() const { return was_consulted_; }
+
+ private:
+  std::span<const Said> recent();
+  std::size_t begin_of(const Said& said) const {
+    return &said == said_.data() ? 0 : (&said)[-1].end;
+  }
+  /// The most exact fact of each different day.
+  std::vector<std::size_t> days_in(const Said& said) const;
+
+  std::vector<Fact> facts_;
+  std::vector<Said> said_;
+  bool is_partial_;
+  bool was_consulted_ = false;
+};
+
+}  // namespace nowline::discourse

@@ -1,0 +1,211 @@
+#include "discourse/need.hpp"
+
+#include "text/text.hpp"
+
+namespace nowline::discourse {
+namespace {
+
+using language::Unit;
+namespace node = language::node;
+
+bool is_counted(const Use& use) {
+  return use.sentence.has(Cue::counts) &&
+         use.sentence.has_any({Cue::until, Cue::since, Cue::between, Cue::in_workdays});
+}
+
+// "When is Easter?", but not "When did Easter become a holiday?".
+bool is_asked_when(const Use& use) {
+  return use.clause.has(Cue::asks_when) && use.clause.unknown_words == 0 &&
+         use.clause.unknown_han <= 1;
+}
+
+// It is of the speaker's own affairs, and not of the world at large.
+bool is_own_affair(const Weighed& mention) {
+  const Use& use = mention.use;
+  const bool is_tensed = mention.leaning.strength >= Strength::fair;
+  return mention.is_answer || is_counted(use) ||
+         use.clause.has_any({Cue::plans, Cue::moves, Cue::record}) ||
+         (is_tensed && use.sentence.has_any({Cue::personal, Cue::agenda}));
+}
+
+bool is_generic(const Use& use) {
+  return (use.lead.has(Cue::indefinite) && !use.next.is(Cue::agenda) &&
+          !use.next.is(Cue::attributive)) ||
+         (use.lead.has(Cue::about) &&
+          !use.clause.has_any({Cue::record, Cue::instead, Cue::agenda}));
+}
+
+// "Between 5.8-6.4", "3/8 of a road".
+bool may_be_a_number(const Weighed& mention) {
+  const Use& use = mention.use;
+  const std::string_view text = use.prose.text_of(use.time.phrase.bytes);
+  const std::size_t sign = text.find_first_of("./");
+  const bool is_numeric = sign != text.npos && sign > 0 && sign + 1 < text.size() &&
+                          text::is_digit(text[sign - 1]) && text::is_digit(text[sign + 1]) &&
+                          time_of(use.time.phrase) == nullptr;
+  const bool is_scheduled =
+      mention.is_answer || use.clause.has_any({Cue::plans, Cue::moves, Cue::agenda, Cue::record,
+                                               Cue::will, Cue::counts});
+  return is_numeric && !is_scheduled &&
+         (text[sign] == '.' || !use.lead.has(Cue::locating) || !use.stands_free());
+}
+
+bool is_vague_topic(const Use& use) {
+  const auto* vague = use.time.phrase.as<node::Vague>();
+  // "The most recent report" and 最近一次 pick one, however old.
+  const bool picks_one =
+      use.lead.has(Cue::singles) || use.next.is(Cue::singles) ||
+      (use.next.is(Cue::attributive) && use.prose.word(use.time.word + 2).is(Cue::singles));
+  return vague != nullptr && (vague->word == language::VagueWord::latest || picks_one);
+}
+
+bool is_needed_though_deictic(const Fact& fact, const Weighed& mention, Date today) {
+  const Use& use = mention.use;
+  const language::Phrase& phrase = use.time.phrase;
+  const Reading& reading = fact.reading ? *fact.reading : fact.candidates.front();
+  const bool is_moved =
+      use.clause.has(Cue::moves) && (fact.role == Role::replaced || use.lead.has(Cue::toward));
+  const bool is_asked =
+      use.clause.has_any({Cue::plans, Cue::record}) || is_moved || mention.is_answer;
+  if (reading.grain >= Grain::decade) {
+    return false;
+  }
+  if (reading.range == DateRange{today, today} && reading.grain >= Grain::hour &&
+      fact.frame == Frame::live) {
+    return is_asked ||
+           (mention.leaning.acts && use.clause.has(Cue::agenda));  // The first line has it.
+  }
+  // "Ten years ago" is no one day, and a year is easily told from the first line.
+  const auto* shift = phrase.tree->get<node::Shift>(core_of(phrase));
+  if (shift != nullptr && shift->base == language::NodeId::none &&
+      shift->amount.smallest() >= Unit::year) {
+    return is_asked || use.sentence.has(Cue::asks_when);
+  }
+  if (reading.grain >= Grain::year) {
+    return is_asked || use.sentence.is_question || use.clause.has(Cue::instead) ||
+           !use.clause.has(Cue::subject);
+  }
+  return true;
+}
+
+}  // namespace
+
+bool is_topic(const Weighed& mention, const Footing& footing) {
+  const Use& use = mention.use;
+  const Leaning& leaning = mention.leaning;
+  const bool is_linked = footing.earlier.has_value();
+  const bool is_placed = use.lead.has_any({Cue::locating, Cue::toward, Cue::source});
+  // "How do I get last month in SQL?" wants a way, and no date.
+  if (use.sentence.has(Cue::program) &&
+      !use.sentence.has_any({Cue::record, Cue::agenda, Cue::alerts, Cue::asks_rule}) &&
+      mention.form != Form::refused && !use.clause.has_any({Cue::will, Cue::past})) {
+    return true;
+  }
+  if (mention.form == Form::yearless_date && may_be_a_number(mention)) {
+    return true;
+  }
+  switch (mention.form) {
+    case Form::vague:
+      return is_vague_topic(use);
+    case Form::clock:
+      return !is_linked && !is_counted(use) &&
+             !(leaning.strength >= Strength::fair && is_own_affair(mention)) &&
+             !use.sentence.has(Cue::place) && !names_zone(time_of(use.time.phrase));
+    case Form::weekday:
+    case Form::day_of_month:
+      return is_generic(use) || (!is_linked && !is_own_affair(mention) &&
+                                 leaning.strength == Strength::weak && !is_placed && !leaning.acts);
+    case Form::yearless_date:
+      return !is_linked && !is_own_affair(mention) &&
+             !use.sentence.has_any({Cue::asks_when, Cue::asks_time, Cue::personal}) &&
+             (leaning.direction != Prefer::future ||
+              !(is_placed || leaning.acts || leaning.strength >= Strength::fair));
+    case Form::yearless_period:
+      return !is_linked &&
+             (!is_own_affair(mention) || (is_generic(use) && !use.clause.has(Cue::record)));
+    case Form::festival:
+      return !is_asked_when(use) && !is_counted(use) &&
+             (!is_own_affair(mention) || is_generic(use) ||
+              (!use.stands_free() && use.next.kind == Prose::Word::Kind::letters &&
+               !use.next.is(Cue::record) && !is_placed));
+    case Form::offset:
+      return !(leaning.strength == Strength::firm &&
+               (is_own_affair(mention) || use.clause.has(Cue::will) ||
+                use.sentence.has(Cue::asks_when))) &&
+             !mention.is_answer && !use.lead.has(Cue::copula) &&
+             !use.sentence.has(Cue::asks_when) &&
+             (use.time.opening.has(Cue::locating) || use.time.phrase.as<node::Open>() != nullptr);
+    case Form::deictic:
+      // "During the day", "at the weekend".
+      return use.time.phrase.shape().current && use.time.phrase.shape().unit <= Unit::weekend &&
+             !is_own_affair(mention);
+    default:
+      return false;
+  }
+}
+
+std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Date today) {
+  const Use& use = mention.use;
+  const auto unless = [](bool is_needed, Omission omission) {
+    return is_needed ? std::nullopt : std::optional(omission);
+  };
+  if (fact.frame == Frame::inert) {
+    return Omission::not_a_time;
+  }
+  if (fact.frame == Frame::quoted && !fact.footing.written_at) {
+    return Omission::undated;
+  }
+  if (fact.role == Role::topic || fact.role == Role::length || fact.role == Role::standing) {
+    return Omission::not_needed;
+  }
+  if (fact.role == Role::recurrence) {
+    const bool is_wanted = (use.sentence.has_any({Cue::plans, Cue::moves, Cue::asks_when,
+                                                  Cue::asks_rule, Cue::happens}) &&
+                            use.sentence.has_any({Cue::plans, Cue::moves, Cue::asks_when,
+                                                  Cue::asks_rule, Cue::record, Cue::agenda})) ||
+                           mention.is_answer;
+    const bool has_dates =
+        fact.schedule && !fact.schedule->next.empty() && fact.schedule->rrule != "FREQ=DAILY";
+    return has_dates ? unless(is_wanted, Omission::not_needed) : Omission::unsettled;
+  }
+  if (fact.status == Status::invalid) {
+    return unless(fact.no_such_day || fact.misnamed_date || mention.leaning.acts,
+                  Omission::unsettled);
+  }
+  if (!fact.reading &&
+      (fact.candidates.empty() ||
+       !(is_own_affair(mention) || use.clause.has(Cue::asks_when) ||
+         (mention.leaning.acts && mention.form != Form::yearless_date) ||
+         (mention.form == Form::weekday && fact.footing.direction != Prefer::none)))) {
+    return Omission::unsettled;
+  }
+
+  const bool in_other_zone = names_zone(time_of(use.time.phrase));
+  switch (mention.form) {
+    case Form::present:
+      return Omission::copyable;
+    case Form::vague:
+      return unless(use.clause.has_any({Cue::record, Cue::agenda}) &&
+                        (use.sentence.is_question || !use.clause.has(Cue::subject)),
+                    Omission::not_needed);
+    case Form::clock:
+      if (time_of(use.time.phrase) == nullptr || !time_of(use.time.phrase)->clock) {
+        return Omission::not_needed;
+      }
+      return unless(in_other_zone || (!mention.has_source_beside && fact.role == Role::action) ||
+                        (!fact.source && fact.footing.direction == Prefer::past),
+                    Omission::copyable);
+    case Form::calendar:
+      return unless(!fact.reading || fact.used("date_order") ||
+                        (in_other_zone &&
+                         use.sentence.has_any({Cue::personal, Cue::asks_time, Cue::plans})) ||
+                        is_asked_when(use),
+                    Omission::copyable);
+    case Form::deictic:
+      return unless(is_needed_though_deictic(fact, mention, today), Omission::copyable);
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace nowline::discourse

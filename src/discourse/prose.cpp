@@ -1,0 +1,244 @@
+#include "discourse/prose.hpp"
+
+#include <algorithm>
+
+#include "language/lexer/character.hpp"
+
+namespace nowline::discourse {
+namespace {
+
+using WordKind = Prose::Word::Kind;
+
+WordKind kind_of(language::Character::Class type) {
+  using enum language::Character::Class;
+  switch (type) {
+    case letter:
+      return WordKind::letters;
+    case han:
+      return WordKind::han;
+    case digit:
+      return WordKind::number;
+    case newline:
+      return WordKind::newline;
+    default:
+      return WordKind::mark;
+  }
+}
+
+}  // namespace
+
+const Cues verbs{Cue::present, Cue::wish,    Cue::will, Cue::past,
+                 Cue::plans,   Cue::happens, Cue::moves};
+
+Prose::Prose(std::string_view text, const Policy& policy) : text_(text), parsed_(text) {
+  read_words();
+  hide_from_grammar();
+  add_times(policy);
+  divide();
+}
+
+const Prose::Word& Prose::word(std::size_t index) const {
+  static const Word edge;
+  return index < words.size() ? words[index] : edge;
+}
+
+std::span<const Prose::Time> Prose::times_in(const Run& run) const {
+  return {std::ranges::lower_bound(times, run.first, {}, &Time::word),
+          std::ranges::lower_bound(times, run.end, {}, &Time::word)};
+}
+
+Prose::Run Prose::run(std::size_t first, std::size_t end) const {
+  Run gathered{first, end};
+  for (const Word& one : words_of(gathered)) {
+    gathered.cues.add(one.cues);
+  }
+  return gathered;
+}
+
+void Prose::read_words() {
+  using Class = language::Character::Class;
+  bool joined = false;
+  for (std::size_t position = 0; position < text_.size();) {
+    const language::Character first = language::character_at(text_, position);
+    if (first.type == Class::space || first.type == Class::invisible) {
+      joined = joined && first.type == Class::invisible;
+      position += first.size;
+      continue;
+    }
+    const Spelling spelling = spelling_at(text_, position);
+    const WordKind kind = kind_of(first.type);
+    const bool is_mark = kind == WordKind::mark && spelling.end == position + first.size;
+    words.push_back({.bytes = {position, spelling.end},
+                     .cues = spelling.cues,
+                     .zone = spelling.zone,
+                     .mark = is_mark ? first.folded : 0,
+                     .kind = kind,
+                     .capital = first.capital,
+                     .joined = joined});
+    joined = kind != WordKind::newline;
+    position = spelling.end;
+  }
+}
+
+// The grammar would read "many days before Easter" as one time, and likewise "from Monday to
+// Friday" after "move it".
+void Prose::hide_from_grammar() {
+  const auto hide = [this](const Word& word) {
+    const std::size_t size = word.bytes.end - word.bytes.begin;
+    parsed_.replace(word.bytes.begin, size, size, ' ')[word.bytes.begin + size / 2] = '|';
+  };
+  constexpr std::size_t reach = 12;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const Word& own = words[index];
+    const bool moves = own.is(Cue::moves) && !word(index - 1).is(Cue::determiner);
+    if (!moves && !own.is(Cue::counts)) {
+      continue;
+    }
+    const Word* source = nullptr;
+    for (std::size_t next = index + 1;
+         next < index + reach && !word(next).is_mark(U".?!。") && next < words.size(); ++next) {
+      const Word& other = words[next];
+      if (!moves && other.kind == WordKind::letters && other.is_any({Cue::until, Cue::since})) {
+        hide(other);
+      } else if (moves && other.is(Cue::toward)) {
+        if (source != nullptr) {
+          hide(*source);
+          hide(other);
+        }
+        break;
+      }
+      source = other.is(Cue::source) ? &other : source;
+    }
+    if (!moves) {
+      hide(own);
+    }
+  }
+}
+
+void Prose::add_times(const Policy& policy) {
+  std::vector<language::Phrase> phrases = language::phrases_in(parsed_, policy);
+  std::size_t kept = 0;
+  std::size_t next = 0;
+  std::vector<Word> merged;
+  merged.reserve(words.size() + phrases.size());
+  for (language::Phrase& phrase : phrases) {
+    const Span bytes = phrase.bytes;
+    if (bytes.begin < kept) {
+      continue;
+    }
+    for (; next < words.size() && words[next].bytes.end <= bytes.begin; ++next) {
+      merged.push_back(words[next]);
+    }
+    const Word first = word(next);
+    // "The day after" gives way to "a day" as little as "check in" does to "in March".
+    if (first.bytes.begin < bytes.begin) {
+      merged.emplace_back(first).bytes.end = bytes.begin;
+    }
+    while (next < words.size() && words[next].bytes.begin < bytes.end) {
+      ++next;
+    }
+    times.push_back({std::move(phrase), merged.size(), first.cues});
+    merged.push_back({.bytes = bytes,
+                      .kind = WordKind::time,
+                      .capital = language::character_at(text_, bytes.begin).capital,
+                      .joined = first.joined && first.bytes.begin == bytes.begin});
+    kept = bytes.end;
+  }
+  merged.insert(merged.end(), words.begin() + static_cast<std::ptrdiff_t>(next), words.end());
+  words = std::move(merged);
+}
+
+bool Prose::ends_sentence(std::size_t index) const {
+  const Word& own = words[index];
+  if (own.mark != '.') {
+    return own.kind == WordKind::newline || own.is_mark(U"!?。");
+  }
+  const Word& before = word(index - 1);
+  const bool is_title =
+      before.capital && before.is_unknown() && before.bytes.end - before.bytes.begin <= 2;
+  return !is_title && (!word(index + 1).joined || word(index + 1).kind == WordKind::mark);
+}
+
+bool Prose::begins_clause(std::size_t index, const Cues& so_far) const {
+  const Word& own = words[index];
+  const Word& before = word(index - 1);
+  if (before.is_mark(U";:") ||
+      (before.mark == ',' && (own.kind != WordKind::number || !own.joined)) ||
+      (before.mark == '-' && !before.joined) || own.is(Cue::joins)) {
+    return true;
+  }
+  // Not the "I" of "can I".
+  const bool is_inverted =
+      own.is(Cue::subject) &&
+      before.is_any({Cue::present, Cue::wish, Cue::will, Cue::past, Cue::asks_when}) &&
+      !before.is_any({Cue::plans, Cue::said});
+  // Nor the "that" of "book that for Friday".
+  const bool is_pronoun =
+      own.is(Cue::embeds) && !own.is(Cue::present) &&
+      (word(index + 1).is_any({Cue::toward, Cue::locating, Cue::later, Cue::sooner, Cue::agenda}) ||
+       word(index + 1).kind == WordKind::time);
+  return own.is_any({Cue::embeds, Cue::subject}) && so_far.has_any(verbs) && !is_inverted &&
+         !is_pronoun;
+}
+
+// Many English words are verbs in one place, and nouns or adjectives in another.
+void Prose::settle_class(std::size_t index, const Cues& so_far) {
+  Word& own = words[index];
+  const Word& before = word(index - 1);
+  if (own.kind != WordKind::letters) {
+    return;
+  }
+  const bool after_adjective = before.is_unknown() && word(index - 2).is(Cue::determiner) &&
+                               !own.is_any({Cue::inflected, Cue::participle, Cue::past}) &&
+                               !text_of(before.bytes).ends_with('s');
+  const bool modifies = before.is_any({Cue::determiner, Cue::attributive}) || after_adjective;
+  if (own.is(Cue::participle)) {
+    const bool is_own_verb =
+        !so_far.has_any(verbs) && !before.is_any({Cue::toward, Cue::locating, Cue::about});
+    const bool is_perfect = so_far.has(Cue::perfect) &&
+                            (before.is_any({Cue::perfect, Cue::subject, Cue::plain, Cue::denies}));
+    own.cues.add(!modifies && (is_own_verb || is_perfect) ? Cues{Cue::past} : Cues());
+  }
+  if (modifies && !own.is(Cue::alerts)) {
+    own.cues.remove({Cue::plans, Cue::happens, Cue::moves, Cue::wish, Cue::said, Cue::compose});
+    own.cues.add(own.cues.empty() ? Cues() : Cues{Cue::plain});
+  } else if (index == 0 || before.is_any({Cue::subject, Cue::wish, Cue::will}) ||
+             !before.is_spelled()) {
+    own.cues.remove(own.is_any(verbs) && !own.is(Cue::inflected) ? Cues{Cue::document, Cue::agenda}
+                                                                 : Cues());
+  }
+}
+
+void Prose::divide() {
+  bool is_open = false;
+  std::size_t line = 0;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    if (!is_open) {
+      sentences.push_back({{index, index}});
+    }
+    if (!is_open || begins_clause(index, clauses.back().cues)) {
+      clauses.push_back({{index, index}, sentences.size() - 1});
+    }
+    Clause& clause = clauses.back();
+    Sentence& sentence = sentences.back();
+    settle_class(index, clause.cues);
+
+    Word& own = words[index];
+    own.clause = static_cast<std::uint32_t>(clauses.size() - 1);
+    clause.cues.add(own.cues);
+    (own.kind == WordKind::han ? clause.unknown_han : clause.unknown_words) +=
+        own.is_unknown() ? 1 : 0;
+    sentence.cues.add(own.cues);
+    sentence.is_question =
+        sentence.is_question || own.mark == '?' || own.is_any({Cue::asks_when, Cue::asks_amount});
+    sentence.end = clause.end = index + 1;
+    is_open = !ends_sentence(index);
+    if (own.kind == WordKind::newline) {
+      lines.push_back(run(line, index));
+      line = index + 1;
+    }
+  }
+  lines.push_back(run(line, words.size()));
+}
+
+}  // namespace nowline::discourse

@@ -1,0 +1,404 @@
+#include "discourse/quoted.hpp"
+
+#include <algorithm>
+
+#include "discourse/form.hpp"
+
+namespace nowline::discourse {
+namespace {
+
+using Run = Prose::Run;
+using Word = Prose::Word;
+
+class Quoting {
+ public:
+  Quoting(const Prose& prose, const TimeContext& said, const Policy& policy,
+          std::vector<Framing>& frames)
+      : prose_(prose), said_(said), policy_(policy), frames_(frames) {}
+
+  void run() {
+    mark_documents();
+    for (const Run& line : prose_.lines) {
+      mark_dated_line(line);
+      mark_quotations(line);
+    }
+  }
+
+ private:
+  struct Date {
+    Dateline dateline;
+    std::size_t word = 0;
+  };
+
+  // The first day in a run that has come, and that is `named` by its date if so asked.
+  std::optional<Date> date_in(const Run& run, bool named = false) const {
+    using namespace language;
+    const auto times = prose_.times_in(run);
+    for (const Prose::Time& time : times.first(std::min<std::size_t>(times.size(), 3))) {
+      const Phrase& phrase = time.phrase;
+      const Evaluation alone = evaluate(*phrase.tree, phrase.root, said_, policy_);
+      const Form form = form_of(phrase, alone);
+      const bool is_named =
+          form == Form::calendar || form == Form::computed || form == Form::yearless_date;
+      if (phrase.is_doubted ||
+          (!is_named && (named || (form != Form::deictic && form != Form::weekday)))) {
+        continue;
+      }
+      // A heading that may be ahead is an agenda's.
+      const Bearing bearing{named && !run.has_any({Cue::said, Cue::document}) ? Prefer::none
+                                                                              : Prefer::past};
+      const auto day = evaluate(*phrase.tree, core_of(phrase), said_, policy_, bearing).extent;
+      const auto whole = evaluate(*phrase.tree, phrase.root, said_, policy_, bearing).extent;
+      if (!day || day->days.length() != 1 || day->days.first > said_.today()) {
+        continue;
+      }
+      // The writer's "tomorrow" goes by the writer's own calendar.
+      const bool has_clock = whole && whole->is_instant && whole->days == day->days;
+      const Instant noon = said_.zone().lookup(day->days.first, std::chrono::hours(12)).earlier;
+      return Date{{has_clock ? whole->from.value_or(noon) : noon, has_clock}, time.word};
+    }
+    return std::nullopt;
+  }
+
+  void paint(std::size_t first, std::size_t end, Frame frame, const std::optional<Date>& date) {
+    std::fill(frames_.begin() + static_cast<std::ptrdiff_t>(first),
+              frames_.begin() + static_cast<std::ptrdiff_t>(end),
+              Framing{frame, date ? std::optional(date->dateline) : std::nullopt, ++blocks_});
+    if (date) {
+      frames_[date->word].is_dateline = true;
+    }
+  }
+
+  std::size_t after_marks(const Run& line) const {
+    std::size_t first = line.first;
+    while (first < line.end && prose_.word(first).kind == Word::Kind::mark) {
+      ++first;
+    }
+    return first;
+  }
+
+  bool is_header(const Run& line) const {
+    const std::size_t first = after_marks(line);
+    const std::size_t colon = first + (prose_.word(first + 1).mark == '*' ? 3 : 1);
+    return first < line.end && prose_.word(first).is(Cue::header) && prose_.word(colon).mark == ':';
+  }
+
+  bool is_rule(const Run& line) const {
+    const auto words = prose_.words_of(line);
+    return words.size() >= 3 && std::ranges::all_of(words.first(3), [](const Word& word) {
+             return word.is_mark(U"-=_\"`'~");
+           });
+  }
+
+  // "From: Paris / To: Rome / Date: Friday" is a form that the speaker has filled in.
+  bool begins_mail(std::size_t index) const {
+    Run headers{prose_.lines[index].first};
+    std::size_t next = index;
+    for (; next < prose_.lines.size() && next < index + 12 && is_header(prose_.lines[next]);
+         ++next) {
+      headers.end = prose_.lines[next].end;
+    }
+    const bool has_body =
+        next < prose_.lines.size() && prose_.words.size() - prose_.lines[next].first > 3;
+    return next > index && has_body &&
+           (prose_.times_in(headers).empty()
+                ? next > index + 1
+                : date_in(prose_.run(headers.first, headers.end), true).has_value() ||
+                      !is_ahead(headers));
+  }
+
+  bool is_ahead(const Run& run) const {
+    const language::Phrase& phrase = prose_.times_in(run).front().phrase;
+    const Resolution found =
+        language::evaluate(*phrase.tree, phrase.root, said_, policy_).resolution;
+    return found.relative && (!found.reading || found.reading->range.end >= said_.today()) &&
+           !date_in(prose_.run(run.first, run.end));
+  }
+
+  // "Meeting notes, June 8", or a date on a line of its own.
+  std::optional<Date> heading_of(const Run& line) const {
+    const auto words = prose_.words_of(line);
+    const auto spelled = std::ranges::count_if(words, &Word::is_spelled);
+    const bool is_dating = is_header(line) && prose_.word(after_marks(line)).is(Cue::dates);
+    const bool is_title = spelled == 0 || (spelled <= 8 && line.has(Cue::document) &&
+                                           !line.has_any({Cue::plans, Cue::wish, Cue::will}) &&
+                                           words.back().mark != '?');
+    if (line.empty() || prose_.times_in(line).size() > 2 || (!is_dating && !is_title)) {
+      return std::nullopt;
+    }
+    Run dated = line;
+    dated.cues.add(is_dating && line.has(Cue::dates) && in_mail_ ? Cues{Cue::said} : Cues());
+    return date_in(dated, !in_mail_ || !is_dating);
+  }
+
+  static std::optional<Frame> introduced_by(const Run& words, bool has_colon, bool has_text_below) {
+    if (words.has(Cue::wording) && (has_colon || has_text_below || words.has(Cue::points))) {
+      return Frame::inert;
+    }
+    // What the user dictates is their own: "Tell Ann: …", "Note this: …".
+    const bool is_dictated =
+        words.has_any({Cue::plans, Cue::compose}) && !words.has_any({Cue::past, Cue::points});
+    const bool names_text =
+        words.has_any({Cue::document, Cue::task}) ||
+        (words.has(Cue::said) && (words.has_any({Cue::past, Cue::inflected, Cue::participle}) ||
+                                  !words.has(Cue::personal)));
+    const bool points =
+        has_colon || ((words.has(Cue::points) || has_text_below) && !words.has(Cue::plans));
+    return names_text && points && !is_dictated ? std::optional(Frame::quoted) : std::nullopt;
+  }
+
+  struct Opening {
+    std::size_t first = 0;
+    Frame frame = Frame::quoted;
+    std::optional<Date> date;
+  };
+
+  std::optional<Opening> opening_in(std::size_t index) const {
+    const Run& line = prose_.lines[index];
+    if (begins_mail(index)) {
+      return Opening{line.first};
+    }
+    const auto words = prose_.words_of(line);
+    const auto colon =
+        std::ranges::find_if(words, [](const Word& word) { return word.mark == ':'; });
+    const bool has_colon =
+        colon != words.end() &&
+        !prose_.word(line.first + static_cast<std::size_t>(colon - words.begin()) + 1)
+             .is_mark(U"/");
+    const Run lead =
+        has_colon ? prose_.run(line.first,
+                               line.first + static_cast<std::size_t>(colon - words.begin()) + 1)
+                  : line;
+    // A short request, and then paragraphs.
+    const bool has_text_below = index == 0 && prose_.lines.size() > 2 &&
+                                lead.has_any({Cue::task, Cue::wording}) && !lead.has(Cue::record) &&
+                                prose_.words.size() > 2 * lead.end;
+    const auto frame = lead.end + 1 < prose_.words.size()
+                           ? introduced_by(lead, has_colon, has_text_below)
+                           : std::nullopt;
+    if (frame) {
+      const bool is_dated = lead.has_any({Cue::said, Cue::document});
+      return Opening{lead.end, *frame, is_dated ? date_in(lead) : std::nullopt};
+    }
+    const auto heading = line.end + 1 < prose_.words.size() ? heading_of(line) : std::nullopt;
+    return heading ? std::optional<Opening>({line.end, Frame::quoted, heading}) : std::nullopt;
+  }
+
+  // Where the speaker's own words begin again after a text that begins at `first`.
+  std::size_t end_of_document(std::size_t first) {
+    const auto& lines = prose_.lines;
+    std::size_t last = lines.size();
+    while (last > 0 && lines[last - 1].empty()) {
+      --last;
+    }
+    std::size_t begin = last;
+    while (begin > 0 && !lines[begin - 1].empty() && !is_rule(lines[begin - 1]) &&
+           lines[begin - 1].end > first) {
+      --begin;
+    }
+    if (begin == last) {
+      return prose_.words.size();
+    }
+    const auto is_body = [&](const Run& line) {
+      return line.end > first && !line.empty() && !is_header(line) && !is_rule(line);
+    };
+    const auto above = std::span(lines).first(begin);
+    if (std::ranges::none_of(above, is_body)) {
+      return after_single_paragraph(first);
+    }
+
+    const Run tail = prose_.run(lines[begin].first, lines[last - 1].end);
+    const bool is_question = prose_.sentence_of(tail.end - 1).is_question;
+    const bool is_closed =
+        std::ranges::any_of(above.last(std::min<std::size_t>(begin, 4)), [&](const Run& line) {
+          return line.first > first &&
+                 std::ranges::any_of(above.first(static_cast<std::size_t>(&line - above.data())),
+                                     is_body) &&
+                 (is_rule(line) || (line.end - line.first <= 4 && line.has(Cue::closing)));
+        });
+    const bool is_request =
+        tail.has_any({Cue::task, Cue::above, Cue::wording, Cue::alerts, Cue::asks_when}) ||
+        (tail.has(Cue::document) && tail.has_any({Cue::points, Cue::compose}));
+    if (is_request || (is_closed && tail.end - tail.first > 4) ||
+        (is_question && first_request_ >= first)) {
+      return tail.first;
+    }
+    unsure_from_ = is_question ? tail.first : unsure_from_;
+    return prose_.words.size();
+  }
+
+  // A quotation ends with its closing mark, and a last line that asks about the text is not of it.
+  std::size_t after_single_paragraph(std::size_t first) const {
+    while (prose_.word(first).kind == Word::Kind::newline) {
+      ++first;
+    }
+    if (const auto close = closing_mark(first, prose_.words.size())) {
+      return *close + 1;
+    }
+    const Run& line = prose_.lines.back();
+    const bool is_request =
+        line.first > first && line.has_any({Cue::task, Cue::above, Cue::alerts, Cue::asks_when});
+    return is_request ? line.first : prose_.words.size();
+  }
+
+  void mark_documents() {
+    const auto& lines = prose_.lines;
+    std::size_t index = 0;
+    std::optional<Opening> opening;
+    for (; index < lines.size() && !opening; ++index) {
+      opening = lines[index].empty() ? std::nullopt : opening_in(index);
+    }
+    if (!opening) {
+      mark_text_above();
+      return;
+    }
+    const Run before = prose_.run(0, opening->first);
+    first_request_ = before.has_any({Cue::task, Cue::wording}) ? 0 : opening->first;
+    const std::size_t end = std::max(end_of_document(opening->first), opening->first);
+    paint(opening->first, end, opening->frame, opening->date);
+
+    // Each mail of a thread, and each entry of a diary, has its own date.
+    std::size_t from = opening->first;
+    std::optional<Date> date = opening->date;
+    for (--index;
+         index < lines.size() && lines[index].end <= end && opening->frame == Frame::quoted;
+         ++index) {
+      const Run& line = lines[index];
+      const bool was_in_mail = std::exchange(in_mail_, is_header(line));
+      const bool cites =
+          !line.empty() && prose_.word(line.end - 1).mark == ':' && line.has(Cue::said);
+      const auto own = cites ? date_in(line) : heading_of(line);
+      if (line.first >= opening->first &&
+          (own || cites || (in_mail_ && !was_in_mail && has_body_))) {
+        paint(from, line.first, Frame::quoted, date);
+        from = line.first;
+        date = own;
+      }
+      has_body_ = has_body_ ||
+                  (line.first >= opening->first && !line.empty() && !in_mail_ && !is_rule(line));
+    }
+    paint(from, end, opening->frame, date);
+    in_mail_ = false;
+    if (unsure_from_) {
+      paint(*unsure_from_, end, opening->frame, std::nullopt);
+    }
+  }
+
+  // The request may come last: "… Summarise the above."
+  void mark_text_above() {
+    auto last = std::ranges::find_if_not(prose_.lines.rbegin(), prose_.lines.rend(), &Run::empty);
+    if (last == prose_.lines.rend() || last->first == 0) {
+      return;
+    }
+    const bool points = last->has_any({Cue::above, Cue::points});
+    if (points && last->has_any({Cue::task, Cue::wording, Cue::document})) {
+      paint(0, last->first, last->has(Cue::wording) ? Frame::inert : Frame::quoted, std::nullopt);
+    }
+  }
+
+  // "[2026-06-08 09:12] Dana: …", "- (saved June 8) …", "… (noted 2026-06-08)", "> …".
+  void mark_dated_line(const Run& line) {
+    if (line.empty() || frames_[line.first].frame == Frame::inert) {
+      return;
+    }
+    const bool is_cited = prose_.word(line.first).mark == '>';
+    if (is_cited && frames_[line.first].frame == Frame::live) {
+      paint(line.first, line.end, Frame::quoted, std::nullopt);
+    }
+    const auto times = prose_.times_in(line);
+    if (times.size() < 2) {
+      return;
+    }
+    const auto is_label = [&](std::size_t word) {
+      const Run lead = prose_.run(line.first, word);
+      const Word& next = prose_.word(word + 1);
+      const auto spelled = std::ranges::count_if(prose_.words_of(lead), &Word::is_spelled);
+      const bool is_timed = time_of(times.front().phrase) != nullptr && spelled <= 1 &&
+                            !lead.has(Cue::locating) && next.mark != ',';
+      return spelled <= (lead.has_any({Cue::said, Cue::document}) ? 4 : 2) &&
+             !lead.has_any({Cue::plans, Cue::wish, Cue::moves}) &&
+             (next.is_mark(U"]):|】") || (next.mark == '-' && !next.joined) || is_timed);
+    };
+    const std::size_t last = times.back().word;
+    const Run end =
+        prose_.run(std::max(line.first, last - std::min<std::size_t>(last, 3)), line.end);
+    const bool is_signed = line.end - last <= 3 && prose_.word(last + 1).is_mark(U"])】") &&
+                           end.has_any({Cue::said, Cue::dates});
+    const std::size_t first = times.front().word;
+    const auto date =
+        is_signed
+            ? date_in(end, true)
+            : (is_label(first) ? date_in(prose_.run(line.first, first + 1), true) : std::nullopt);
+    if (date) {
+      paint(line.first, line.end, Frame::quoted, date);
+    }
+  }
+
+  std::optional<std::size_t> closing_mark(std::size_t index, std::size_t end) const {
+    static constexpr std::u32string_view opening = U"\"“「『'‘";
+    static constexpr std::u32string_view closing = U"\"”」』''";
+    const Word& own = prose_.word(index);
+    const std::size_t kind = opening.find(own.mark);
+    const Word& before = prose_.word(index - 1);
+    if (kind == std::u32string_view::npos ||
+        (own.joined && (before.kind == Word::Kind::letters || before.kind == Word::Kind::number ||
+                        (before.kind == Word::Kind::time && kind >= 4)))) {
+      return std::nullopt;
+    }
+    constexpr std::size_t longest = 300;
+    for (std::size_t next = index + 2; next < std::min(end, index + longest); ++next) {
+      const Word& after = prose_.word(next + 1);
+      const bool is_apostrophe = kind >= 4 && after.joined && after.kind == Word::Kind::letters;
+      if (prose_.word(next).mark == closing[kind] && !is_apostrophe) {
+        return next;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void mark_quotations(const Run& line) {
+    constexpr std::size_t longest_lead = 40;
+    std::size_t from = line.first;
+    for (std::size_t index = line.first; index < line.end; ++index) {
+      const auto close =
+          frames_[index].frame == Frame::live ? closing_mark(index, line.end) : std::nullopt;
+      if (!close) {
+        continue;
+      }
+      const Run lead = prose_.run(
+          std::max({from, prose_.sentence_of(index).first, index - std::min(index, longest_lead)}),
+          index);
+      const bool is_reported =
+          (lead.has_any({Cue::said, Cue::document}) && !lead.has(Cue::compose)) ||
+          lead.has(Cue::past);
+      // The title of something to schedule, or a time that is itself asked about.
+      const bool is_own = !is_reported && (lead.has_any({Cue::plans, Cue::compose}) ||
+                                           (*close == index + 2 && !lead.has(Cue::title)));
+      if (!is_own) {
+        paint(index, *close, Frame::quoted, is_reported ? date_in(lead) : std::nullopt);
+      }
+      from = index = *close;
+    }
+  }
+
+  const Prose& prose_;
+  const TimeContext& said_;
+  const Policy& policy_;
+  std::vector<Framing>& frames_;
+  std::size_t blocks_ = 0;
+  /// Before this word, the speaker has not yet said what they want done.
+  std::size_t first_request_ = 0;
+  /// A closing question that may be the writer's or the speaker's.
+  std::optional<std::size_t> unsure_from_;
+  bool in_mail_ = false;
+  bool has_body_ = false;
+};
+
+}  // namespace
+
+void mark_quoted(const Prose& prose, const TimeContext& said, const Policy& policy,
+                 std::vector<Framing>& frames) {
+  Quoting(prose, said, policy, frames).run();
+}
+
+}  // namespace nowline::discourse

@@ -1,0 +1,146 @@
+#include "discourse/reader.hpp"
+
+#include <algorithm>
+
+#include "discourse/message.hpp"
+#include "discourse/stamps.hpp"
+#include "discourse/sums.hpp"
+#include "language/skimmer.hpp"
+#include "text/text.hpp"
+
+namespace nowline::discourse {
+namespace {
+
+constexpr std::size_t reach_of_earlier = 4096;
+
+std::string ends_of(std::string_view text, std::size_t reach) {
+  return text.size() <= reach ? std::string(text)
+                              : std::string(text::prefix(text, reach / 2)) + '\n' +
+                                    std::string(text::suffix(text, reach / 2));
+}
+
+void set_spans(std::span<Fact> facts, std::string_view text) {
+  std::size_t byte = 0;
+  std::size_t code_point = 0;
+  const auto code_point_at = [&](std::size_t target) {
+    code_point += text::length(text.substr(byte, target - std::min(byte, target)));
+    byte = std::max(byte, target);
+    return code_point;
+  };
+  for (Fact& fact : facts) {
+    fact.span = {code_point_at(fact.bytes.begin), code_point_at(fact.bytes.end)};
+  }
+}
+
+// What the next message may lean on: the last question, or else the surest clause.
+History::Said summary_of(const Prose& prose, Speaker speaker) {
+  History::Said said{speaker};
+  constexpr std::size_t most_clauses = 24;
+  for (const Prose::Clause& clause :
+       std::span(prose.clauses).last(std::min(prose.clauses.size(), most_clauses))) {
+    const Leaning leaning = leaning_of(prose, clause);
+    const bool asks = prose.sentences[clause.sentence].is_question ||
+                      (speaker == Speaker::assistant && clause.has(Cue::wish));
+    const bool is_first_question = asks && !said.asks;
+    if (leaning && (is_first_question ||
+                    ((asks || !said.asks) && leaning.strength >= said.leaning.strength))) {
+      said.leaning = leaning;
+    }
+    said.asks = said.asks || asks;
+  }
+  return said;
+}
+
+}  // namespace
+
+std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
+                                   std::optional<Instant> at) {
+  text::require_readable(text);
+  std::vector<Fact>& facts = history_.facts();
+  const std::size_t first = facts.size();
+  History::Said said{speaker};
+  if (speaker == Speaker::tool) {
+    std::ranges::move(stamps_in(text, context_, policy_), std::back_inserter(facts));
+  } else {
+    const Circumstances circumstances{{at.value_or(context_.as_of()), context_.zone()},
+                                      policy_,
+                                      at.has_value(),
+                                      options_.is_cautious};
+    const Prose prose(text, policy_);
+    std::vector<Found> found = facts_in(prose, history_, circumstances);
+    said = summary_of(prose, speaker);
+    if (speaker == Speaker::user) {
+      sums_ = sums_in(prose, found, history_, circumstances);
+      said.asks_time = std::ranges::any_of(sums_, [](const Sum& sum) {
+        return std::holds_alternative<Clocks>(sum) && std::get<Clocks>(sum).is_now;
+      });
+      if (prose.word(0).is(Cue::accepts) && !prose.sentences.front().has(Cue::denies) &&
+          found.empty()) {
+        const Fact* offer = history_.accept_offer();
+        if (offer != nullptr && offer->relative && !offer->omission) {
+          sums_.emplace_back(Agreed{offer->words, offer->reading.value()});
+        }
+      }
+    }
+    std::ranges::transform(found, std::back_inserter(facts),
+                           [](Found& one) { return std::move(one.fact); });
+  }
+
+  const std::span own = std::span(facts).subspan(first);
+  for (Fact& fact : own) {
+    fact.message = history_.size();
+  }
+  set_spans(own, text);
+  said.end = facts.size();
+  history_.add(said);
+  return own;
+}
+
+Understanding read(std::string_view text, const TimeContext& context, const Policy& policy) {
+  Reader reader(context, policy);
+  reader.read(Speaker::user, text, context.as_of());
+  return reader.take();
+}
+
+std::string shortened(std::string_view text) {
+  return ends_of(text, reach_of_earlier);
+}
+
+Understanding read_newest(std::string_view text, const std::function<Before()>& before,
+                          const TimeContext& context, const Policy& policy) {
+  const std::string ends = ends_of(text, Skimmer::usual_reach);
+  Reader alone(context, policy);
+  alone.read(Speaker::user, ends, context.as_of());
+  Understanding read = alone.take();
+  if (const Before earlier = alone.has_looked_back() ? before() : Before();
+      !earlier.messages.empty() || earlier.is_partial) {
+    Reader reader(context, policy, {.is_partial = earlier.is_partial});
+    for (const auto& [speaker, words, at] : earlier.messages) {
+      reader.read(speaker, words, at);
+    }
+    reader.read(Speaker::user, ends, context.as_of());
+    read = reader.take();
+    std::erase_if(read.facts,
+                  [&](const Fact& fact) { return fact.message < earlier.messages.size(); });
+  }
+
+  if (ends.size() != text.size()) {
+    // An expression near the cut may be a fragment.
+    constexpr std::size_t margin = 256;
+    const std::size_t cut = ends.size() / 2;
+    std::erase_if(read.facts, [cut](const Fact& fact) {
+      return fact.bytes.end + margin > cut && fact.bytes.begin < cut + margin;
+    });
+    for (Fact& fact : read.facts) {
+      const std::size_t skipped = fact.bytes.begin > cut ? text.size() - ends.size() : 0;
+      fact.bytes = {fact.bytes.begin + skipped, fact.bytes.end + skipped};
+    }
+    set_spans(read.facts, text);
+  }
+  for (Fact& fact : read.facts) {
+    fact.source.reset();
+  }
+  return read;
+}
+
+}  // namespace nowline::discourse

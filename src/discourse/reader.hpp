@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+
+#include "discourse/history.hpp"
+#include "discourse/sum.hpp"
+#include "nowline/context.hpp"
+
+namespace nowline::discourse {
+
+struct Understanding {
+  std::vector<Fact> facts;
+  /// What the user's last message asks to have worked out.
+  std::vector<Sum> sums;
+};
+
+/// Reads the mentions of a conversation as they were meant, one message at a time.
+class Reader {
+ public:
+  struct Options {
+    /// Earlier messages go unread.
+    bool is_partial = false;
+    /// For dates that are to be stored: only a firm direction counts.
+    bool is_cautious = false;
+  };
+
+  /// The policy must outlive it.
+  Reader(TimeContext context, const Policy& policy, Options options = {false, false})
+      : context_(std::move(context)),
+        policy_(policy),
+        options_(options),
+        history_(options.is_partial) {}
+
+  /// Gives the message's own facts, which last until the next call. `at` is missing if nobody knows
+  /// when it was said. Throws Error as scan does.
+  std::span<const Fact> read(Speaker speaker, std::string_view text, std::optional<Instant> at);
+
+  /// Whether any reading so far might have been another after other messages.
+  bool has_looked_back() const { return history_.was_consulted(); }
+  Understanding take() { return {std::move(history_.facts()), std::move(sums_)}; }
+
+ private:
+  TimeContext context_;
+  const Policy& policy_;
+  Options options_;
+  History history_;
+  std::vector<Sum> sums_;
+};
+
+/// All of one message of the user's, said at the context's as-of.
+Understanding read(std::string_view text, const TimeContext& context, const Policy& policy);
+
+/// The last few messages before the newest.
+struct Before {
+  struct Message {
+    Speaker speaker = Speaker::user;
+    std::string text;
+    std::optional<Instant> at;
+  };
+
+  /// Oldest first.
+  std::vector<Message> messages;
+  /// There were more.
+  bool is_partial = false;
+};
+
+/// Like read, at a cost that has a bound: of a long text, the beginning and the end are read.
+/// `before` is called only if the text depends on earlier messages.
+Understanding read_newest(std::string_view text, const std::function<Before()>& before,
+                          const TimeContext& context, const Policy& policy);
+
+/// As much of an earlier message as is worth reading again.
+std::string shortened(std::string_view text);
+
+}  // namespace nowline::discourse

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "calendar/period.hpp"
+#include "nowline/resolution.hpp"
+#include "nowline/zone.hpp"
+
+// The sums that models get wrong.
+namespace nowline::discourse {
+
+struct Count {
+  calendar::Period days;
+  /// Both ends are counted, as they are in "the working days of March". Otherwise the first is not.
+  bool is_inclusive = false;
+  /// The unit that was asked for.
+  calendar::Unit unit = calendar::Unit::day;
+  int business_days = 0;
+  /// Between two instants.
+  std::optional<std::chrono::minutes> exact;
+};
+
+struct Age {
+  /// All the days on which the birth may have been.
+  calendar::Period born;
+  Date on;
+  int least = 0;
+  int most = 0;
+};
+
+/// One instant by several zones' clocks.
+struct Clocks {
+  Instant at;
+  std::vector<Zone> zones;
+  bool is_now = false;
+};
+
+/// A period as far as today, and as much of the one that it is compared with.
+struct SamePart {
+  calendar::Period own;
+  calendar::Period other;
+};
+
+/// For the timestamps of a long result that get no line of their own.
+struct Offset {
+  std::chrono::seconds from_utc;
+};
+
+/// The assistant's offer, which the user has just accepted.
+struct Agreed {
+  std::string words;
+  Reading reading;
+};
+
+using Sum = std::variant<Count, Age, Clocks, SamePart, Offset, Agreed>;
+
+}  // namespace nowline::discourse

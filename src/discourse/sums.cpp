@@ -1,0 +1,291 @@
+#include "discourse/sums.hpp"
+
+#include <algorithm>
+
+#include "discourse/clocks.hpp"
+#include "language/evaluate/outcome.hpp"
+#include "language/language.hpp"
+#include "nowline/language.hpp"
+
+namespace nowline::discourse {
+namespace {
+
+using calendar::Period;
+using calendar::Unit;
+
+constexpr std::size_t most_sums = 3;
+
+Unit unit_asked_in(const Prose::Run& sentence) {
+  for (const auto& [cue, unit] : {std::pair{Cue::in_workdays, Unit::business_day},
+                                  {Cue::in_hours, Unit::hour},
+                                  {Cue::in_weeks, Unit::week},
+                                  {Cue::in_months, Unit::month}}) {
+    if (sentence.has(cue)) {
+      return unit;
+    }
+  }
+  return Unit::day;
+}
+
+int years_between(Date born, Date on) {
+  const int years = on.year() - born.year();
+  return years - (std::pair(on.month(), on.day()) < std::pair(born.month(), born.day()) ? 1 : 0);
+}
+
+std::optional<Period> days_of(const Reading& reading) {
+  const auto& [start, end] = reading.range;
+  return start && end ? std::optional<Period>({*start, *end}) : std::nullopt;
+}
+
+class Summing {
+ public:
+  Summing(const Prose& prose, std::span<Found> found, History& history,
+          const Circumstances& circumstances)
+      : prose_(prose),
+        found_(found),
+        history_(history),
+        said_(circumstances.said),
+        policy_(circumstances.policy),
+        today_(said_.today()) {}
+
+  std::vector<Sum> run() {
+    const std::vector<Framing> frames = frames_of(prose_, said_, policy_);
+    auto next = found_.begin();
+    for (const Prose::Sentence& sentence : prose_.sentences) {
+      std::vector<Found*> own;
+      bool is_live = frames[sentence.first].frame == Frame::live && !sentence.has(Cue::wording);
+      for (; next != found_.end() && sentence.holds(next->time->word); ++next) {
+        own.push_back(&*next);
+        is_live = is_live && next->fact.frame == Frame::live;
+      }
+      if (is_live && sums_.size() < most_sums) {
+        add_count(sentence, own);
+        add_age(sentence, own);
+        add_same_part(sentence, own);
+        std::ranges::move(clocks_in(prose_, sentence, own, history_, said_),
+                          std::back_inserter(sums_));
+      }
+      for (const Found* one : own) {
+        last_ = can_anchor(one->fact) || (one->fact.role == Role::standing && one->fact.reading)
+                    ? &one->fact
+                    : last_;
+      }
+    }
+    return std::move(sums_);
+  }
+
+ private:
+  // Nothing if one of them is not settled.
+  static std::optional<std::vector<const Fact*>> dated(std::span<Found* const> own) {
+    std::vector<const Fact*> facts;
+    for (const Found* one : own) {
+      if (one->form == Form::present || one->form == Form::length ||
+          (one->form == Form::clock && one->fact.source && own.size() > 1)) {
+        continue;
+      }
+      if (!one->fact.reading) {
+        return std::nullopt;
+      }
+      facts.push_back(&one->fact);
+    }
+    return facts;
+  }
+
+  std::optional<Count> count_of(const Prose::Sentence& sentence, const Fact& fact) const {
+    const Reading& reading = fact.reading.value();
+    const auto& [start, end] = reading.range;
+    const Period days{start.value_or(today_), end.value_or(today_)};
+    const bool holds_today = days.first <= today_ && today_ <= days.last;
+    if (reading.kind == Kind::instant && reading.instants.from) {
+      const auto exact =
+          std::chrono::abs(std::chrono::floor<std::chrono::minutes>(*reading.instants.from) -
+                           std::chrono::floor<std::chrono::minutes>(said_.as_of()));
+      return Count{.days = {std::min(days.first, today_), std::max(days.first, today_)},
+                   .exact = exact};
+    }
+    if (days.length() > 1 && !sentence.has_any({Cue::until, Cue::since}) &&
+        (reading.grain > Grain::day ? sentence.has(Cue::in_workdays) : true)) {
+      return Count{days, reading.grain > Grain::day};
+    }
+    if (!sentence.has_any({Cue::until, Cue::since, Cue::between}) ||
+        days == Period{today_, today_}) {
+      return std::nullopt;
+    }
+    if (holds_today) {
+      return Count{sentence.has(Cue::since) ? Period{days.first, today_}
+                                            : Period{today_, days.last}};
+    }
+    // "Since 1990" names no day to count from.
+    const bool is_ahead = days.first > today_;
+    return is_ahead || days.length() == 1
+               ? std::optional(
+                     Count{is_ahead ? Period{today_, days.first} : Period{days.first, today_}})
+               : std::nullopt;
+  }
+
+  void add_count(const Prose::Sentence& sentence, std::span<Found* const> own) {
+    auto facts = sentence.has(Cue::counts) ? dated(own) : std::nullopt;
+    if (facts && facts->empty() && sentence.has_any({Cue::until, Cue::since}) &&
+        std::ranges::count_if(prose_.words_of(sentence), &Prose::Word::is_unknown) <= 2) {
+      const auto earlier = last_ != nullptr ? std::nullopt : history_.earlier().fact;
+      facts->push_back(earlier ? &history_.facts()[*earlier] : last_);
+    }
+    if (!facts || facts->empty() || facts->size() > 2 || facts->front() == nullptr) {
+      return;
+    }
+    std::optional<Count> count;
+    if (facts->size() == 1) {
+      count = count_of(sentence, *facts->front());
+    } else if (const auto first = days_of(facts->front()->reading.value()),
+               last = days_of(facts->back()->reading.value());
+               first && last && first->length() == 1 && last->length() == 1 &&
+               sentence.has_any({Cue::until, Cue::since, Cue::between})) {
+      count = Count{{std::min(first->first, last->first), std::max(first->first, last->first)}};
+    }
+    if (!count) {
+      return;
+    }
+    count->unit = unit_asked_in(sentence);
+    if (count->unit == Unit::business_day) {
+      const auto reading = [this](Date day) {
+        return language::Extent::of(day).reading(said_.zone());
+      };
+      const auto days =
+          distance(reading(count->days.first - (count->is_inclusive ? 1 : 0)),
+                   reading(count->days.last), policy_,
+                   Language::of({}, prose_.text_of(prose_.bytes_of(sentence))).home_region)
+              .business_days;
+      if (!days) {
+        return;
+      }
+      count->business_days = *days;
+    }
+    sums_.emplace_back(*count);
+    for (Found* one : own) {
+      one->fact.omission = count->exact ? one->fact.omission : Omission::not_needed;
+    }
+  }
+
+  void add_age(const Prose::Sentence& sentence, std::span<Found* const> own) {
+    if (!sentence.has(Cue::asks_age) || (!sentence.is_question && !sentence.has(Cue::asks_amount) &&
+                                         !sentence.has(Cue::personal))) {
+      return;
+    }
+    const auto is_birth = [](const Found& one) {
+      return one.fact.role == Role::standing && one.fact.frame == Frame::live && one.fact.reading &&
+             one.form == Form::calendar;
+    };
+    const auto births = std::ranges::count_if(found_, is_birth);
+    const Fact* birth =
+        births == 0 ? history_.birth() : &std::ranges::find_if(found_, is_birth)->fact;
+    const auto born =
+        birth != nullptr && births <= 1 ? days_of(birth->reading.value()) : std::nullopt;
+    auto others = dated(own);
+    if (!born || !others || std::ranges::any_of(prose_.sentences, [](const Prose::Run& one) {
+          return one.has(Cue::death);
+        })) {
+      return;
+    }
+    std::erase(*others, birth);
+    // "How old was I then?" and "at my wedding" name a time that we do not know.
+    const auto on =
+        others->empty() ? Period{today_, today_} : days_of(others->front()->reading.value());
+    const bool is_of_today = on && on->first <= today_ && today_ <= on->last;
+    const auto asking = std::ranges::find_if(
+        prose_.words_of(sentence), [](const Prose::Word& word) { return word.is(Cue::asks_age); });
+    const bool in_other_tense = others->empty() &&
+                                prose_.clauses[asking->clause].has_any({Cue::past, Cue::will}) &&
+                                asking->kind == Prose::Word::Kind::letters &&
+                                !prose_.clauses[asking->clause].has(Cue::birth);
+    constexpr int longest_life = 120;
+    if (!on || others->size() > 1 || (!is_of_today && on->length() > 1) || in_other_tense ||
+        born->length() > 366) {
+      return;
+    }
+    const Date day = is_of_today ? today_ : on->first;
+    const Age age{*born, day, years_between(born->last, day), years_between(born->first, day)};
+    if (age.least >= 0 && age.most <= longest_life && !has_age_) {
+      sums_.emplace_back(age);
+      has_age_ = true;
+    }
+  }
+
+  void add_same_part(const Prose::Sentence& sentence, std::span<Found* const> own) {
+    const auto is_under_way = [this](const std::optional<Period>& days) {
+      return days && days->first <= today_ && today_ < days->last && days->length() >= 7;
+    };
+    for (const Found* one : own) {
+      const Fact& fact = one->fact;
+      const auto other = fact.reading ? days_of(*fact.reading) : std::nullopt;
+      const bool is_compared =
+          one->form == Form::comparison || (sentence.has(Cue::against) && one->form != Form::vague);
+      if (!other || other->last >= today_ || !is_compared || sums_.size() >= most_sums) {
+        continue;
+      }
+      std::optional<Period> base;
+      std::size_t windows = 0;
+      for (const Found* window : own.first(std::min<std::size_t>(own.size(), 8))) {
+        const auto days = window->fact.reading && window != one && window->form != Form::comparison
+                              ? days_of(*window->fact.reading)
+                              : std::nullopt;
+        windows += days && window->form != Form::present ? 1 : 0;
+        base = is_under_way(days) && std::abs(days->length() - other->length()) <= 3 ? days : base;
+      }
+      if (windows == 0 && one->form == Form::comparison && fact.source) {
+        const Fact& source = *fact.source < history_.facts().size()
+                                 ? history_.facts()[*fact.source]
+                                 : found_[*fact.source - history_.facts().size()].fact;
+        base = days_of(source.reading.value());
+      } else if (windows == 0 && one->form == Form::deictic && sentence.has(Cue::record)) {
+        base = following(*other, fact.reading->grain);  // "How do sales compare with last month?"
+      }
+      if (is_under_way(base)) {
+        sums_.emplace_back(SamePart{
+            {base->first, today_}, {other->first, std::min(other->last, same_day(*base, *other))}});
+      }
+    }
+  }
+
+  static std::optional<Period> following(Period period, Grain grain) {
+    const int months = (period.length() + 15) / 30;
+    if (grain < Grain::week || grain > Grain::year) {
+      return std::nullopt;
+    }
+    return Period{period.last + 1, grain == Grain::week
+                                       ? period.last + 7
+                                       : (period.last + 1).plus_months(months) - 1};
+  }
+
+  Date same_day(Period own, Period other) const {
+    const int months =
+        (other.first.year() - own.first.year()) * 12 + other.first.month() - own.first.month();
+    return own.first.day() == 1 && other.first.day() == 1 ? today_.plus_months(months)
+                                                          : other.first + (today_ - own.first);
+  }
+
+  const Prose& prose_;
+  std::span<Found> found_;
+  History& history_;
+  const TimeContext& said_;
+  const Policy& policy_;
+  Date today_;
+  std::vector<Sum> sums_;
+  /// The last dated fact before the sentence.
+  const Fact* last_ = nullptr;
+  bool has_age_ = false;
+};
+
+}  // namespace
+
+std::vector<Sum> sums_in(const Prose& prose, std::span<Found> found, History& history,
+                         const Circumstances& circumstances) {
+  const auto may_ask = [](const Prose::Run& line) {
+    return line.has_any({Cue::counts, Cue::asks_age, Cue::place, Cue::against});
+  };
+  const bool compares = std::ranges::count(found, Form::comparison, &Found::form) > 0;
+  return compares || std::ranges::any_of(prose.lines, may_ask)
+             ? Summing(prose, found, history, circumstances).run()
+             : std::vector<Sum>();
+}
+
+}  // namespace nowline::discourse

@@ -1,0 +1,94 @@
+#include "ops/reading.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "discourse/stamps.hpp"
+#include "language/grammar/finder.hpp"
+#include "ops/given_message.hpp"
+#include "prompt/note.hpp"
+
+namespace nowline::ops {
+namespace {
+
+using discourse::Speaker;
+
+struct Said {
+  Speaker speaker = Speaker::user;
+  std::string text;
+  std::optional<Instant> at;
+};
+
+// A system prompt is nobody's turn, and keeps its place with no words.
+Said said_in(const json::Any& source) {
+  const GivenMessage message(source.text);
+  if (message.role == "system" || message.role == "developer") {
+    return {Speaker::tool};
+  }
+  const auto texts = std::views::transform(message.texts, &JsonValue::text);
+  return {message.speaker, fmt::format("{}", fmt::join(texts, "\n\n")), message.at};
+}
+
+// The messages of the last turn: those after the last answer, or those that it answers.
+std::span<Said> last_turn_of(std::span<Said> all) {
+  const auto is_answer = [](const Said& said) { return said.speaker == Speaker::assistant; };
+  const auto end = std::ranges::find_if_not(all.rbegin(), all.rend(), is_answer);
+  return {std::ranges::find_if(end, all.rend(), is_answer).base(), end.base()};
+}
+
+}  // namespace
+
+Read::Result Read::run(Context& context) const {
+  std::vector<Said> all;
+  for (const json::Any& message : messages) {
+    with_place(fmt::format("Message {}", all.size() + 1), [&] { all.push_back(said_in(message)); });
+  }
+  const std::span<Said> last = last_turn_of(all);
+  for (Said& said : last) {
+    said.at = said.at.value_or(context.time.as_of());
+  }
+
+  discourse::Reader reader(context.time, context.policy);
+  std::optional<Instant> previous_turn;
+  for (std::size_t index = 0, count = 0; index < all.size(); ++index) {
+    Said& said = all[index];
+    // An answer comes at the time of what it answers.
+    said.at = said.at || said.speaker == Speaker::user || index == 0 ? said.at : all[index - 1].at;
+    previous_turn = &said < last.data() ? said.at : previous_turn;
+    count += reader.read(said.speaker, said.text, said.at).size();
+    language::require_few_enough(count, context.policy);
+  }
+  const auto [facts, sums] = reader.take();
+
+  std::vector<std::string_view> results;
+  std::string_view question;
+  for (const Said& said : all) {
+    question = said.speaker == Speaker::user ? said.text : question;
+    if (said.speaker == Speaker::tool && &said >= last.data() &&
+        &said < last.data() + last.size()) {
+      results.push_back(said.text);
+    }
+  }
+  const TimeContext then(last.empty() ? context.time.as_of() : last.back().at.value_or(Instant()),
+                         context.zone());
+  discourse::Understanding told = discourse::read_results(results, then, context.policy);
+  const bool is_asked = std::ranges::count(last, Speaker::user, &Said::speaker) > 0;
+  told.sums.insert(told.sums.end(), sums.begin(), is_asked ? sums.end() : sums.begin());
+
+  Result result;
+  for (const discourse::Fact& fact : facts) {
+    const Said& said = all[fact.message];
+    result.mentions.push_back(
+        shapes::of(fact, context.zone().at(said.at.value_or(then.as_of())).date, context.zone()));
+    if (said.speaker == Speaker::user && &said >= last.data() && !fact.omission) {
+      told.facts.push_back(fact);
+    }
+  }
+  const bool explains = context.service.settings.notes == prompt::Notes::dates;
+  const prompt::NoteFacts given{told.facts, told.sums, is_asked ? previous_turn : std::nullopt};
+  result.note = prompt::note(Language::of(context.policy.locale, question).wording(), then,
+                             explains ? given : prompt::NoteFacts());
+  return result;
+}
+
+}  // namespace nowline::ops
