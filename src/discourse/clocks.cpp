@@ -56,8 +56,12 @@ bool is_beside(const Prose& prose, const Place& place, std::size_t time) {
 std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentence,
                               std::span<Found* const> found, History& history,
                               const TimeContext& said) {
+  // "I am calling Auckland. What time is it there?"
+  const bool looks_back = !sentence.has(Cue::place) && sentence.has(Cue::asks_now) &&
+                          !sentence.has(Cue::here) && sentence.first > 0 && found.size() <= 1;
+  const Prose::Sentence& naming = looks_back ? prose.sentence_of(sentence.first - 1) : sentence;
   const std::vector<Place> places =
-      sentence.has(Cue::place) ? places_in(prose, sentence) : std::vector<Place>();
+      naming.has(Cue::place) ? places_in(prose, naming) : std::vector<Place>();
   if (places.empty()) {
     return {};
   }
@@ -81,20 +85,32 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
   }
 
   Fact& fact = (*timed)->fact;
-  if (!fact.reading || fact.reading->kind != Kind::instant || !fact.reading->instants.from ||
-      !(sentence.has(Cue::asks_time) || sentence.is_question ||
-        (*timed)->fact.role == Role::action)) {
+  // In summer, "3pm PST" is by the zone's clocks or an hour off them. The line says which it takes.
+  const bool is_one_zone = fact.candidates.size() == 2 &&
+                           std::chrono::abs(fact.candidates[0].instants.from.value_or(Instant()) -
+                                            fact.candidates[1].instants.from.value_or(Instant())) ==
+                               std::chrono::hours(1);
+  const std::optional<Reading> reading = is_one_zone ? fact.candidates.front() : fact.reading;
+  if (!reading || reading->kind != Kind::instant || !reading->instants.from ||
+      !(sentence.has(Cue::asks_time) || sentence.is_question || fact.role == Role::action)) {
     return {};
   }
-  const Instant stated = *fact.reading->instants.from;
+  const Instant stated = *reading->instants.from;
   const auto with_own = [&](std::vector<Zone> others, bool is_first) {
     std::erase_if(others, [&](const Zone& zone) { return zone.name() == said.zone().name(); });
     others.insert(is_first ? others.begin() : others.end(), said.zone());
     return others;
   };
   const bool asks = sentence.has(Cue::asks_time);
-  if (names_zone(time_of((*timed)->time->phrase))) {
-    return asks ? std::vector<Clocks>{{stated, with_own(zones, true)}} : std::vector<Clocks>();
+  if (const language::TimeOfDay* time = time_of((*timed)->time->phrase); names_zone(time)) {
+    const auto own = time->utc_offset ? Zone::fixed(std::chrono::minutes(*time->utc_offset))
+                                      : Zone::find(time->zones.substr(0, time->zones.find(',')));
+    if (!asks || !own) {
+      return {};
+    }
+    zones.insert(zones.begin(), *own);
+    fact.omission = Omission::not_needed;
+    return {{stated, sentence.has(Cue::here) ? with_own(zones, false) : zones}};
   }
 
   const std::size_t word = (*timed)->time->word;

@@ -35,7 +35,7 @@ class Dictionary {
         read(line.substr(0, line.find(": ")), line.substr(line.find(": ") + 2));
       }
     }
-    for (const auto& [zone, latitude] : zone_names::latitudes()) {
+    for (const auto& [zone, location] : zone_names::locations()) {
       if (std::ranges::count(zone, '/') == 1 && !zone.starts_with("Antarctica")) {
         std::string city = zone.substr(zone.find('/') + 1);
         std::ranges::replace(city, '_', ' ');
@@ -135,7 +135,10 @@ class Dictionary {
 
 Spelling spelling_at(std::string_view text, std::size_t position) {
   static const Dictionary dictionary;
-  if (const Spelling known = dictionary.longest(text, position); known.end != 0) {
+  const Spelling known = dictionary.longest(text, position);
+  // "Started" is a key's last word, and a verb all the same.
+  if (known.end != 0 &&
+      (!known.cues.has_any({Cue::time_key, Cue::dates}) || known.cues.has(Cue::participle))) {
     return known;
   }
   const Character first = character_at(text, position);
@@ -145,8 +148,10 @@ Spelling spelling_at(std::string_view text, std::size_t position) {
   }
   constexpr std::size_t longest_word = 20;
   const bool may_inflect = first.type == Character::Class::letter && end - position <= longest_word;
-  return {end,
-          may_inflect ? dictionary.of_inflected(text.substr(position, end - position)) : Cues()};
+  Spelling found{std::max(end, known.end), known.cues};
+  found.cues.add(may_inflect ? dictionary.of_inflected(text.substr(position, end - position))
+                             : Cues());
+  return found;
 }
 
 }  // namespace nowline::discourse

@@ -21,9 +21,9 @@ namespace nowline::discourse {
   CUE(accepts) CUE(denies) CUE(instead) \
   CUE(present) CUE(copula) CUE(perfect) CUE(wish) CUE(will) CUE(past) \
   CUE(participle)  /* Past only where it is the clause's own verb */ \
-  CUE(inflected) \
+  CUE(inflected) CUE(third_person) CUE(numeral) \
   CUE(plans)       /* Puts something in a calendar */ \
-  CUE(alerts) \
+  CUE(alerts) CUE(starts) \
   CUE(happens)     /* Takes place at a time, and so looks ahead unless it is in the past tense */ \
   CUE(onward)      /* The far end of a journey or a stay */ \
   CUE(moves) CUE(later) CUE(sooner) CUE(unclear) CUE(extends) \
@@ -35,6 +35,8 @@ namespace nowline::discourse {
   CUE(agenda)      /* Is kept in a calendar */ \
   CUE(document) CUE(program) CUE(fiction) CUE(title) CUE(birth) CUE(death) \
   CUE(header) CUE(dates) CUE(closing) /* Of a mail */ \
+  CUE(asker)       /* Labels the user's own words in a template */ \
+  CUE(asks_which) \
   CUE(asks_when) CUE(asks_amount) CUE(asks_age) CUE(asks_time) CUE(asks_now) CUE(asks_rule) \
   CUE(counts) CUE(in_hours) CUE(in_workdays) CUE(in_weeks) CUE(in_months) \
   CUE(until) CUE(since) CUE(between) /* What a count runs to or from */ \

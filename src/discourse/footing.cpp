@@ -94,6 +94,9 @@ class Settling {
   }
 
   Evaluation near(const Extent& earlier) const {
+    if (!cycle_) {  // 改到两天后 may count from either.
+      return either(same_time(earlier), towards(Prefer::none));
+    }
     const Date day = earlier.days.first;
     Evaluation coming = as_of(day, phrase_.root, Prefer::future);
     Evaluation gone = as_of(day, phrase_.root, Prefer::past);
@@ -154,9 +157,7 @@ class Settling {
     const int step = footing_.direction == Prefer::future ? 1 : -1;
     const Date today = said_.today();
     if (alone.trace.has(Convention::implied_day)) {
-      return alone.extent && is_behind(alone)
-                 ? directed(from(Extent::of(today + step), phrase_.root))
-                 : alone;
+      return of_clock(std::move(alone), step);
     }
     if (const auto period = own_period(); period && phrase_.as<node::Open>() == nullptr) {
       return of_own_period(std::move(alone), *period, step);
@@ -171,11 +172,27 @@ class Settling {
       const Evaluation next = as_of(today + step, phrase_.root, footing_.direction);
       return is_behind(chosen) ? next : either(std::move(chosen), next);
     }
-    const bool is_disputed =
-        alone.extent && (footing_.strength == Strength::weak ||
-                         (footing_.strength == Strength::fair &&
-                          std::abs(first_day_of(alone) - today) <= only_days_away));
+    const bool is_disputed = alone.extent && !alone.trace.read_festival &&
+                             (footing_.strength == Strength::weak ||
+                              (footing_.strength == Strength::fair &&
+                               std::abs(first_day_of(alone) - today) <= only_days_away));
     return is_disputed ? either(std::move(chosen), alone) : chosen;
+  }
+
+  Evaluation of_clock(Evaluation alone, int step) const {
+    if (!alone.extent) {
+      return alone;
+    }
+    Evaluation next = directed(from(Extent::of(said_.today() + step), phrase_.root));
+    // At noon, "at 7" may be this evening or tomorrow morning.
+    const std::vector<Instant>& halves = alone.extent->possible_times;
+    const bool straddles =
+        halves.size() > 1 && (halves.front() < said_.as_of()) != (halves.back() < said_.as_of());
+    const bool is_likelier_behind = straddles && (halves.front() < said_.as_of()) == (step > 0);
+    if (is_likelier_behind) {
+      return either(std::move(next), alone);
+    }
+    return is_behind(alone) ? next : alone;
   }
 
   Evaluation of_own_period(Evaluation alone, Unit period, int step) const {

@@ -34,14 +34,15 @@ bool is_code(const Prose& prose, const Run& line) {
                          before.kind != Word::Kind::mark &&
                          (after.is_mark(U")\"'") || prose.word(index - 2).is_mark(U"._"));
     const bool ends_statement =
-        word.mark == ';' && index + 1 == line.end && before.is_mark(U")'\"]");
+        word.mark == ';' && index + 1 == line.end && before.is_mark(U")'\"]>");
+    const bool opens_list = word.mark == '[' && after.is_mark(U"'\"");
     const bool is_comment =
         index == line.first &&
         (word.mark == '$' ? !after.joined : word.mark == '/' && after.is_mark(U"/*"));
     signs +=
         !is_ascii
             ? 0
-            : (is_call || ends_statement || is_comment ? 2 : 0) +
+            : (is_call || ends_statement || is_comment || opens_list ? 2 : 0) +
                   (word.is_mark(U"={}\\") || (word.mark == '_' && word.joined && after.joined) ? 1
                                                                                                : 0);
   }
@@ -124,6 +125,11 @@ bool is_in_name(const Prose& prose, const Prose::Time& time) {
       words.size() >= 3 &&
       std::ranges::all_of(words, [](std::string_view word) { return word.front() <= 'Z'; }) &&
       before.is_spelled();
+  // "Who sang Yesterday?"
+  const bool is_object =
+      words.size() == 1 && !time.phrase.shape().cycle && before.kind == Word::Kind::letters &&
+      !before.capital && before.is_any({Cue::past, Cue::determiner, Cue::about, Cue::locating}) &&
+      !prose.clause_of(time.word).has_any({Cue::plans, Cue::wish, Cue::happens, Cue::agenda});
   const bool runs_on = after.capital && after.is_unknown() &&
                        !before.is_any({Cue::locating, Cue::toward}) &&
                        !prose.clause_of(time.word).has(Cue::plans);
@@ -131,7 +137,7 @@ bool is_in_name(const Prose& prose, const Prose::Time& time) {
           prose.word(time.word - 2).is(Cue::determiner)) ||
          (is_title_case && time.phrase.shape().cycle < language::Unit::year &&
           !prose.clause_of(time.word).has_any({Cue::plans, Cue::wish})) ||
-         runs_on;
+         runs_on || is_object;
 }
 
 // Its question asks for a quantity that its own premises give.
@@ -145,21 +151,44 @@ bool is_word_problem(const Prose& prose) {
     if (clause.has_any({Cue::plans, Cue::birth}) && clause.has(Cue::personal)) {
       return false;
     }
-    if (clause.has(Cue::asks_amount) && !asks_of_calendar && !clause.has(Cue::record) &&
-        numbers >= 2) {
+    const bool asks_of_records =
+        clause.has(Cue::record) && (prose.is_personal || !prose.times_in(clause).empty());
+    if (clause.has(Cue::asks_amount) && !asks_of_calendar && !asks_of_records && numbers >= 2) {
       return true;
     }
     for (std::size_t index = clause.first; index < clause.end; ++index) {
       const bool goes_on = prose.word(index - 1).is_mark(U".,:-/") && prose.word(index).joined &&
                            prose.word(index - 2).kind == Word::Kind::number;
-      numbers += prose.word(index).kind == Word::Kind::number && !goes_on ? 1 : 0;
+      numbers += (prose.word(index).kind == Word::Kind::number && !goes_on) ||
+                         prose.word(index).is(Cue::numeral)
+                     ? 1
+                     : 0;
     }
     for (const Prose::Time& time : prose.times_in(clause)) {
-      numbers +=
-          time.phrase.as<language::node::Duration>() != nullptr && !time.phrase.is_doubted ? 1 : 0;
+      const bool is_length = time.phrase.as<language::node::Duration>() != nullptr;
+      const bool is_numeric = text::is_digit(prose.text()[time.phrase.bytes.begin]);
+      numbers += (time.phrase.is_doubted || !time.phrase.is_certain ||
+                          time.phrase.as<language::node::Refusal>() != nullptr
+                      ? is_numeric
+                      : is_length)
+                     ? 1
+                     : 0;
     }
   }
   return false;
+}
+
+// "A. Gout", and then "B. …".
+bool has_choices(const Prose& prose) {
+  char next = 'A';
+  for (const Run& line : prose.lines) {
+    const std::size_t first = line.first + (prose.word(line.first).mark == '(' ? 1 : 0);
+    const bool is_next = first < line.end &&
+                         prose.text_of(prose.word(first).bytes) == std::string_view(&next, 1) &&
+                         prose.word(first + 1).is_mark(U".)、");
+    next = static_cast<char>(next + (is_next ? 1 : 0));
+  }
+  return next > 'C' && !prose.is_personal;
 }
 
 // "If today is Monday, …".
@@ -172,7 +201,7 @@ bool supposes_a_day(const Prose& prose, const Prose::Clause& clause) {
 // Where the message begins to speak of an invented world.
 std::optional<std::size_t> start_of_invention(const Prose& prose,
                                               const std::vector<Framing>& frames) {
-  if (is_word_problem(prose)) {
+  if (is_word_problem(prose) || has_choices(prose)) {
     return 0;
   }
   for (const Prose::Clause& clause : prose.clauses) {
@@ -198,8 +227,8 @@ std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, cons
   for (const Prose::Time& time : prose.times) {
     const Prose::Sentence& sentence = prose.sentence_of(time.word);
     const bool is_live = frames[time.word].frame == Frame::live;
-    const bool is_wording = sentence.has(Cue::wording) && !sentence.has(Cue::plans) && is_live &&
-                            !time.opening.has(Cue::locating);
+    const bool is_wording = sentence.has(Cue::wording) && !sentence.has(Cue::plans) &&
+                            !frames[time.word].dateline && !time.opening.has(Cue::locating);
     if ((is_live && time.word >= invented && !sentence.has(Cue::alerts)) || is_wording ||
         is_in_identifier(prose, time) || is_in_name(prose, time)) {
       frames[time.word] = {Frame::inert};

@@ -100,6 +100,22 @@ Leaning History::leaning() {
   return {};
 }
 
+std::span<const Fact> History::recent_facts() {
+  const auto all = recent();
+  constexpr std::size_t most_facts = 256;
+  const std::size_t end = all.empty() ? 0 : all.back().end;
+  const std::size_t begin =
+      all.empty() ? 0 : std::max(begin_of(all.front()), end - std::min(end, most_facts));
+  return std::span(facts_).subspan(begin, end - begin);
+}
+
+bool History::dates(std::string_view word, const DateRange& days) {
+  return std::ranges::any_of(recent_facts(), [&](const Fact& fact) {
+    return fact.reading && fact.reading->range == days &&
+           fact.clause.find(word) != std::string::npos;
+  });
+}
+
 bool History::is_answering() {
   const auto all = recent();
   return !all.empty() && all.back().speaker == Speaker::assistant && all.back().asks;
@@ -112,12 +128,8 @@ bool History::has_asked_time() {
 }
 
 const Fact* History::birth() {
-  const auto all = recent();
-  const std::size_t end = all.empty() ? 0 : all.back().end;
-  const std::size_t begin =
-      all.empty() ? 0 : std::max(begin_of(all.front()), end - std::min<std::size_t>(end, 256));
   const Fact* found = nullptr;
-  for (const Fact& fact : std::span(facts_).subspan(begin, end - begin)) {
+  for (const Fact& fact : recent_facts()) {
     if (fact.role == Role::standing && fact.frame == Frame::live && fact.reading &&
         !fact.relative) {
       if (found != nullptr && found->reading != fact.reading) {

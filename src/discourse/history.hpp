@@ -43,6 +43,8 @@ class History {
   Earlier earlier();
   /// Of the question that is being answered, or else of the last request.
   Leaning leaning();
+  /// Whether a recent clause that gave these days has this word.
+  bool dates(std::string_view word, const DateRange& days);
   bool is_answering();
   bool has_asked_time();
   const Fact* birth();
@@ -54,6 +56,7 @@ class History {
 
  private:
   std::span<const Said> recent();
+  std::span<const Fact> recent_facts();
   std::size_t begin_of(const Said& said) const {
     return &said == said_.data() ? 0 : (&said)[-1].end;
   }

@@ -5,6 +5,8 @@
 #include "discourse/anchored.hpp"
 #include "discourse/footing.hpp"
 #include "discourse/need.hpp"
+#include "language/grammar/phrases.hpp"
+#include "text/text.hpp"
 
 namespace nowline::discourse {
 namespace {
@@ -92,6 +94,9 @@ class MessageReading {
     if (phrase.as<node::Duration>() != nullptr) {
       return use.movement() != Link::none;
     }
+    if (phrase.shape().current) {
+      return use.sentence.has(Cue::counts);
+    }
     const auto* refusal = phrase.tree->get<node::Refusal>(core_of(phrase));
     if (refusal != nullptr && refusal->from_earlier != language::NodeId::none) {
       return use.clause.has_any({Cue::plans, Cue::moves}) &&
@@ -110,7 +115,7 @@ class MessageReading {
            (has_digits ||
             (use.clause.has_any({Cue::plans, Cue::happens, Cue::moves}) &&
              phrase.shape().cycle != Unit::month) ||
-            (use.lead.has(Cue::locating) && leaning.acts));
+            (use.time.opening.has(Cue::determiner) && use.lead.has(Cue::locating) && leaning.acts));
   }
 
   void gather(const Prose::Time& time, const Framing& framing) {
@@ -214,10 +219,35 @@ class MessageReading {
     }
   }
 
+  // Whether the event of "an hour before the meeting" or 会议前一小时 is what the earlier time is
+  // of.
+  bool is_dated_by(const Use& use, const Source& source) {
+    const Prose::Word* event = use.event();
+    if (event == nullptr || event->is_any({Cue::starts, Cue::embeds})) {
+      return event != nullptr;
+    }
+    const std::string name = text::lower(prose_.text_of(event->bytes));
+    return (source.distance == 0 && source.fact->clause.find(name) != std::string::npos &&
+            !use.clause.holds(found_[source.place - first_].time->word)) ||
+           history_.dates(name, source.fact->reading.value().range);
+  }
+
   void link_dependent(std::size_t index, const Use& use, const Leaning& leaning) {
     Fact& fact = found_[index].fact;
     const Source source = source_of(index);
     const language::Phrase& phrase = use.time.phrase;
+    const auto* refusal = phrase.tree->get<node::Refusal>(core_of(phrase));
+    if (refusal != nullptr && refusal->reason == language::refusals::unknown_event &&
+        (source.fact == nullptr || !is_dated_by(use, source))) {
+      return;
+    }
+    // 之后那个月 is not 那个月.
+    if (const auto* period =
+            refusal != nullptr ? phrase.tree->get<node::Relative>(refusal->from_earlier) : nullptr;
+        period != nullptr && period->offset == 0 && use.lead.has(Cue::refers) &&
+        !use.lead.has(Cue::plain)) {
+      return;
+    }
     const auto* assumed = phrase.tree->get<node::Assumed>(core_of(phrase));
     const auto* shift = assumed != nullptr ? phrase.tree->get<node::Shift>(assumed->base) : nullptr;
     // With nothing to count from, "the previous quarter" and "call me an hour later" count from
@@ -271,17 +301,27 @@ class MessageReading {
                              time->clock->form == language::ClockTime::Form::same_as_now) ||
                             phrase.as<node::Shift>() != nullptr) &&
                            use.time.opening.has(Cue::refers);
-    // 两天后 counts from now, and 再过两天 or 那两天后 from the earlier time.
-    const bool refers = phrase.as<node::Shift>() != nullptr && use.lead.has(Cue::refers) &&
-                        use.clause.has(Cue::moves);
-    if (says_same || refers) {
-      const Source source = source_of(index);
-      const bool has_clock =
-          source.fact != nullptr && source.fact->reading.value().kind == Kind::instant;
-      if (source.fact != nullptr || source.is_unsure) {
-        link(found_[index].fact, Link::same_time, has_clock || time == nullptr ? source : Source());
-      }
+    // 两天后 counts from now, and 再过两天 from the earlier time.
+    const bool is_moved = phrase.as<node::Shift>() != nullptr && use.clause.has(Cue::moves) &&
+                          use.clause.unknown_words == 0 &&
+                          use.prose.word(use.time.word - 1).kind == Prose::Word::Kind::han;
+    // "And the next month?"
+    const auto* period = phrase.as<node::Relative>();
+    const bool steps_on = period != nullptr && use.is_elliptical() &&
+                          (use.time.opening.has(Cue::refers) ||
+                           (period->offset > 0 && use.time.opening.has(Cue::determiner)));
+    if (!says_same && !is_moved && !steps_on) {
+      return;
     }
+    const Source source = source_of(index);
+    if (source.fact == nullptr && !(says_same && source.is_unsure)) {
+      return;
+    }
+    const bool has_clock =
+        source.fact != nullptr && source.fact->reading.value().kind == Kind::instant;
+    link(found_[index].fact,
+         is_moved && !says_same && !use.lead.has(Cue::refers) ? Link::near : Link::same_time,
+         has_clock || time == nullptr ? source : Source());
   }
 
   void find_footing(std::size_t index, const Use& use, const Leaning& leaning) {
@@ -445,6 +485,9 @@ class MessageReading {
     static_cast<Resolution&>(fact) = std::move(evaluation.resolution);
     fact.text = prose_.text_of(phrase.bytes);
     fact.words = own.form == Form::length ? prose_.text_of(use.moving_words()) : fact.text;
+    constexpr std::size_t longest_clause = 160;
+    fact.clause =
+        text::lower(text::prefix(prose_.text_of(prose_.bytes_of(use.clause)), longest_clause));
     fact.bytes = phrase.bytes;
     fact.is_in_other_zone = names_zone(time_of(phrase));
     fact.needs_neighbours =

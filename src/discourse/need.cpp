@@ -1,5 +1,7 @@
 #include "discourse/need.hpp"
 
+#include <algorithm>
+
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -19,13 +21,28 @@ bool is_asked_when(const Use& use) {
          use.clause.unknown_han <= 1;
 }
 
+// "Who won at Waterloo in June?" is of another year.
+bool names_nothing(const Use& use) {
+  const auto words =
+      use.prose.words_of({use.clause.first + 1, std::min(use.clause.end, use.clause.first + 20)});
+  return !use.lead.has(Cue::attributive) &&
+         std::ranges::none_of(
+             words, [](const Prose::Word& word) { return word.capital && word.is_unknown(); });
+}
+
 // It is of the speaker's own affairs, and not of the world at large.
 bool is_own_affair(const Weighed& mention) {
   const Use& use = mention.use;
   const bool is_tensed = mention.leaning.strength >= Strength::fair;
   return mention.is_answer || is_counted(use) ||
          use.clause.has_any({Cue::plans, Cue::moves, Cue::record}) ||
-         (is_tensed && use.sentence.has_any({Cue::personal, Cue::agenda}));
+         (is_tensed && use.sentence.has_any({Cue::personal, Cue::agenda})) ||
+         (use.clause.has(Cue::will) && !use.clause.has(Cue::past) && use.lead.has(Cue::locating)) ||
+         (is_tensed && mention.leaning.direction == Prefer::past &&
+          use.clause.has_any({Cue::asks_amount, Cue::asks_which}) && names_nothing(use)) ||
+         // Chinese leaves the speaker out: 3月去日本.
+         (use.next.kind == Prose::Word::Kind::han &&
+          use.next.is_any({Cue::happens, Cue::will, Cue::wish}));
 }
 
 bool is_generic(const Use& use) {
@@ -54,9 +71,62 @@ bool is_vague_topic(const Use& use) {
   const auto* vague = use.time.phrase.as<node::Vague>();
   // "The most recent report" and 最近一次 pick one, however old.
   const bool picks_one =
-      use.lead.has(Cue::singles) || use.next.is(Cue::singles) ||
+      use.lead.has_any({Cue::singles, Cue::indefinite}) || use.next.is(Cue::singles) ||
       (use.next.is(Cue::attributive) && use.prose.word(use.time.word + 2).is(Cue::singles));
   return vague != nullptr && (vague->word == language::VagueWord::latest || picks_one);
+}
+
+// "Learn Spanish in 3 months" says how fast, and "call me in 3 months" when.
+bool is_only_a_length(const Weighed& mention) {
+  const Use& use = mention.use;
+  const bool may_be_length =
+      use.time.opening.has(Cue::locating) || use.time.phrase.as<node::Open>() != nullptr;
+  const bool is_due = mention.leaning.strength == Strength::firm &&
+                      (is_own_affair(mention) || use.clause.has(Cue::will));
+  const bool is_in_workdays =
+      use.time.phrase.tree->shape(core_of(use.time.phrase)).unit == Unit::business_day;
+  return may_be_length && !is_due && !mention.is_answer && !use.lead.has(Cue::copula) &&
+         !use.prose.cues.has(Cue::asks_when) &&
+         !(is_in_workdays && use.sentence.has(Cue::personal));
+}
+
+// "Run it every Monday", but not "I run every Monday".
+bool is_rule_wanted(const Weighed& mention) {
+  const Use& use = mention.use;
+  const bool is_order = use.sentence.has(Cue::happens) && !use.sentence.has(Cue::subject) &&
+                        (use.sentence.has_any({Cue::record, Cue::agenda}) ||
+                         use.prose.word(use.sentence.first).is(Cue::happens));
+  return mention.is_answer || is_order || use.sentence.has_any({Cue::plans, Cue::moves}) ||
+         use.prose.cues.has_any({Cue::asks_when, Cue::asks_rule});
+}
+
+// A news item, a case or a puzzle, told of others and then asked about.
+bool is_only_told(const Weighed& mention) {
+  const Use& use = mention.use;
+  const Prose& prose = use.prose;
+  const bool asks_of_time =
+      prose.cues.has_any({Cue::asks_when, Cue::alerts}) ||
+      (prose.cues.has(Cue::counts) && prose.cues.has_any({Cue::until, Cue::since}));
+  if (prose.is_personal || prose.sentences.size() < 2 || asks_of_time || mention.is_answer ||
+      use.sentence.is_question || use.clause.has_any({Cue::agenda, Cue::wish, Cue::moves})) {
+    return false;
+  }
+  const auto opening =
+      prose.words_of({use.sentence.first, std::min(use.sentence.end, use.sentence.first + 30)});
+  const auto letters = std::ranges::count_if(opening, [](const Prose::Word& word) {
+    return word.is_unknown() && word.kind == Prose::Word::Kind::letters;
+  });
+  const auto han = std::ranges::count_if(opening, &Prose::Word::is_unknown) - letters;
+  const bool is_order = opening.front().is_any({Cue::plans, Cue::wish, Cue::task, Cue::against}) ||
+                        (use.clause.has(Cue::plans) && !use.clause.has(Cue::past) && han == 0);
+  const bool is_statement =
+      use.sentence.has_any({Cue::past, Cue::present, Cue::will, Cue::third_person}) || han > 0;
+  return !is_order && is_statement && (letters >= 3 || han >= 8);
+}
+
+// "Today, this week and lately": one that went without a line would seem to be left out.
+bool is_one_of_several(const Use& use) {
+  return use.sentence.is_question && use.prose.times_in(use.sentence).size() > 2;
 }
 
 bool is_needed_though_deictic(const Fact& fact, const Weighed& mention, Date today) {
@@ -72,8 +142,9 @@ bool is_needed_though_deictic(const Fact& fact, const Weighed& mention, Date tod
   }
   if (reading.range == DateRange{today, today} && reading.grain >= Grain::hour &&
       fact.frame == Frame::live) {
-    return is_asked ||
-           (mention.leaning.acts && use.clause.has(Cue::agenda));  // The first line has it.
+    return is_asked || is_one_of_several(use) ||
+           (use.clause.has_any({Cue::agenda, Cue::will}) &&
+            (mention.leaning.acts || use.sentence.is_question));  // The first line has it.
   }
   // "Ten years ago" is no one day, and a year is easily told from the first line.
   const auto* shift = phrase.tree->get<node::Shift>(core_of(phrase));
@@ -96,6 +167,9 @@ bool is_topic(const Weighed& mention, const Footing& footing) {
   const bool is_linked = footing.earlier.has_value();
   const bool is_placed = use.lead.has_any({Cue::locating, Cue::toward, Cue::source});
   // "How do I get last month in SQL?" wants a way, and no date.
+  if (use.sentence.has(Cue::asks_rule) && mention.form != Form::clock) {
+    return true;
+  }
   if (use.sentence.has(Cue::program) &&
       !use.sentence.has_any({Cue::record, Cue::agenda, Cue::alerts, Cue::asks_rule}) &&
       mention.form != Form::refused && !use.clause.has_any({Cue::will, Cue::past})) {
@@ -108,19 +182,29 @@ bool is_topic(const Weighed& mention, const Footing& footing) {
     case Form::vague:
       return is_vague_topic(use);
     case Form::clock:
-      return !is_linked && !is_counted(use) &&
-             !(leaning.strength >= Strength::fair && is_own_affair(mention)) &&
+      return !is_linked && !is_counted(use) && !mention.is_answer &&
+             !(leaning.strength >= Strength::fair &&
+               use.sentence.has_any({Cue::personal, Cue::plans, Cue::moves})) &&
+             !(leaning.direction == Prefer::past && use.sentence.is_question) &&
              !use.sentence.has(Cue::place) && !names_zone(time_of(use.time.phrase));
     case Form::weekday:
     case Form::day_of_month:
-      return is_generic(use) || (!is_linked && !is_own_affair(mention) &&
-                                 leaning.strength == Strength::weak && !is_placed && !leaning.acts);
+      // 湖人的23号 is a shirt.
+      return is_generic(use) ||
+             (use.lead.has(Cue::attributive) && !is_linked && !is_own_affair(mention)) ||
+             (!is_linked && !is_own_affair(mention) && leaning.strength == Strength::weak &&
+              !is_placed && !leaning.acts && (leaning || !use.is_elliptical()));
     case Form::yearless_date:
       return !is_linked && !is_own_affair(mention) &&
              !use.sentence.has_any({Cue::asks_when, Cue::asks_time, Cue::personal}) &&
              (leaning.direction != Prefer::future ||
               !(is_placed || leaning.acts || leaning.strength >= Strength::fair));
     case Form::yearless_period:
+      // A game has a third quarter too.
+      if (!use.time.phrase.is_certain && use.time.phrase.shape().unit == Unit::quarter &&
+          !is_linked) {
+        return !use.sentence.has_any({Cue::record, Cue::plans, Cue::will});
+      }
       return !is_linked &&
              (!is_own_affair(mention) || (is_generic(use) && !use.clause.has(Cue::record)));
     case Form::festival:
@@ -129,12 +213,7 @@ bool is_topic(const Weighed& mention, const Footing& footing) {
               (!use.stands_free() && use.next.kind == Prose::Word::Kind::letters &&
                !use.next.is(Cue::record) && !is_placed));
     case Form::offset:
-      return !(leaning.strength == Strength::firm &&
-               (is_own_affair(mention) || use.clause.has(Cue::will) ||
-                use.sentence.has(Cue::asks_when))) &&
-             !mention.is_answer && !use.lead.has(Cue::copula) &&
-             !use.sentence.has(Cue::asks_when) &&
-             (use.time.opening.has(Cue::locating) || use.time.phrase.as<node::Open>() != nullptr);
+      return is_only_a_length(mention);
     case Form::deictic:
       // "During the day", "at the weekend".
       return use.time.phrase.shape().current && use.time.phrase.shape().unit <= Unit::weekend &&
@@ -155,18 +234,14 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
   if (fact.frame == Frame::quoted && !fact.footing.written_at) {
     return Omission::undated;
   }
-  if (fact.role == Role::topic || fact.role == Role::length || fact.role == Role::standing) {
+  if (fact.role == Role::topic || fact.role == Role::length || fact.role == Role::standing ||
+      (fact.frame == Frame::live && !fact.source && is_only_told(mention))) {
     return Omission::not_needed;
   }
   if (fact.role == Role::recurrence) {
-    const bool is_wanted = (use.sentence.has_any({Cue::plans, Cue::moves, Cue::asks_when,
-                                                  Cue::asks_rule, Cue::happens}) &&
-                            use.sentence.has_any({Cue::plans, Cue::moves, Cue::asks_when,
-                                                  Cue::asks_rule, Cue::record, Cue::agenda})) ||
-                           mention.is_answer;
     const bool has_dates =
         fact.schedule && !fact.schedule->next.empty() && fact.schedule->rrule != "FREQ=DAILY";
-    return has_dates ? unless(is_wanted, Omission::not_needed) : Omission::unsettled;
+    return has_dates ? unless(is_rule_wanted(mention), Omission::not_needed) : Omission::unsettled;
   }
   if (fact.status == Status::invalid) {
     return unless(fact.no_such_day || fact.misnamed_date || mention.leaning.acts,
@@ -174,7 +249,8 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
   }
   if (!fact.reading &&
       (fact.candidates.empty() ||
-       !(is_own_affair(mention) || use.clause.has(Cue::asks_when) ||
+       !(is_own_affair(mention) || use.clause.has_any({Cue::asks_when, Cue::asks_time}) ||
+         (fact.candidates.front().range != fact.candidates.back().range && !fact.relative) ||
          (mention.leaning.acts && mention.form != Form::yearless_date) ||
          (mention.form == Form::weekday && fact.footing.direction != Prefer::none)))) {
     return Omission::unsettled;
@@ -185,9 +261,10 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
     case Form::present:
       return Omission::copyable;
     case Form::vague:
-      return unless(use.clause.has_any({Cue::record, Cue::agenda}) &&
-                        (use.sentence.is_question || !use.clause.has(Cue::subject)),
-                    Omission::not_needed);
+      return unless(
+          is_one_of_several(use) || (use.clause.has_any({Cue::record, Cue::agenda}) &&
+                                     (use.sentence.is_question || !use.clause.has(Cue::subject))),
+          Omission::not_needed);
     case Form::clock:
       if (time_of(use.time.phrase) == nullptr || !time_of(use.time.phrase)->clock) {
         return Omission::not_needed;

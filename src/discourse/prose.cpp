@@ -25,6 +25,13 @@ WordKind kind_of(language::Character::Class type) {
   }
 }
 
+// No context makes a time of "date" or "current".
+bool may_be_believed(const language::Phrase& phrase) {
+  namespace node = language::node;
+  return phrase.shape().cycle || phrase.as<node::Duration>() != nullptr ||
+         phrase.as<node::Refusal>() != nullptr || phrase.as<node::Timed>() != nullptr;
+}
+
 }  // namespace
 
 const Cues verbs{Cue::present, Cue::wish,    Cue::will, Cue::past,
@@ -103,8 +110,8 @@ void Prose::hide_from_grammar() {
       } else if (moves && other.is(Cue::toward)) {
         if (source != nullptr) {
           hide(*source);
-          hide(other);
         }
+        hide(other);
         break;
       }
       source = other.is(Cue::source) ? &other : source;
@@ -123,14 +130,14 @@ void Prose::add_times(const Policy& policy) {
   merged.reserve(words.size() + phrases.size());
   for (language::Phrase& phrase : phrases) {
     const Span bytes = phrase.bytes;
-    if (bytes.begin < kept) {
+    if (bytes.begin < kept || (phrase.is_doubted && !may_be_believed(phrase))) {
       continue;
     }
     for (; next < words.size() && words[next].bytes.end <= bytes.begin; ++next) {
       merged.push_back(words[next]);
     }
     const Word first = word(next);
-    // "The day after" gives way to "a day" as little as "check in" does to "in March".
+    // "Check in" keeps its class before "in March".
     if (first.bytes.begin < bytes.begin) {
       merged.emplace_back(first).bytes.end = bytes.begin;
     }
@@ -175,7 +182,8 @@ bool Prose::begins_clause(std::size_t index, const Cues& so_far) const {
   // Nor the "that" of "book that for Friday".
   const bool is_pronoun =
       own.is(Cue::embeds) && !own.is(Cue::present) &&
-      (word(index + 1).is_any({Cue::toward, Cue::locating, Cue::later, Cue::sooner, Cue::agenda}) ||
+      (word(index + 1).is_any({Cue::toward, Cue::source, Cue::locating, Cue::later, Cue::sooner,
+                               Cue::unclear, Cue::instead, Cue::agenda}) ||
        word(index + 1).kind == WordKind::time);
   return own.is_any({Cue::embeds, Cue::subject}) && so_far.has_any(verbs) && !is_inverted &&
          !is_pronoun;
@@ -192,6 +200,16 @@ void Prose::settle_class(std::size_t index, const Cues& so_far) {
                                !own.is_any({Cue::inflected, Cue::participle, Cue::past}) &&
                                !text_of(before.bytes).ends_with('s');
   const bool modifies = before.is_any({Cue::determiner, Cue::attributive}) || after_adjective;
+  // The "no" of "no I want Friday" denies nothing that follows.
+  if (own.is(Cue::denies) && so_far.empty() && !own.is(Cue::joins) &&
+      word(index + 1).is_any({Cue::subject, Cue::plans, Cue::wish, Cue::instead})) {
+    own.cues.remove({Cue::denies});
+    own.cues.add({Cue::plain});
+  }
+  if (own.is(Cue::third_person) && own.is(Cue::plans)) {  // "She books it" asks for nothing.
+    own.cues.remove({Cue::plans, Cue::alerts});
+    own.cues.add({Cue::present});
+  }
   if (own.is(Cue::participle)) {
     const bool is_own_verb =
         !so_far.has_any(verbs) && !before.is_any({Cue::toward, Cue::locating, Cue::about});
@@ -202,7 +220,7 @@ void Prose::settle_class(std::size_t index, const Cues& so_far) {
   if (modifies && !own.is(Cue::alerts)) {
     own.cues.remove({Cue::plans, Cue::happens, Cue::moves, Cue::wish, Cue::said, Cue::compose});
     own.cues.add(own.cues.empty() ? Cues() : Cues{Cue::plain});
-  } else if (index == 0 || before.is_any({Cue::subject, Cue::wish, Cue::will}) ||
+  } else if (index == 0 || before.is_any({Cue::subject, Cue::wish, Cue::will, Cue::toward}) ||
              !before.is_spelled()) {
     own.cues.remove(own.is_any(verbs) && !own.is(Cue::inflected) ? Cues{Cue::document, Cue::agenda}
                                                                  : Cues());
@@ -229,9 +247,19 @@ void Prose::divide() {
     (own.kind == WordKind::han ? clause.unknown_han : clause.unknown_words) +=
         own.is_unknown() ? 1 : 0;
     sentence.cues.add(own.cues);
+    cues.add(own.cues);
+    is_personal =
+        is_personal || (own.is(Cue::personal) &&
+                        (own.kind == WordKind::han || own.is_any({Cue::subject, Cue::determiner})));
     sentence.is_question =
-        sentence.is_question || own.mark == '?' || own.is_any({Cue::asks_when, Cue::asks_amount});
+        sentence.is_question || own.mark == '?' || own.is_any({Cue::asks_when, Cue::asks_amount}) ||
+        (own.is(Cue::asks_which) && (index == sentence.first || own.kind == WordKind::han));
     sentence.end = clause.end = index + 1;
+    // 多少天了 counts up to now.
+    if (own.kind == WordKind::han && own.is(Cue::past) && word(index - 1).is(Cue::counts) &&
+        !sentence.has(Cue::until)) {
+      sentence.cues.add({Cue::since});
+    }
     is_open = !ends_sentence(index);
     if (own.kind == WordKind::newline) {
       lines.push_back(run(line, index));

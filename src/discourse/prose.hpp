@@ -86,6 +86,10 @@ class Prose {
   /// With its cues gathered.
   Run run(std::size_t first, std::size_t end) const;
 
+  /// Of all its words.
+  Cues cues;
+  /// It says something of the speaker.
+  bool is_personal = false;
   std::vector<Word> words;
   std::vector<Time> times;
   std::vector<Clause> clauses;

@@ -100,19 +100,13 @@ class Quoting {
     }
     const bool has_body =
         next < prose_.lines.size() && prose_.words.size() - prose_.lines[next].first > 3;
-    return next > index && has_body &&
-           (prose_.times_in(headers).empty()
-                ? next > index + 1
-                : date_in(prose_.run(headers.first, headers.end), true).has_value() ||
-                      !is_ahead(headers));
-  }
-
-  bool is_ahead(const Run& run) const {
-    const language::Phrase& phrase = prose_.times_in(run).front().phrase;
-    const Resolution found =
-        language::evaluate(*phrase.tree, phrase.root, said_, policy_).resolution;
-    return found.relative && (!found.reading || found.reading->range.end >= said_.today()) &&
-           !date_in(prose_.run(run.first, run.end));
+    if (next == index || !has_body) {
+      return false;
+    }
+    headers = prose_.run(headers.first, headers.end);
+    return headers.has(Cue::document) ||
+           prose_.text_of(prose_.bytes_of(headers)).find('@') != std::string_view::npos ||
+           date_in(headers, true);
   }
 
   // "Meeting notes, June 8", or a date on a line of its own.
@@ -120,9 +114,18 @@ class Quoting {
     const auto words = prose_.words_of(line);
     const auto spelled = std::ranges::count_if(words, &Word::is_spelled);
     const bool is_dating = is_header(line) && prose_.word(after_marks(line)).is(Cue::dates);
-    const bool is_title = spelled == 0 || (spelled <= 8 && line.has(Cue::document) &&
-                                           !line.has_any({Cue::plans, Cue::wish, Cue::will}) &&
-                                           words.back().mark != '?');
+    // "Sprint retro, June 8".
+    const bool is_label =
+        spelled <= 4 && !line.has_any(verbs) &&
+        !line.has_any({Cue::record, Cue::locating, Cue::toward, Cue::personal, Cue::birth}) &&
+        !line.empty() &&
+        (words.back().kind == Word::Kind::time ||
+         (spelled <= 2 && words.front().kind == Word::Kind::time)) &&
+        std::ranges::none_of(words, [](const Word& word) { return word.is_mark(U";=."); });
+    const bool is_title =
+        spelled == 0 || is_label ||
+        (spelled <= 8 && line.has(Cue::document) &&
+         !line.has_any({Cue::plans, Cue::wish, Cue::will}) && words.back().mark != '?');
     if (line.empty() || prose_.times_in(line).size() > 2 || (!is_dating && !is_title)) {
       return std::nullopt;
     }
@@ -140,10 +143,15 @@ class Quoting {
         words.has_any({Cue::plans, Cue::compose}) && !words.has_any({Cue::past, Cue::points});
     const bool names_text =
         words.has_any({Cue::document, Cue::task}) ||
+        ((has_text_below || has_colon) && words.has(Cue::points) &&
+         !words.has_any({Cue::plans, Cue::agenda, Cue::record}) &&
+         (!has_colon || !words.has(Cue::subject))) ||
         (words.has(Cue::said) && (words.has_any({Cue::past, Cue::inflected, Cue::participle}) ||
                                   !words.has(Cue::personal)));
-    const bool points =
-        has_colon || ((words.has(Cue::points) || has_text_below) && !words.has(Cue::plans));
+    constexpr std::size_t longest_request = 40;
+    const bool is_request = words.end - words.first <= longest_request && !words.has(Cue::plans) &&
+                            (words.has_any({Cue::task, Cue::document}) || has_text_below);
+    const bool points = has_colon || ((words.has(Cue::points) || has_text_below) && is_request);
     return names_text && points && !is_dictated ? std::optional(Frame::quoted) : std::nullopt;
   }
 
@@ -171,8 +179,8 @@ class Quoting {
                   : line;
     // A short request, and then paragraphs.
     const bool has_text_below = index == 0 && prose_.lines.size() > 2 &&
-                                lead.has_any({Cue::task, Cue::wording}) && !lead.has(Cue::record) &&
-                                prose_.words.size() > 2 * lead.end;
+                                lead.has_any({Cue::task, Cue::wording, Cue::points}) &&
+                                !lead.has(Cue::record) && prose_.words.size() > 2 * lead.end;
     const auto frame = lead.end + 1 < prose_.words.size()
                            ? introduced_by(lead, has_colon, has_text_below)
                            : std::nullopt;
@@ -180,8 +188,17 @@ class Quoting {
       const bool is_dated = lead.has_any({Cue::said, Cue::document});
       return Opening{lead.end, *frame, is_dated ? date_in(lead) : std::nullopt};
     }
+    if (prose_.word(line.first).mark == '<' && prose_.word(line.first + 1).is(Cue::document)) {
+      return Opening{line.first + 2};
+    }
     const auto heading = line.end + 1 < prose_.words.size() ? heading_of(line) : std::nullopt;
     return heading ? std::optional<Opening>({line.end, Frame::quoted, heading}) : std::nullopt;
+  }
+
+  bool opens_with_request(const Run& words) const {
+    constexpr std::size_t opening = 6;
+    return prose_.run(words.first, std::min(words.end, words.first + opening))
+        .has_any({Cue::task, Cue::wording});
   }
 
   // Where the speaker's own words begin again after a text that begins at `first`.
@@ -216,9 +233,9 @@ class Quoting {
                                      is_body) &&
                  (is_rule(line) || (line.end - line.first <= 4 && line.has(Cue::closing)));
         });
-    const bool is_request =
-        tail.has_any({Cue::task, Cue::above, Cue::wording, Cue::alerts, Cue::asks_when}) ||
-        (tail.has(Cue::document) && tail.has_any({Cue::points, Cue::compose}));
+    const bool is_request = tail.has_any({Cue::above, Cue::alerts, Cue::asks_when}) ||
+                            opens_with_request(tail) ||
+                            (tail.has(Cue::document) && tail.has_any({Cue::points, Cue::compose}));
     if (is_request || (is_closed && tail.end - tail.first > 4) ||
         (is_question && first_request_ >= first)) {
       return tail.first;
@@ -241,6 +258,31 @@ class Quoting {
     return is_request ? line.first : prose_.words.size();
   }
 
+  // A template puts its context first, and the user's question on the last line.
+  std::size_t closing_request(std::size_t first, bool is_mail) const {
+    const auto last = std::span(prose_.lines).last(std::min<std::size_t>(prose_.lines.size(), 3));
+    const auto is_labelled = [this](const Run& line) {
+      return prose_.word(after_marks(line)).is(Cue::asker) &&
+             prose_.word(after_marks(line) + 1).is_mark(U":*>");
+    };
+    if (const auto labelled = std::ranges::find_if(last.rbegin(), last.rend(), is_labelled);
+        labelled != last.rend() && labelled->first >= first &&
+        (first_request_ >= first || labelled == last.rbegin())) {
+      return labelled->first;
+    }
+    const auto line = std::ranges::find_if_not(last.rbegin(), last.rend(), &Run::empty);
+    if (line == last.rend() || line->first <= first + 1 || is_mail || first_request_ < first ||
+        after_marks(*line) != line->first) {
+      return prose_.words.size();
+    }
+    const bool is_spoken =
+        prose_.word(line->first + 1).mark == ':' || prose_.word(line->first + 2).mark == ':';
+    const bool asks = prose_.sentence_of(line->end - 1).is_question ||
+                      (line->has_any({Cue::record, Cue::plans}) &&
+                       !line->has_any({Cue::subject, Cue::past, Cue::will}));
+    return asks && !is_spoken ? line->first : prose_.words.size();
+  }
+
   void mark_documents() {
     const auto& lines = prose_.lines;
     std::size_t index = 0;
@@ -254,7 +296,11 @@ class Quoting {
     }
     const Run before = prose_.run(0, opening->first);
     first_request_ = before.has_any({Cue::task, Cue::wording}) ? 0 : opening->first;
-    const std::size_t end = std::max(end_of_document(opening->first), opening->first);
+    const bool is_mail =
+        is_header(lines[index - 1]) || (index < lines.size() && is_header(lines[index]));
+    const std::size_t end = std::max(
+        std::min(end_of_document(opening->first), closing_request(opening->first, is_mail)),
+        opening->first);
     paint(opening->first, end, opening->frame, opening->date);
 
     // Each mail of a thread, and each entry of a diary, has its own date.
@@ -268,6 +314,10 @@ class Quoting {
       const bool cites =
           !line.empty() && prose_.word(line.end - 1).mark == ':' && line.has(Cue::said);
       const auto own = cites ? date_in(line) : heading_of(line);
+      if (own && !date && has_body_ && line.end + 1 >= end) {  // A letter is dated at its foot.
+        date = own;
+        break;
+      }
       if (line.first >= opening->first &&
           (own || cites || (in_mail_ && !was_in_mail && has_body_))) {
         paint(from, line.first, Frame::quoted, date);
@@ -279,7 +329,7 @@ class Quoting {
     }
     paint(from, end, opening->frame, date);
     in_mail_ = false;
-    if (unsure_from_) {
+    if (unsure_from_ && *unsure_from_ < end) {
       paint(*unsure_from_, end, opening->frame, std::nullopt);
     }
   }
@@ -291,7 +341,8 @@ class Quoting {
       return;
     }
     const bool points = last->has_any({Cue::above, Cue::points});
-    if (points && last->has_any({Cue::task, Cue::wording, Cue::document})) {
+    if ((points && last->has_any({Cue::task, Cue::wording, Cue::document})) ||
+        (opens_with_request(*last) && prose_.times_in(*last).empty() && !last->has(Cue::record))) {
       paint(0, last->first, last->has(Cue::wording) ? Frame::inert : Frame::quoted, std::nullopt);
     }
   }
@@ -317,6 +368,7 @@ class Quoting {
                             !lead.has(Cue::locating) && next.mark != ',';
       return spelled <= (lead.has_any({Cue::said, Cue::document}) ? 4 : 2) &&
              !lead.has_any({Cue::plans, Cue::wish, Cue::moves}) &&
+             !closing_mark(word + 2, line.end) &&
              (next.is_mark(U"]):|】") || (next.mark == '-' && !next.joined) || is_timed);
     };
     const std::size_t last = times.back().word;
@@ -368,14 +420,24 @@ class Quoting {
       const Run lead = prose_.run(
           std::max({from, prose_.sentence_of(index).first, index - std::min(index, longest_lead)}),
           index);
+      const bool is_dictated =
+          lead.has(Cue::document) &&
+          prose_.run(lead.first, std::min(lead.end, lead.first + 3)).has(Cue::compose);
       const bool is_reported =
-          (lead.has_any({Cue::said, Cue::document}) && !lead.has(Cue::compose)) ||
-          lead.has(Cue::past);
+          (lead.has_any({Cue::said, Cue::document}) && !is_dictated) || lead.has(Cue::past);
       // The title of something to schedule, or a time that is itself asked about.
-      const bool is_own = !is_reported && (lead.has_any({Cue::plans, Cue::compose}) ||
-                                           (*close == index + 2 && !lead.has(Cue::title)));
+      const bool is_own =
+          !is_reported &&
+          (lead.has(Cue::plans) || is_dictated ||
+           (*close == index + 2 &&
+            prose_.sentence_of(index).has_any({Cue::asks_when, Cue::record, Cue::agenda})));
       if (!is_own) {
-        paint(index, *close, Frame::quoted, is_reported ? date_in(lead) : std::nullopt);
+        // "On June 8, she wrote: …".
+        constexpr std::size_t same_breath = 12;
+        paint(index, *close, Frame::quoted,
+              is_reported ? date_in(prose_.run(
+                                std::max(lead.first, index - std::min(index, same_breath)), index))
+                          : std::nullopt);
       }
       from = index = *close;
     }

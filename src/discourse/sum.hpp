@@ -17,6 +17,8 @@ struct Count {
   /// The unit that was asked for.
   calendar::Unit unit = calendar::Unit::day;
   int business_days = 0;
+  /// Whose holidays those leave out. Empty if they are only Monday to Friday.
+  std::string region;
   /// Between two instants.
   std::optional<std::chrono::minutes> exact;
 };

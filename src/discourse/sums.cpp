@@ -1,11 +1,12 @@
 #include "discourse/sums.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "discourse/clocks.hpp"
-#include "language/evaluate/outcome.hpp"
+#include "language/evaluate/workdays.hpp"
 #include "language/language.hpp"
-#include "nowline/language.hpp"
+#include "time/zone_names.hpp"
 
 namespace nowline::discourse {
 namespace {
@@ -123,9 +124,32 @@ class Summing {
                : std::nullopt;
   }
 
+  // The line names the calendar, so that of the zone's country will do where none is given.
+  void count_business_days(Count& count, const Prose::Sentence& sentence) const {
+    const auto location = zone_names::locations().find(said_.zone().name());
+    for (const std::string_view region :
+         {language::region_of(policy_),
+          Language::of({}, prose_.text_of(prose_.bytes_of(sentence))).home_region,
+          location != zone_names::locations().end() ? std::string_view(location->second.country)
+                                                    : ""}) {
+      count.region = count.region.empty() ? region : count.region;
+    }
+    const Period days{count.days.first + (count.is_inclusive ? 0 : 1), count.days.last};
+    const BusinessCalendar* calendar = policy_.calendars.find(count.region);
+    const bool is_covered = calendar != nullptr &&
+                            calendar->is_business_day(days.first).has_value() &&
+                            calendar->is_business_day(days.last).has_value();
+    count.region = is_covered ? count.region : "";
+    for (Date day = days.first; day <= days.last; day = day + 1) {
+      const bool is_weekday = day.weekday() < Weekday::saturday;
+      count.business_days +=
+          (is_covered ? calendar->is_business_day(day).value_or(is_weekday) : is_weekday) ? 1 : 0;
+    }
+  }
+
   void add_count(const Prose::Sentence& sentence, std::span<Found* const> own) {
     auto facts = sentence.has(Cue::counts) ? dated(own) : std::nullopt;
-    if (facts && facts->empty() && sentence.has_any({Cue::until, Cue::since}) &&
+    if (facts && facts->empty() && sentence.has_any({Cue::until, Cue::since, Cue::between}) &&
         std::ranges::count_if(prose_.words_of(sentence), &Prose::Word::is_unknown) <= 2) {
       const auto earlier = last_ != nullptr ? std::nullopt : history_.earlier().fact;
       facts->push_back(earlier ? &history_.facts()[*earlier] : last_);
@@ -147,18 +171,7 @@ class Summing {
     }
     count->unit = unit_asked_in(sentence);
     if (count->unit == Unit::business_day) {
-      const auto reading = [this](Date day) {
-        return language::Extent::of(day).reading(said_.zone());
-      };
-      const auto days =
-          distance(reading(count->days.first - (count->is_inclusive ? 1 : 0)),
-                   reading(count->days.last), policy_,
-                   Language::of({}, prose_.text_of(prose_.bytes_of(sentence))).home_region)
-              .business_days;
-      if (!days) {
-        return;
-      }
-      count->business_days = *days;
+      count_business_days(*count, sentence);
     }
     sums_.emplace_back(*count);
     for (Found* one : own) {
@@ -167,8 +180,7 @@ class Summing {
   }
 
   void add_age(const Prose::Sentence& sentence, std::span<Found* const> own) {
-    if (!sentence.has(Cue::asks_age) || (!sentence.is_question && !sentence.has(Cue::asks_amount) &&
-                                         !sentence.has(Cue::personal))) {
+    if (!sentence.has(Cue::asks_age)) {
       return;
     }
     const auto is_birth = [](const Found& one) {
@@ -181,9 +193,7 @@ class Summing {
     const auto born =
         birth != nullptr && births <= 1 ? days_of(birth->reading.value()) : std::nullopt;
     auto others = dated(own);
-    if (!born || !others || std::ranges::any_of(prose_.sentences, [](const Prose::Run& one) {
-          return one.has(Cue::death);
-        })) {
+    if (!born || !others || prose_.cues.has(Cue::death)) {
       return;
     }
     std::erase(*others, birth);
@@ -239,7 +249,7 @@ class Summing {
       } else if (windows == 0 && one->form == Form::deictic && sentence.has(Cue::record)) {
         base = following(*other, fact.reading->grain);  // "How do sales compare with last month?"
       }
-      if (is_under_way(base)) {
+      if (is_under_way(base) && compared_.insert(other->first).second) {
         sums_.emplace_back(SamePart{
             {base->first, today_}, {other->first, std::min(other->last, same_day(*base, *other))}});
       }
@@ -273,19 +283,18 @@ class Summing {
   /// The last dated fact before the sentence.
   const Fact* last_ = nullptr;
   bool has_age_ = false;
+  /// The first days of the periods that have a line.
+  std::set<Date> compared_;
 };
 
 }  // namespace
 
 std::vector<Sum> sums_in(const Prose& prose, std::span<Found> found, History& history,
                          const Circumstances& circumstances) {
-  const auto may_ask = [](const Prose::Run& line) {
-    return line.has_any({Cue::counts, Cue::asks_age, Cue::place, Cue::against});
-  };
+  const bool may_ask = prose.cues.has_any({Cue::counts, Cue::asks_age, Cue::place, Cue::against});
   const bool compares = std::ranges::count(found, Form::comparison, &Found::form) > 0;
-  return compares || std::ranges::any_of(prose.lines, may_ask)
-             ? Summing(prose, found, history, circumstances).run()
-             : std::vector<Sum>();
+  return compares || may_ask ? Summing(prose, found, history, circumstances).run()
+                             : std::vector<Sum>();
 }
 
 }  // namespace nowline::discourse

@@ -93,11 +93,23 @@ Leaning leaning_at(const Prose& prose, const Prose::Clause& clause, const Use* u
   if (clause.has(Cue::past)) {
     return in_past_tense(clause, words, use);
   }
-  if (use != nullptr && is_cleft(*use, words)) {
+  // 是周二开始的.
+  const Word& last = prose.word(clause.end - (prose.word(clause.end - 1).is_spelled() ? 1 : 2));
+  const bool is_focused =
+      last.kind == Word::Kind::han && last.is(Cue::attributive) && clause.has(Cue::copula) &&
+      !clause.has_any({Cue::wish, Cue::plans}) &&
+      (clause.has_any({Cue::happens, Cue::asks_when}) || clause.unknown_han > 0);
+  if (is_focused || (use != nullptr && is_cleft(*use, words))) {
     return {Prefer::past, firm};
   }
   if (clause.has_any({Cue::plans, Cue::moves})) {
     return {Prefer::future, firm, true};
+  }
+  // 3月的客单价是多少: only what has come has a figure.
+  if (const Word* asking = first_of(words, {Cue::asks_amount, Cue::asks_which});
+      asking != nullptr && asking->kind == Word::Kind::han &&
+      !clause.has_any({Cue::wish, Cue::agenda, Cue::happens, Cue::counts, Cue::clock})) {
+    return {Prefer::past, fair};
   }
   const bool describes =
       use != nullptr && (use->next.is(Cue::attributive) || use->lead.has(Cue::source));
@@ -112,6 +124,7 @@ Leaning leaning_at(const Prose& prose, const Prose::Clause& clause, const Use* u
   const bool is_placed =
       use == nullptr || use->lead.has_any({Cue::locating, Cue::toward, Cue::source, Cue::copula});
   if (clause.has_any({Cue::agenda, Cue::asks_when}) ||
+      (clause.has(Cue::asks_time) && clause.has(Cue::place)) ||
       (clause.has(Cue::wish) && clause.has(Cue::personal) && is_placed)) {
     return {Prefer::future, fair, clause.has(Cue::wish)};
   }
@@ -197,6 +210,9 @@ Link Use::movement() const {
   if (verb == nullptr && !clause.has(Cue::plans)) {
     return Link::none;
   }
+  if (clause.has(Cue::alerts) && next.is_any({Cue::unclear, Cue::sooner})) {
+    return Link::sooner;  // "Remind me an hour ahead".
+  }
   // A particle says more than its verb, and "move it forward" is said both ways.
   Link link = Link::none;
   for (const Word& word : words) {
@@ -217,10 +233,35 @@ Link Use::movement() const {
   return is_unsure ? Link::none : link;
 }
 
+const Word* Use::event() const {
+  if (const Word& before = prose.word(time.word - 1); before.kind == Word::Kind::han) {
+    return before.is_any({Cue::agenda, Cue::starts}) ? &before : nullptr;
+  }
+  if (next.is(Cue::embeds) &&
+      prose.word(time.word + 2).is_any({Cue::instead, Cue::plain, Cue::joins})) {
+    return &next;  // "Two days after that instead".
+  }
+  const Word* last = nullptr;
+  for (std::size_t index = time.word + 1;
+       index < std::min(clause.end, time.word + 5) && prose.word(index).is_spelled() &&
+       !prose.word(index).is_any({Cue::toward, Cue::locating});
+       ++index) {
+    const Word& word = prose.word(index);
+    // "After the meeting ends" counts from a time that we do not know.
+    if (word.is_any({Cue::starts, Cue::inflected}) && word.is(Cue::happens) &&
+        !word.is(Cue::agenda)) {
+      return word.is(Cue::starts) ? (last != nullptr ? last : &word) : nullptr;
+    }
+    last = word.is_unknown() || word.is_any({Cue::agenda, Cue::happens, Cue::will}) ? &word : last;
+  }
+  return last;
+}
+
 Span Use::moving_words() const {
   constexpr std::size_t longest = 60;
   const Span own = time.phrase.bytes;
-  const Word* verb = first_of(words_near(prose, clause, time.word), {Cue::moves, Cue::plans});
+  const auto words = words_near(prose, clause, time.word);
+  const Word* verb = first_of(words, {clause.has(Cue::moves) ? Cue::moves : Cue::plans});
   const Span both = verb == nullptr ? own
                                     : Span{std::min(verb->bytes.begin, own.begin),
                                            std::max(verb->bytes.end, own.end)};

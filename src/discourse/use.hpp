@@ -32,6 +32,9 @@ struct Use {
   bool is_replaced() const;
   /// Which way the clause moves a time by this length.
   Link movement() const;
+  /// The last word of what it counts from, as in "a week before the wedding". Null if none is
+  /// plain.
+  const Prose::Word* event() const;
   /// From the verb that moves to this length, or the other way round.
   Span moving_words() const;
 

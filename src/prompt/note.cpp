@@ -124,8 +124,9 @@ struct SumLine {
     const int length = last - first + (count.is_inclusive ? 1 : 0);
     std::string amount = wording.say("days", length);
     if (count.unit == Unit::business_day) {
-      amount = wording.say(count.is_inclusive ? "business_days" : "business_days_after",
-                           count.business_days);
+      amount = wording.say(count.region.empty() ? "weekdays_only" : "business_days",
+                           count.business_days, count.region) +
+               (count.is_inclusive ? "" : wording.say("after_first"));
     } else if (count.exact && (count.unit == Unit::hour || *count.exact < 48h)) {
       amount = wording.say("hours", *count.exact / 1h) + wording.say("space") +
                wording.say("minutes", count.exact->count() % 60);

@@ -92,15 +92,16 @@ std::optional<std::string> suggestion(std::string_view name) {
   return std::nullopt;
 }
 
-const std::map<std::string, int, std::less<>>& latitudes() {
+const std::map<std::string, Location, std::less<>>& locations() {
   // A line of zone.tab is a country, coordinates such as -3352+15113, and a zone.
   static const auto all = [] {
-    std::map<std::string, int, std::less<>> read;
+    std::map<std::string, Location, std::less<>> read;
     std::ifstream file(path_of("zone.tab"));
     for (std::string line; std::getline(file, line);) {
       if (const auto fields = text::split(line, '\t'); fields.size() > 2 && line[0] != '#') {
         const auto degrees = static_cast<int>(text::integer(fields[1].substr(1, 2)).value_or(0));
-        read.emplace(fields[2], fields[1].starts_with('-') ? -degrees : degrees);
+        read.emplace(fields[2], Location{fields[1].starts_with('-') ? -degrees : degrees,
+                                         std::string(fields[0])});
       }
     }
     return read;

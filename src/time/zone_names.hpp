@@ -18,7 +18,13 @@ std::vector<std::string> meanings_of(std::string_view abbreviation);
 /// The zone probably meant by a misspelt name or a bare city.
 std::optional<std::string> suggestion(std::string_view name);
 
-/// The latitude of each zone's main city, in whole degrees. UTC and the like have none.
-const std::map<std::string, int, std::less<>>& latitudes();
+struct Location {
+  /// Of its main city, in whole degrees.
+  int latitude = 0;
+  std::string country;
+};
+
+/// By zone. UTC and the like have none.
+const std::map<std::string, Location, std::less<>>& locations();
 
 }  // namespace nowline::zone_names

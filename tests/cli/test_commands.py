@@ -240,7 +240,10 @@ def test_between_counts_days_business_days_and_hours(start, end, fields, expecte
             "Tomorrow's (2023-05-09) call, **last week** (2023-05-01 to 2023-05-07)",
         ),
         ("我上周五搬家了", "我上周五（2023-05-05）搬家了"),
-        ("See you Friday, or on 2023-06-01, every Monday", None),
+        ("See you Friday", "See you Friday (2023-05-12)"),
+        ("Friday, or 2023-06-01, every Monday", None),
+        ("Run `date -d yesterday`, as Ann said:\n> do it tomorrow", None),
+        ("Get the latest numpy. I love Christmas.", None),
     ],
 )
 def test_anchor_writes_dates_once(text, anchored):

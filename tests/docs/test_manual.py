@@ -76,6 +76,20 @@ def test_the_table_of_expressions():
     assert [(reply["text"], spelling_of(reply)) for reply in replies] == cases
 
 
+def test_the_table_of_sums():
+    page = (ROOT / "docs/conversations.md").read_text()
+    rows = re.findall(r"^\| `([A-Z].*)` \| `(.*)` \|$", page, flags=re.M)
+    replies = batch(
+        ({"op": "read", "messages": [{"role": "user", "content": said}]} for said, _ in rows),
+        "--now=2026-08-05T17:50:00-04:00",
+        "--tz=America/New_York",
+    )
+
+    assert len(rows) > 4
+    for (_, line), reply in zip(rows, replies, strict=True):
+        assert reply["note"].endswith(f"{line}</time_note>")
+
+
 def test_every_setting_is_listed():
     flags = set(
         re.findall(

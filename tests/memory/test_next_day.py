@@ -91,7 +91,7 @@ def test_with_nowline_monday_is_monday(question, branch, preset, serve, upstream
     ] == [
         "“今天” = 2026-03-23 周一",
         "“本周” = 2026-03-23 周一 至 2026-03-29 周日",
-        "“最近” = 2026-02-22 周日 至 2026-03-23 周一",
+        "“最近” = 2026-02-22 至 2026-03-23",
     ]
     assert (
         inspect({"request": upstream.last.body, "variables": recalled["values"]})["findings"] == []

@@ -36,7 +36,8 @@ def differences(recorded, actual, path=""):
     elif isinstance(recorded, list) and isinstance(actual, list) and len(recorded) == len(actual):
         for index, pair in enumerate(zip(recorded, actual, strict=True)):
             yield from differences(*pair, f"{path}/{index}")
-    elif not is_equal(recorded, actual):
+    # The scripted model signs the prompt, and the guard's wording is free to improve.
+    elif not is_equal(recorded, actual) and not path.endswith("/signature"):
         yield f"{path} was {recorded!r}, and is {actual!r}"
 
 

@@ -199,7 +199,7 @@ def test_a_changed_setting_reaches_only_new_conversations(sdk, serve, upstream):
     held(sdk(chat.gateway), upstream, [3])
 
     assert upstream.requests[1].extends(upstream.requests[0])
-    assert "the past 7 days" in upstream.last.prompt[0]["content"][0]
+    assert "recent = past 7 days" in upstream.last.prompt[0]["content"][0]
 
 
 def test_turns_from_before_nowline_get_no_note(sdk, gateway, upstream):
@@ -268,7 +268,7 @@ def test_nothing_is_touched_before_signed_reasoning_from_elsewhere(gateway, upst
     chat.say("Go on", at(2), **THINKING)
 
     assert upstream.last.extends(upstream.requests[0])
-    assert "Each user turn ends with" in upstream.last.notes[0]
+    assert "only basis" in upstream.last.notes[0]
 
 
 def test_an_answered_turn_survives_a_kill(sdk, streamed, serve, upstream):

@@ -20,9 +20,9 @@ def test_each_request_extends_the_last_across_midnight(sdk, streamed, gateway, u
     chat = sdk(gateway, streamed=streamed)
 
     answers = [
-        chat.say("What is on today?", BEFORE_MIDNIGHT),
+        chat.say("What is due today?", BEFORE_MIDNIGHT),
         chat.say("And this week?", LAST_MINUTES),
-        chat.say("What is on today?", AFTER_MIDNIGHT),
+        chat.say("What is due today?", AFTER_MIDNIGHT),
     ]
 
     assert answers == ["One.", "Two.", "Three."]
@@ -42,9 +42,9 @@ def test_the_guard_opens_the_system_prompt_and_holds_no_date(sdk, system, gatewa
     sdk(gateway, system=system).say("Hello")
 
     assert upstream.last.prompt[0]["role"] == "system"
-    assert system_of(upstream.last).startswith("Each user turn ends with a <time_note>")
+    assert system_of(upstream.last).startswith("The <time_note> ending the newest user turn")
     assert system_of(upstream.last).endswith(system or "notes.")
-    assert '"recent" means the past 30 days' in system_of(upstream.last)
+    assert "recent/latest = past 30 days" in system_of(upstream.last)
     assert not re.search(r"\d{4}|\d:\d\d", system_of(upstream.last))
 
 
@@ -64,7 +64,7 @@ def test_system_placement_changes_the_first_line_once_a_utc_day(sdk, serve, upst
 def test_a_chinese_conversation_gets_a_chinese_guard_and_note(gateway, upstream):
     OpenAiChat(gateway, system="你是运营助手。").say("本周销量如何？周五前告诉我", AFTER_MIDNIGHT)
 
-    assert "“最近”指过去30天" in system_of(upstream.last)
+    assert "最近/最新=过去30天" in system_of(upstream.last)
     assert upstream.last.notes[0].splitlines()[:2] == [
         "现在：2026-03-23 星期一 00:02 Asia/Shanghai",
         "“本周” = 2026-03-23 周一 至 2026-03-29 周日",
@@ -78,9 +78,9 @@ def test_an_ambiguous_expression_is_listed_with_its_readings(gateway, upstream):
 
 
 def test_a_time_from_another_zone_says_whose_clock_it_is_given_by(gateway, upstream):
-    OpenAiChat(gateway).say("Book March 24 at 9am London time.")
+    OpenAiChat(gateway).say("Book March 26 at 9am London time.")
 
-    assert upstream.last.notes[0].endswith("= 2026-03-24 Tue 17:00 Asia/Shanghai")
+    assert upstream.last.notes[0].endswith("= 2026-03-26 Thu 17:00 Asia/Shanghai")
 
 
 def test_the_locale_header_settles_the_order_of_a_date(gateway, upstream):
@@ -128,7 +128,7 @@ def test_only_the_guard_and_the_note_are_spliced_into_the_bytes(gateway, upstrea
     )
     gateway.chat(sent)
 
-    added = rb"Each user turn.*?notes\.\\n\\n|\\n\\n<time_note>.*?</time_note>"
+    added = rb"The <time_note> ending.*?notes\.\\n\\n|\\n\\n<time_note>.*?</time_note>"
     assert re.subn(added, b"", upstream.last.raw) == (sent, 2)
 
 

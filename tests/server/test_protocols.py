@@ -87,7 +87,7 @@ def test_a_thread_that_anthropic_holds_gets_the_guard_once_in_a_note(gateway, up
     chat.say("Today?", AFTER_MIDNIGHT, extra_body={"thread": thread})
 
     assert not any("system" in request.body for request in upstream.requests)
-    assert ["Each user turn" in request.notes[0] for request in upstream.requests] == [True, False]
+    assert ["only basis" in request.notes[0] for request in upstream.requests] == [True, False]
 
 
 def test_counting_tokens_counts_what_would_be_sent_and_stores_nothing(gateway, upstream):

@@ -13,6 +13,7 @@ export const {
   now,
   resolve,
   scan,
+  read,
   anchor,
   convert,
   between,

@@ -42,6 +42,12 @@ export interface Comparison {
   basis: string;
 }
 
+export interface CountsFrom {
+  origin: string;
+  date?: string;
+  mention?: number;
+}
+
 export interface DateRange {
   start: string | null;
   end: string | null;
@@ -63,6 +69,33 @@ export interface Document {
   validUntil: Date | null;
   key: string | null;
   metadata: Record<string, any>;
+}
+
+export interface Fact {
+  status: Status;
+  text: string;
+  kind?: Kind;
+  grain?: Grain;
+  range?: DateRange;
+  instants?: InstantRange;
+  candidates?: Array<Reading>;
+  possibleTimes?: Array<Date>;
+  duration?: Record<string, number>;
+  comparisons?: Array<Comparison>;
+  rrule?: string;
+  cron?: string;
+  ruleZone?: string;
+  next?: Array<string>;
+  reason?: string;
+  policies: Array<string>;
+  span: Array<number>;
+  message: number;
+  frame: string;
+  role: string;
+  countsFrom?: CountsFrom;
+  direction?: string;
+  accepted?: boolean;
+  noLine?: string;
 }
 
 export interface Finding {
@@ -248,6 +281,14 @@ export interface ResolveResult {
 
 export interface ScanResult {
   mentions: Array<Mention>;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
+export interface ReadResult {
+  mentions: Array<Fact>;
+  note: string;
   asOf: Date;
   timeZone: string;
   localDate: string;
@@ -537,6 +578,8 @@ export class Operations {
   resolve(text: string, options?: Context): ResolveResult;
   /** Find the time expressions in a text. */
   scan(text: string, options?: Context): ScanResult;
+  /** Read the times of a conversation as they were meant. */
+  read(messages: Array<any>, options?: Context): ReadResult;
   /** Write dates beside relative words, before a text is stored. */
   anchor(text: string, options?: Context): AnchorResult;
   /** Move a time to another zone. */
@@ -685,6 +728,7 @@ export class Operations {
 export const now: Operations["now"];
 export const resolve: Operations["resolve"];
 export const scan: Operations["scan"];
+export const read: Operations["read"];
 export const anchor: Operations["anchor"];
 export const convert: Operations["convert"];
 export const between: Operations["between"];

@@ -22,6 +22,7 @@ __all__ = [
     "lint",
     "now",
     "prepare",
+    "read",
     "recall",
     "remember",
     "replay",
@@ -44,6 +45,7 @@ _usual = Nowline()
 now = _usual.now
 resolve = _usual.resolve
 scan = _usual.scan
+read = _usual.read
 anchor = _usual.anchor
 convert = _usual.convert
 between = _usual.between

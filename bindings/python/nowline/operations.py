@@ -20,6 +20,10 @@ class Operations(Caller):
         """Find the time expressions in a text."""
         return self._run("scan", results.ScanResult, {"text": text}, context)
 
+    def read(self, messages: Sequence[Any], **context: Unpack[Context]) -> results.ReadResult:
+        """Read the times of a conversation as they were meant."""
+        return self._run("read", results.ReadResult, {"messages": messages}, context)
+
     def anchor(self, text: str, **context: Unpack[Context]) -> results.AnchorResult:
         """Write dates beside relative words, before a text is stored."""
         return self._run("anchor", results.AnchorResult, {"text": text}, context)

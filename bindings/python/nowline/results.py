@@ -72,6 +72,12 @@ class Comparison(Record):
     basis: str
 
 
+class CountsFrom(Record):
+    origin: str
+    date: date | None
+    mention: int | None
+
+
 class Difference(Record):
     path: str
     offset: int
@@ -88,6 +94,43 @@ class Document(Record):
     valid_until: datetime | None
     key: str | None
     metadata: dict[str, Any]
+
+
+Status = Literal["resolved", "ambiguous", "unsupported", "invalid"]
+
+
+class Reading(Record):
+    kind: Kind
+    grain: Grain
+    range: DateRange
+    instants: InstantRange
+
+
+class Fact(Record):
+    status: Status
+    text: str
+    kind: Kind | None
+    grain: Grain | None
+    range: DateRange | None
+    instants: InstantRange | None
+    candidates: list[Reading] | None
+    possible_times: list[datetime] | None
+    duration: dict[str, float] | None
+    comparisons: list[Comparison] | None
+    rrule: str | None
+    cron: str | None
+    rule_zone: str | None
+    next: list[str] | None
+    reason: str | None
+    policies: list[str]
+    span: list[int]
+    message: int
+    frame: str
+    role: str
+    counts_from: CountsFrom | None
+    direction: str | None
+    accepted: bool | None
+    no_line: str | None
 
 
 class Finding(Record):
@@ -144,16 +187,6 @@ class LocalTime(Record):
     weekday: str
     utc_offset: str
     is_dst: bool
-
-
-Status = Literal["resolved", "ambiguous", "unsupported", "invalid"]
-
-
-class Reading(Record):
-    kind: Kind
-    grain: Grain
-    range: DateRange
-    instants: InstantRange
 
 
 class Mention(Record):
@@ -265,6 +298,14 @@ class ResolveResult(Record):
 
 class ScanResult(Record):
     mentions: list[Mention]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ReadResult(Record):
+    mentions: list[Fact]
+    note: str
     as_of: datetime
     time_zone: tzinfo
     local_date: date

@@ -37,7 +37,8 @@ Match counted_from(Cursor at, const Amount& amount, int direction) {
   }
   // "Three days from Paris" is a distance, and "2 years since" a duration.
   const bool event = !word.is(Tag::from) || at.sees(Tag::determiner) || at.peek().is_unknown();
-  return event && !clause_ends(at) ? at.match(node::Refusal{refusals::unknown_event}) : Match();
+  return event && !clause_ends(at) ? at.match(from_event(at, node::Shift{amount, direction}))
+                                   : Match();
 }
 
 // From where a shift begins to where it ends, both included.
@@ -156,13 +157,17 @@ Match adjacent(Cursor at) {
     // "The day after that", "the week before it", "the day before at 3pm".
     const bool pronoun =
         (at.sees(Tag::anaphor) || at.sees(Tag::pronoun)) && clause_ends(at.ahead(1));
-    if (!event || word.is(Tag::plural) || !(clause_ends(at) || pronoun || at.sees(Tag::at))) {
+    if (!event || word.is(Tag::plural)) {
       return event ? at.match(node::Refusal{refusals::unknown_event, *unit}) : Match();
     }
+    const Node meaning =
+        weekday ? Node(node::Occurrence{weekday_of_week(at, *weekday), direction * steps})
+                : node::Relative{*unit, direction * steps};
+    if (!clause_ends(at) && !pronoun && !at.sees(Tag::at)) {
+      return at.match(from_event(at, meaning));
+    }
     at.skip_if(pronoun);
-    return at.match(from_earlier(
-        at, weekday ? at.add(node::Occurrence{weekday_of_week(at, *weekday), direction * steps})
-                    : at.add(node::Relative{*unit, direction * steps})));
+    return at.match(from_earlier(at, at.add(meaning)));
   }
 
   at = at.after(base);

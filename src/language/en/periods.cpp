@@ -63,8 +63,11 @@ Match relative_period(Cursor at) {
     if (*unit == Unit::weekend) {
       return at.match(current(at, *unit), certain_if(!at.sees(Tag::determiner, -2) || article));
     }
-    return article && cued && *unit <= Unit::year ? at.match(current(at, *unit), Evidence::likely)
-                                                  : Match();
+    // "In the year" is this one only where its days are counted.
+    const bool is_held = article && at.sees(Tag::in, -3) && clause_ends(at);
+    return article && (cued || is_held) && *unit <= Unit::year
+               ? at.match(current(at, *unit), likely_if(cued))
+               : Match();
   }
 
   if (*unit == Unit::business_day) {

@@ -108,12 +108,13 @@ Outcome Evaluator::read(const node::Season& node, Frame frame) {
   bool is_south = policy_.hemisphere == Hemisphere::south;
   if (policy_.hemisphere == Hemisphere::of_zone) {
     constexpr int seasonless_degrees = 15;
-    const auto found = zone_names::latitudes().find(context_.zone().name());
-    if (found == zone_names::latitudes().end() || std::abs(found->second) < seasonless_degrees) {
+    const auto found = zone_names::locations().find(context_.zone().name());
+    if (found == zone_names::locations().end() ||
+        std::abs(found->second.latitude) < seasonless_degrees) {
       return Outcome::unsupported(
           "The zone does not say whose seasons are meant. Set hemisphere to north or south.");
     }
-    is_south = found->second < 0;
+    is_south = found->second.latitude < 0;
   }
   return evaluate(node.parent, frame).then([&](const Extent& year) {
     const Date first =

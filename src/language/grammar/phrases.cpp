@@ -51,6 +51,13 @@ NodeId from_implied_anchor(Cursor at, const Node& node) {
   return at.add(node::Assumed{Convention::implied_anchor, at.add(node)});
 }
 
+NodeId from_event(Cursor at, const Node& meaning) {
+  const NodeId known = at.add(meaning);
+  return at.add(node::Refusal{.reason = refusals::unknown_event,
+                              .unit = std::max(at.tree().shape(known).unit, Unit::day),
+                              .from_earlier = known});
+}
+
 NodeId from_earlier(Cursor at, NodeId meaning) {
   return at.add(node::Refusal{.reason = refusals::earlier_time,
                               .unit = at.tree().shape(meaning).unit,

@@ -53,6 +53,9 @@ bool number_stands_alone(Cursor after);
 /// Whether the next token is no part of the clause: punctuation, or the end.
 bool clause_ends(Cursor at);
 
+/// Words that count from an event. `meaning` is what they name if that is the earlier time.
+NodeId from_event(Cursor at, const Node& meaning);
+
 namespace refusals {
 constexpr std::string_view unknown_event =
     "It depends on something whose date the text does not give. Name that date instead.";

@@ -89,7 +89,7 @@ Match rolling_window(Cursor at) {
     return at.match(from_earlier(at, today(at, word.value(Tag::relation))));
   }
   if (word.is(Tag::relation) && after_event) {
-    return at.match(node::Refusal{refusals::unknown_event});
+    return at.match(from_event(at, node::Shift{*amount, word.value(Tag::relation)}));
   }
   if (rolls) {
     return at.match(node::Window{*amount, word.value(Tag::rolling)});
