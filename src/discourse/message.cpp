@@ -171,8 +171,8 @@ class MessageReading {
     }
     // A day that we could not settle may be the one meant.
     const auto is_unsettled = [](const Found& other) {
-      return !needs_others(other.form) && !other.fact.reading && other.fact.role != Role::topic &&
-             other.fact.role != Role::standing;
+      return !needs_others(other.form) && !other.fact.reading && other.fact.frame == Frame::live &&
+             other.fact.role != Role::topic && other.fact.role != Role::standing;
     };
     if (beside(index, also_after, is_unsettled).fact != nullptr) {
       return {.is_unsure = true};

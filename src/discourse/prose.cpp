@@ -199,14 +199,19 @@ void Prose::settle_class(std::size_t index, const Cues& so_far) {
   const bool after_adjective = before.is_unknown() && word(index - 2).is(Cue::determiner) &&
                                !own.is_any({Cue::inflected, Cue::participle, Cue::past}) &&
                                !text_of(before.bytes).ends_with('s');
-  const bool modifies = before.is_any({Cue::determiner, Cue::attributive}) || after_adjective;
+  // "Which plans sold best?"
+  const bool is_asked_of = before.is(Cue::asks_which) && own.is(Cue::third_person) &&
+                           word(index + 1).is_any({Cue::participle, Cue::past, Cue::present});
+  const bool modifies =
+      before.is_any({Cue::determiner, Cue::attributive}) || after_adjective || is_asked_of;
   // The "no" of "no I want Friday" denies nothing that follows.
   if (own.is(Cue::denies) && so_far.empty() && !own.is(Cue::joins) &&
       word(index + 1).is_any({Cue::subject, Cue::plans, Cue::wish, Cue::instead})) {
     own.cues.remove({Cue::denies});
     own.cues.add({Cue::plain});
   }
-  if (own.is(Cue::third_person) && own.is(Cue::plans)) {  // "She books it" asks for nothing.
+  if (own.is(Cue::third_person) && own.is(Cue::plans) &&
+      !modifies) {  // "She books it" asks for nothing.
     own.cues.remove({Cue::plans, Cue::alerts});
     own.cues.add({Cue::present});
   }
