@@ -45,6 +45,10 @@ class Settling {
       return {{.reason = "It counts from a time that the conversation does not give.",
                .relative = true}};
     }
+    if (footing_.link == Link::before_today) {
+      return as_of(said_.today() - (policy_.windows_end_yesterday ? 0 : 1), phrase_.root,
+                   Prefer::none);
+    }
     if (!footing_.earlier) {
       return by_direction();
     }

@@ -6,6 +6,7 @@
 #include "discourse/footing.hpp"
 #include "discourse/need.hpp"
 #include "language/grammar/phrases.hpp"
+#include "nowline/language.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -264,7 +265,10 @@ class MessageReading {
   void link_in_cycle(std::size_t index, const Use& use, const Leaning& leaning) {
     const Form form = found_[index].form;
     const bool goes_on = use.clause.has(Cue::onward) && leaning.direction != Prefer::past;
-    const bool follows_up = goes_on || use.clause.has(Cue::moves) || use.is_elliptical();
+    // "Last week (Monday to Friday)".
+    const bool narrows = prose_.word(use.time.word - 1).mark == '(' &&
+                         prose_.word(use.time.word - 2).kind == Prose::Word::Kind::time;
+    const bool follows_up = goes_on || narrows || use.clause.has(Cue::moves) || use.is_elliptical();
     if (policy_.prefer != Prefer::none || policy_.strict ||
         use.time.phrase.as<node::Open>() != nullptr || use.sentence.has(Cue::counts) ||
         (!follows_up && (form == Form::weekday || use.clause.has(Cue::alerts))) ||
@@ -272,7 +276,8 @@ class MessageReading {
       return;
     }
     const Source source = source_of(index);
-    if (!faces(source, leaning) || source.distance > (follows_up ? 4U : 2U)) {
+    if ((!faces(source, leaning) && !(narrows && source.fact != nullptr)) ||
+        source.distance > (follows_up ? 4U : 2U)) {
       return;
     }
     const Reading earlier = anchor_in(*source.fact, said_.zone(), false);
@@ -302,9 +307,11 @@ class MessageReading {
                             phrase.as<node::Shift>() != nullptr) &&
                            use.time.opening.has(Cue::refers);
     // 两天后 counts from now, and 再过两天 from the earlier time.
-    const bool is_moved = phrase.as<node::Shift>() != nullptr && use.clause.has(Cue::moves) &&
-                          use.clause.unknown_words == 0 &&
-                          use.prose.word(use.time.word - 1).kind == Prose::Word::Kind::han;
+    const bool is_moved = phrase.as<node::Shift>() != nullptr &&
+                          phrase.as<node::Shift>()->direction > 0 &&
+                          is_chinese(prose_.text_of(phrase.bytes)) &&
+                          (use.clause.has_any({Cue::moves, Cue::onward}) ||
+                           (use.is_elliptical() && history_.is_answering()));
     // "And the next month?"
     const auto* period = phrase.as<node::Relative>();
     const bool steps_on = period != nullptr && use.is_elliptical() &&
@@ -322,6 +329,18 @@ class MessageReading {
     link(found_[index].fact,
          is_moved && !says_same && !use.lead.has(Cue::refers) ? Link::near : Link::same_time,
          has_clock || time == nullptr ? source : Source());
+  }
+
+  // "The last 7 days, excluding today".
+  bool leaves_today_out(const Use& use) const {
+    const auto* window = use.time.phrase.as<node::Window>();
+    const Prose::Time* next = &use.time + 1;
+    const auto* day = next != prose_.times.data() + prose_.times.size()
+                          ? next->phrase.as<node::Relative>()
+                          : nullptr;
+    return window != nullptr && window->direction < 0 && window->amount.largest() == Unit::day &&
+           day != nullptr && day->unit == Unit::day && day->offset == 0 &&
+           use.sentence.holds(next->word) && prose_.word(next->word - 1).is(Cue::except);
   }
 
   void find_footing(std::size_t index, const Use& use, const Leaning& leaning) {
@@ -345,6 +364,8 @@ class MessageReading {
       link(own.fact, movement, source_of(index, true), use.clause.has(Cue::extends));
     } else if (has_cycle(own.form)) {
       link_in_cycle(index, use, leaning);
+    } else if (own.form == Form::deictic && leaves_today_out(use)) {
+      footing.link = Link::before_today;
     } else if (own.form == Form::offset || own.form == Form::deictic) {
       link_same_time(index, use);
     }

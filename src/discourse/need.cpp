@@ -142,7 +142,7 @@ bool is_needed_though_deictic(const Fact& fact, const Weighed& mention, Date tod
   }
   if (reading.range == DateRange{today, today} && reading.grain >= Grain::hour &&
       fact.frame == Frame::live) {
-    return is_asked || is_one_of_several(use) ||
+    return (is_asked && !use.lead.has(Cue::except)) || is_one_of_several(use) ||
            (use.clause.has_any({Cue::agenda, Cue::will}) &&
             (mention.leaning.acts || use.sentence.is_question));  // The first line has it.
   }
@@ -197,6 +197,7 @@ bool is_topic(const Weighed& mention, const Footing& footing) {
     case Form::yearless_date:
       return !is_linked && !is_own_affair(mention) &&
              !use.sentence.has_any({Cue::asks_when, Cue::asks_time, Cue::personal}) &&
+             !(use.sentence.is_question && !leaning && use.clause.first == use.time.word) &&
              (leaning.direction != Prefer::future ||
               !(is_placed || leaning.acts || leaning.strength >= Strength::fair));
     case Form::yearless_period:

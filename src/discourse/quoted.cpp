@@ -188,6 +188,11 @@ class Quoting {
       const bool is_dated = lead.has_any({Cue::said, Cue::document});
       return Opening{lead.end, *frame, is_dated ? date_in(lead) : std::nullopt};
     }
+    // "Ticket 5521, opened January 19:"
+    if (has_colon && lead.end == line.end && lead.has(Cue::past) &&
+        prose_.word(lead.end - 2).kind == Word::Kind::time) {
+      return Opening{lead.end, Frame::quoted, date_in(lead)};
+    }
     if (prose_.word(line.first).mark == '<' && prose_.word(line.first + 1).is(Cue::document)) {
       return Opening{line.first + 2};
     }

@@ -66,7 +66,11 @@ Leaning in_past_tense(const Prose::Clause& clause, std::span<const Word> words, 
 
 // 周二下的单: a verb between the time and 的 has been done.
 bool is_cleft(const Use& use, std::span<const Word> words) {
-  const Word& particle = use.prose.word(use.time.word + 2);
+  std::size_t end = use.time.word + 2;
+  if (use.prose.word(end + 1).is(Cue::happens) && !use.prose.word(end).is(Cue::attributive)) {
+    end += 2;  // 寄出去的.
+  }
+  const Word& particle = use.prose.word(end);
   const Word* wish = first_of(words, {Cue::wish, Cue::plans, Cue::moves});
   return particle.kind == Word::Kind::han && particle.is(Cue::attributive) &&
          use.next.kind == Word::Kind::han &&

@@ -122,14 +122,13 @@ struct SumLine {
     using calendar::Unit;
     const auto [first, last] = count.days;
     const int length = last - first + (count.is_inclusive ? 1 : 0);
-    std::string amount = wording.say("days", length);
+    std::string amount = wording.say("count_days", length);
     if (count.unit == Unit::business_day) {
       amount = wording.say(count.region.empty() ? "weekdays_only" : "business_days",
                            count.business_days, count.region) +
                (count.is_inclusive ? "" : wording.say("after_first"));
     } else if (count.exact && (count.unit == Unit::hour || *count.exact < 48h)) {
-      amount = wording.say("hours", *count.exact / 1h) + wording.say("space") +
-               wording.say("minutes", count.exact->count() % 60);
+      amount = wording.say("count_hours", *count.exact / 1h, count.exact->count() % 60);
     } else if (count.unit == Unit::week) {
       amount = wording.say("in_weeks", amount, length / 7, length % 7);
     } else if (count.unit == Unit::month) {
