@@ -89,6 +89,7 @@ CASES: dict[str, Callable[[int], list[Fields]]] = {
     "history": lambda n: [
         {"op": "history", "messages": [one | {"at": THEN} for one in history(n)], "window": 2 * n}
     ],
+    "read": lambda n: [{"op": "read", "messages": [one | {"at": THEN} for one in history(n)]}],
     "inspect": lambda n: [
         {"op": "inspect", "input": {"messages": history(n)}, "next": {"messages": history(n + 1)}}
     ],

@@ -19,7 +19,11 @@ for target in "${@##*/}"; do
       sed -n 's/.* <= //p' tests/language/phrases/*.txt | split --lines=1 - "$corpus/phrases-"
       sed -n 's/^[^#].*: //p' data/language/*.lexicon | tr '|,' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
       ;;
-    *) grep -ohE '"[a-zA-Z_./-]+"' src/conversation/protocols/*.cpp src/ops/{mcp,tools}.cpp ;;
+    conversations)
+      sed -n 's/ => .*//; T; s/ ▸ /\t/g; p' tests/discourse/*.txt | split --lines=1 - "$corpus/rows-"
+      sed -n 's/^[^#].*: //p' data/language/*.{cues,lexicon} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
+      ;;
+    *) grep -ohE '"[a-zA-Z_./-]+"' src/conversation/protocols/*.cpp src/adapters/{mcp,tools}.cpp ;;
   esac | grep -E '^"[^"\\]{1,60}"$' | sort -u |
     perl -pe 's/[^\0-\x7f]/sprintf "\\x%02X", ord $&/ge' >"$corpus.dict" # libFuzzer reads only ASCII.
 

@@ -1,6 +1,7 @@
 """Asks a model which day the last turn of a conversation means, with each way of giving it the time."""
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -38,8 +39,9 @@ def cases_in(corpus: Path, most: int) -> list[Case]:
 
 def operation(notes: str, **request: Any) -> Any:
     with TemporaryDirectory() as folder:
-        command = [str(NOWLINE), f"--data-dir={folder}", f"--notes={notes}", "batch"]
-        return json.loads(subprocess.check_output(command, input=json.dumps(request), text=True))
+        env = os.environ | {"NOWLINE_DATA_DIR": folder, "NOWLINE_NOTES": notes}
+        line = json.dumps(request)
+        return json.loads(subprocess.check_output([NOWLINE, "batch"], input=line, env=env, text=True))
 
 
 def messages_for(case: Case, strategy: str) -> list[dict[str, str]]:

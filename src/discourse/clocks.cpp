@@ -45,7 +45,10 @@ bool is_beside(const Prose& prose, const Place& place, std::size_t time) {
   const bool is_before = place.word < time && place.word + 3 >= time &&
                          prose.word(place.word).kind == Prose::Word::Kind::han &&
                          prose.word(place.word).clause == prose.word(time).clause;
-  return is_before ||
+  // "It leaves London at 9am".
+  const bool is_left = place.word + 2 == time && prose.word(time - 1).is(Cue::locating) &&
+                       prose.word(place.word - 1).is_any({Cue::happens, Cue::source});
+  return is_before || is_left ||
          (place.word == time + 1 && prose.word(place.word).kind != Prose::Word::Kind::han) ||
          (place.word == time + 2 && prose.word(time + 1).is(Cue::locating) &&
           prose.word(time + 1).kind != Prose::Word::Kind::han);
@@ -70,6 +73,15 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
   const auto timed = std::ranges::find_if(found, [](const Found* one) {
     return time_of(one->time->phrase) != nullptr && time_of(one->time->phrase)->clock;
   });
+  // "In Tokyo in 3 hours".
+  if (const auto later = std::ranges::find(found, Form::offset, &Found::form);
+      later != found.end()) {
+    const auto& reading = (*later)->fact.reading;
+    const bool asks = sentence.has(Cue::asks_time) && reading && reading->kind == Kind::instant;
+    (*later)->fact.omission = asks ? Omission::not_needed : (*later)->fact.omission;
+    return asks ? std::vector<Clocks>{{reading->instants.from.value_or(Instant()), zones}}
+                : std::vector<Clocks>();
+  }
   if (timed == found.end()) {
     const bool all_now = std::ranges::all_of(found, [&](const Found* one) {
       return one->fact.reading && one->fact.reading->range == DateRange{said.today(), said.today()};
@@ -118,7 +130,10 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
       places, [&](const Place& place) { return is_beside(prose, place, word); });
   const bool is_here = prose.word(word + 1).is(Cue::here) || prose.word(word - 1).is(Cue::here);
   const bool says_whose = source != places.end() && prose.word(source->word + 1).is(Cue::clock);
-  if (!asks && !says_whose) {
+  // "I am in Berlin. What is 3pm my time…" is by other clocks than the request's.
+  const bool is_away = sentence.has(Cue::here) && sentence.first > 0 &&
+                       prose.sentence_of(sentence.first - 1).has(Cue::place);
+  if ((!asks && !says_whose) || is_away) {
     return {};
   }
   const Clocks from_here{stated, with_own(zones, true)};

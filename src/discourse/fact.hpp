@@ -96,6 +96,8 @@ struct Fact : Mention {
   /// Its words are by another zone's clocks than its reading.
   bool is_in_other_zone = false;
   std::optional<Omission> omission;
+  /// Its clause names nobody but the speaker.
+  bool is_of_speaker = false;
   /// The words of its clause, in lower case, for "the day before the wedding" to find it by.
   std::string clause;
   /// What a note quotes: for a length that moves a time, with its verb.

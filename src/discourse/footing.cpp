@@ -10,7 +10,7 @@ namespace {
 using namespace language;
 
 // So recent a date may be a slip, or the subject of a complaint, as well as next year's.
-constexpr int only_days_away = 14;
+constexpr int only_days_away = 21;
 
 Date first_day_of(const Evaluation& evaluation) {
   return evaluation.extent.value().days.first;
@@ -67,7 +67,7 @@ class Settling {
       case Link::same_time:
         return same_time(earlier);
       default:
-        return from(earlier, phrase_.root);
+        return in_nearer_half(from(earlier, phrase_.root), earlier);
     }
   }
 
@@ -80,6 +80,20 @@ class Settling {
   }
   Evaluation as_of(Date day, NodeId root, Prefer direction) const {
     return evaluate(tree_, root, {said_.zone().start_of(day), said_.zone()}, policy_, {direction});
+  }
+
+  // From 3pm, "make it 4:30" stays in the afternoon.
+  Evaluation in_nearer_half(Evaluation day, const Extent& earlier) const {
+    for (const Instant time : std::vector(day.resolution.possible_times)) {
+      if (earlier.is_instant &&
+          std::chrono::abs(time - earlier.from.value_or(Instant())) <= std::chrono::hours(3)) {
+        day.extent = Extent::of_instant(time, Unit::minute, said_.zone());
+        day.resolution.reading = day.extent->reading(said_.zone());
+        day.resolution.kind = Kind::instant;
+        day.resolution.possible_times.clear();
+      }
+    }
+    return day;
   }
 
   Evaluation moved(const Extent& earlier) const {

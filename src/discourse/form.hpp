@@ -34,6 +34,17 @@ enum class Form {
   computed,
 };
 
+/// Whether it is read after the message's other mentions, since it may depend on any of them.
+constexpr bool needs_others(Form form) {
+  return form == Form::clock || form == Form::dependent || form == Form::length ||
+         form == Form::comparison || form == Form::recurrence;
+}
+
+/// Whether it leaves its week, month or year unsaid.
+constexpr bool has_cycle(Form form) {
+  return form >= Form::weekday && form <= Form::yearless_period;
+}
+
 /// `alone` is its evaluation with no bearing.
 Form form_of(const language::Phrase& phrase, const language::Evaluation& alone);
 

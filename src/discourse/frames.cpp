@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "discourse/quoted.hpp"
+#include "discourse/blocks.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -221,7 +221,9 @@ std::optional<std::size_t> start_of_invention(const Prose& prose,
 
 std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, const Policy& policy) {
   std::vector<Framing> frames(prose.words.size());
-  mark_quoted(prose, said, policy, frames);
+  Blocks blocks{prose, said, policy, frames};
+  mark_documents(blocks);
+  mark_quotations(blocks);
 
   const std::size_t invented = start_of_invention(prose, frames).value_or(frames.size());
   for (const Prose::Time& time : prose.times) {

@@ -34,7 +34,7 @@ bool names_nothing(const Use& use) {
 bool is_own_affair(const Weighed& mention) {
   const Use& use = mention.use;
   const bool is_tensed = mention.leaning.strength >= Strength::fair;
-  return mention.is_answer || is_counted(use) ||
+  return mention.is_answer || is_counted(use) || (mention.leaning.acts && !mention.leaning) ||
          use.clause.has_any({Cue::plans, Cue::moves, Cue::record}) ||
          (is_tensed && use.sentence.has_any({Cue::personal, Cue::agenda})) ||
          (use.clause.has(Cue::will) && !use.clause.has(Cue::past) && use.lead.has(Cue::locating)) ||
@@ -253,6 +253,7 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
        !(is_own_affair(mention) || use.clause.has_any({Cue::asks_when, Cue::asks_time}) ||
          (fact.candidates.front().range != fact.candidates.back().range && !fact.relative) ||
          (mention.leaning.acts && mention.form != Form::yearless_date) ||
+         (fact.source && use.prose.cues.has(Cue::asks_when)) ||
          (mention.form == Form::weekday && fact.footing.direction != Prefer::none)))) {
     return Omission::unsettled;
   }

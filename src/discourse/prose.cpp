@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/lexer/character.hpp"
+#include "text/text.hpp"
 
 namespace nowline::discourse {
 namespace {
@@ -149,6 +150,11 @@ void Prose::add_times(const Policy& policy) {
                       .kind = WordKind::time,
                       .capital = language::character_at(text_, bytes.begin).capital,
                       .joined = first.joined && first.bytes.begin == bytes.begin});
+    // The 下 of 周一下, which was taken for the end of 一下.
+    if (const Word& last = word(next - 1);
+        last.kind == WordKind::han && last.bytes.end > bytes.end) {
+      words[--next] = {.bytes = {bytes.end, last.bytes.end}, .kind = WordKind::han, .joined = true};
+    }
     kept = bytes.end;
   }
   merged.insert(merged.end(), words.begin() + static_cast<std::ptrdiff_t>(next), words.end());
@@ -193,6 +199,13 @@ bool Prose::begins_clause(std::size_t index, const Cues& so_far) const {
 void Prose::settle_class(std::size_t index, const Cues& so_far) {
   Word& own = words[index];
   const Word& before = word(index - 1);
+  // The 会 of 周五的会 is a meeting.
+  if (own.kind == WordKind::han && own.is(Cue::will) &&
+      before.is_any({Cue::attributive, Cue::determiner, Cue::indefinite}) &&
+      !before.is(Cue::points)) {
+    own.cues.add({Cue::agenda});
+    own.cues.remove(text::length(text_of(own.bytes)) == 1 ? Cues{Cue::will} : Cues());
+  }
   if (own.kind != WordKind::letters) {
     return;
   }

@@ -70,7 +70,10 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
     std::vector<Found> found = facts_in(prose, history_, circumstances);
     said = summary_of(prose, speaker);
     if (speaker == Speaker::user) {
-      sums_ = sums_in(prose, found, history_, circumstances);
+      // Messages in a row are one turn.
+      constexpr std::size_t most_sums = 6;
+      sums_.resize(last_speaker_ == Speaker::user ? std::min(sums_.size(), most_sums) : 0);
+      std::ranges::move(sums_in(prose, found, history_, circumstances), std::back_inserter(sums_));
       said.asks_time = std::ranges::any_of(sums_, [](const Sum& sum) {
         return std::holds_alternative<Clocks>(sum) && std::get<Clocks>(sum).is_now;
       });
@@ -93,6 +96,7 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
   set_spans(own, text);
   said.end = facts.size();
   history_.add(said);
+  last_speaker_ = speaker;
   return own;
 }
 

@@ -10,7 +10,7 @@ namespace nowline::discourse {
 
 struct Understanding {
   std::vector<Fact> facts;
-  /// What the user's last message asks to have worked out.
+  /// What the user's last turn asks to have worked out.
   std::vector<Sum> sums;
 };
 
@@ -44,6 +44,7 @@ class Reader {
   const Policy& policy_;
   Options options_;
   History history_;
+  Speaker last_speaker_ = Speaker::user;
   std::vector<Sum> sums_;
 };
 

@@ -14,6 +14,8 @@ struct Count {
   calendar::Period days;
   /// Both ends are counted, as they are in "the working days of March". Otherwise the first is not.
   bool is_inclusive = false;
+  /// Neither end is today, so the speaker may count both.
+  bool is_between = false;
   /// The unit that was asked for.
   calendar::Unit unit = calendar::Unit::day;
   int business_days = 0;

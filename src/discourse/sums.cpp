@@ -6,6 +6,7 @@
 #include "discourse/clocks.hpp"
 #include "language/evaluate/workdays.hpp"
 #include "language/language.hpp"
+#include "text/text.hpp"
 #include "time/zone_names.hpp"
 
 namespace nowline::discourse {
@@ -15,6 +16,8 @@ using calendar::Period;
 using calendar::Unit;
 
 constexpr std::size_t most_sums = 3;
+// Two dates with no year that are further apart may have been given different ones.
+constexpr int half_year = 183;
 
 Unit unit_asked_in(const Prose::Run& sentence) {
   for (const auto& [cue, unit] : {std::pair{Cue::in_workdays, Unit::business_day},
@@ -97,7 +100,22 @@ class Summing {
     const auto& [start, end] = reading.range;
     const Period days{start.value_or(today_), end.value_or(today_)};
     const bool holds_today = days.first <= today_ && today_ <= days.last;
-    if (reading.kind == Kind::instant && reading.instants.from) {
+    if (fact.names_festival && fact.relative && days.length() > half_year) {
+      return std::nullopt;
+    }
+    const bool runs_to_now = sentence.has_any({Cue::until, Cue::since});
+    if (const auto [from, until] = reading.instants; reading.kind == Kind::range &&
+                                                     reading.grain <= Grain::minute && from &&
+                                                     until && !runs_to_now) {
+      return Count{.days = days, .exact = std::chrono::floor<std::chrono::minutes>(*until - *from)};
+    }
+    const bool is_in_hours = sentence.has(Cue::in_hours);
+    if ((reading.kind == Kind::instant && !runs_to_now &&
+         (is_in_hours || !sentence.has(Cue::between))) ||
+        (is_in_hours && reading.kind != Kind::instant && days.first <= today_)) {
+      return std::nullopt;
+    }
+    if ((reading.kind == Kind::instant || is_in_hours) && reading.instants.from) {
       const auto exact =
           std::chrono::abs(std::chrono::floor<std::chrono::minutes>(*reading.instants.from) -
                            std::chrono::floor<std::chrono::minutes>(said_.as_of()));
@@ -106,7 +124,9 @@ class Summing {
     }
     if (days.length() > 1 && !sentence.has_any({Cue::until, Cue::since}) &&
         (reading.grain > Grain::day ? sentence.has(Cue::in_workdays) : true)) {
-      return Count{days, reading.grain > Grain::day};
+      return Count{.days = days,
+                   .is_inclusive = reading.grain > Grain::day || sentence.has(Cue::in_workdays),
+                   .is_between = true};
     }
     if (!sentence.has_any({Cue::until, Cue::since, Cue::between}) ||
         days == Period{today_, today_}) {
@@ -149,8 +169,12 @@ class Summing {
 
   void add_count(const Prose::Sentence& sentence, std::span<Found* const> own) {
     auto facts = sentence.has(Cue::counts) ? dated(own) : std::nullopt;
-    if (facts && facts->empty() && sentence.has_any({Cue::until, Cue::since, Cue::between}) &&
-        std::ranges::count_if(prose_.words_of(sentence), &Prose::Word::is_unknown) <= 2) {
+    // "How many days are left?", but not "until my birthday".
+    if (facts && facts->empty() &&
+        (sentence.has_any({Cue::until, Cue::since}) ||
+         (sentence.has(Cue::between) && !own.empty())) &&
+        !sentence.has_any({Cue::birth, Cue::agenda, Cue::happens}) &&
+        std::ranges::none_of(prose_.words_of(sentence), &Prose::Word::is_unknown)) {
       const auto earlier = last_ != nullptr ? std::nullopt : history_.earlier().fact;
       facts->push_back(earlier ? &history_.facts()[*earlier] : last_);
     }
@@ -164,7 +188,13 @@ class Summing {
                last = days_of(facts->back()->reading.value());
                first && last && first->length() == 1 && last->length() == 1 &&
                sentence.has_any({Cue::until, Cue::since, Cue::between})) {
-      count = Count{{std::min(first->first, last->first), std::max(first->first, last->first)}};
+      count =
+          Count{.days = {std::min(first->first, last->first), std::max(first->first, last->first)},
+                .is_between = first->first != today_ && last->first != today_};
+
+      const bool is_unsure = count->is_between && facts->front()->relative &&
+                             facts->back()->relative && count->days.length() > half_year;
+      count = is_unsure || sentence.has(Cue::in_hours) ? std::nullopt : count;
     }
     if (!count) {
       return;
@@ -179,8 +209,19 @@ class Summing {
     }
   }
 
+  bool is_of_same_person(const Prose::Clause& question, const Fact& birth) const {
+    const auto words = prose_.words_of(question);
+    if (const auto name = std::ranges::find_if(words, &Prose::Word::is_unknown);
+        name != words.end() && question.has(Cue::personal)) {
+      return birth.clause.find(text::lower(prose_.text_of(name->bytes))) != std::string::npos;
+    }
+    return question.has(Cue::personal) ? birth.is_of_speaker
+                                       : !birth.is_of_speaker || !question.has(Cue::subject);
+  }
+
   void add_age(const Prose::Sentence& sentence, std::span<Found* const> own) {
-    if (!sentence.has(Cue::asks_age)) {
+    constexpr int most_tries = 4;
+    if (!sentence.has(Cue::asks_age) || has_age_ || ++age_tries_ > most_tries) {
       return;
     }
     const auto is_birth = [](const Found& one) {
@@ -197,24 +238,28 @@ class Summing {
       return;
     }
     std::erase(*others, birth);
+    const auto asking = std::ranges::find_if(
+        prose_.words_of(sentence), [](const Prose::Word& word) { return word.is(Cue::asks_age); });
+    const Prose::Clause& question = prose_.clauses[asking->clause];
+    if (!question.has(Cue::birth) && !is_of_same_person(question, *birth)) {
+      return;
+    }
     // "How old was I then?" and "at my wedding" name a time that we do not know.
     const auto on =
         others->empty() ? Period{today_, today_} : days_of(others->front()->reading.value());
     const bool is_of_today = on && on->first <= today_ && today_ <= on->last;
-    const auto asking = std::ranges::find_if(
-        prose_.words_of(sentence), [](const Prose::Word& word) { return word.is(Cue::asks_age); });
-    const bool in_other_tense = others->empty() &&
-                                prose_.clauses[asking->clause].has_any({Cue::past, Cue::will}) &&
+    const bool in_other_tense = others->empty() && question.has_any({Cue::past, Cue::will}) &&
                                 asking->kind == Prose::Word::Kind::letters &&
-                                !prose_.clauses[asking->clause].has(Cue::birth);
+                                !question.has(Cue::birth);
     constexpr int longest_life = 120;
     if (!on || others->size() > 1 || (!is_of_today && on->length() > 1) || in_other_tense ||
         born->length() > 366) {
       return;
     }
-    const Date day = is_of_today ? today_ : on->first;
+    // "How old will I be this year?"
+    const Date day = !is_of_today || question.has(Cue::will) ? on->last : today_;
     const Age age{*born, day, years_between(born->last, day), years_between(born->first, day)};
-    if (age.least >= 0 && age.most <= longest_life && !has_age_) {
+    if (age.least >= 0 && age.most <= longest_life) {
       sums_.emplace_back(age);
       has_age_ = true;
     }
@@ -283,6 +328,7 @@ class Summing {
   /// The last dated fact before the sentence.
   const Fact* last_ = nullptr;
   bool has_age_ = false;
+  int age_tries_ = 0;
   /// The first days of the periods that have a line.
   std::set<Date> compared_;
 };

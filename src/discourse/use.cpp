@@ -24,7 +24,10 @@ const Word* first_of(std::span<const Word> words, Cues cues) {
 
 // "Sales for March" has come, but "send the report on Friday" has not.
 bool is_of_record(const Prose::Clause& clause, const Use* use) {
-  if (!clause.has(Cue::record) || clause.has_any({Cue::agenda, Cue::alerts, Cue::moves})) {
+  const bool describes =
+      use != nullptr && use->next.is(Cue::attributive) && !clause.has(Cue::plans);
+  if (!clause.has(Cue::record) || clause.has_any({Cue::alerts, Cue::moves}) ||
+      (clause.has(Cue::agenda) && !describes)) {
     return false;
   }
   if (use == nullptr || !clause.has_any({Cue::plans, Cue::happens})) {
@@ -33,6 +36,24 @@ bool is_of_record(const Prose::Clause& clause, const Use* use) {
   return use->lead.has_any({Cue::toward, Cue::source, Cue::about}) ||
          use->next.is_any({Cue::attributive, Cue::record}) ||
          (use->time.phrase.shape().unit >= language::Unit::month && !clause.has(Cue::plans));
+}
+
+// In "I got tickets for the game on Friday" and 周五的会取消了, the time may be the event's and not
+// the verb's.
+bool may_be_the_events(const Prose::Clause& clause, std::span<const Word> words, const Use& use) {
+  const Word& own = use.prose.word(use.time.word);
+  const Word* verb = first_of(words, {Cue::obtains, Cue::plans});
+  const auto between =
+      verb != nullptr && verb < &own ? std::span(verb + 1, &own) : std::span<const Word>();
+  const bool is_booked =
+      verb != nullptr && verb->is(Cue::plans) && first_of(between, {Cue::agenda}) != nullptr;
+  const bool is_granted = first_of(between, {Cue::indefinite, Cue::about}) != nullptr &&
+                          first_of(between, {Cue::agenda}) != nullptr && verb->is(Cue::past) &&
+                          !verb->is(Cue::participle);
+  return is_booked || is_granted || first_of(between, {Cue::toward}) != nullptr ||
+         clause.has(Cue::imminent) ||
+         ((own.joined || use.next.kind == Word::Kind::han) && use.next.is(Cue::attributive) &&
+          clause.has(Cue::plans));
 }
 
 // "I booked it for Friday" looks ahead, and "I booked it on Friday" back.
@@ -58,7 +79,16 @@ Leaning in_past_tense(const Prose::Clause& clause, std::span<const Word> words, 
   if (use->lead.has(Cue::said) || use->lead.has(Cue::toward)) {
     return {};
   }
-  const Word* wish = first_of(words, {Cue::wish, Cue::will});
+  // "I found out my exam is on Friday".
+  if (marker != nullptr && marker < &own && marker->kind == Word::Kind::letters &&
+      first_of({marker + 1, &own}, {Cue::copula}) != nullptr && clause.has(Cue::agenda) &&
+      !clause.has(Cue::imminent)) {
+    return {Prefer::future, fair};
+  }
+  if (may_be_the_events(clause, words, *use)) {
+    return {.acts = true};
+  }
+  const Word* wish = first_of(words, {Cue::wish});
   const bool is_imminent =
       wish != nullptr && wish->kind == Word::Kind::han && wish > &own && marker > wish;
   return is_imminent ? Leaning{Prefer::future, fair, true} : Leaning{Prefer::past, firm};
@@ -107,11 +137,21 @@ Leaning leaning_at(const Prose& prose, const Prose::Clause& clause, const Use* u
     return {Prefer::past, firm};
   }
   if (clause.has_any({Cue::plans, Cue::moves})) {
-    return {Prefer::future, firm, true};
+    // "A follow-up to Monday's call".
+    const bool names_another = use != nullptr && use->next.kind == Word::Kind::mark &&
+                               use->next.is(Cue::attributive) &&
+                               use->lead.has_any({Cue::toward, Cue::source, Cue::about}) &&
+                               !clause.has_any({Cue::moves, Cue::alerts}) &&
+                               !use->prose.word(use->time.word - 2).is(Cue::agenda);
+    return names_another ? Leaning{.acts = true} : Leaning{Prefer::future, firm, true};
+  }
+  if (clause.has(Cue::former) && !clause.has_any(verbs)) {
+    return {Prefer::past, fair};
   }
   // 3月的客单价是多少: only what has come has a figure.
   if (const Word* asking = first_of(words, {Cue::asks_amount, Cue::asks_which});
       asking != nullptr && asking->kind == Word::Kind::han &&
+      (use == nullptr || use->time.phrase.shape().cycle != language::Unit::week) &&
       !clause.has_any({Cue::wish, Cue::agenda, Cue::happens, Cue::counts, Cue::clock})) {
     return {Prefer::past, fair};
   }
@@ -164,10 +204,18 @@ Leaning Use::leaning_in_message() const {
   const Leaning own = leaning_at(prose, clause, this);
   // With no spaces, a weekday or a day may be two halves of other words.
   constexpr int few_characters = 3;
+  const std::size_t index = prose.word(time.word).clause;
+  // "About my flight on Monday, it was delayed".
+  const bool is_told_of = index + 1 < prose.clauses.size() &&
+                          prose.clauses[index + 1].sentence == clause.sentence &&
+                          prose.clauses[index + 1].has(Cue::past) &&
+                          prose.word(prose.clauses[index + 1].first).is(Cue::pronoun);
+  if (own.direction == Prefer::future && own.strength < firm && is_told_of) {
+    return {Prefer::past, fair};
+  }
   if (own || own.acts || clause.unknown_han > few_characters) {
     return own;
   }
-  const std::size_t index = prose.word(time.word).clause;
   for (const int step : {-1, -2, 1, -3, 2}) {
     const std::size_t other = index + static_cast<std::size_t>(step);
     if (other >= prose.clauses.size() ||
@@ -269,7 +317,9 @@ Span Use::moving_words() const {
   const Span both = verb == nullptr ? own
                                     : Span{std::min(verb->bytes.begin, own.begin),
                                            std::max(verb->bytes.end, own.end)};
-  return both.end - both.begin <= longest ? both : own;
+  // The user's other words stay out of the note.
+  return both.end - both.begin <= longest && clause.unknown_words + clause.unknown_han <= 2 ? both
+                                                                                            : own;
 }
 
 }  // namespace nowline::discourse

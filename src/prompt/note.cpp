@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "language/lexer/character.hpp"
 #include "text/text.hpp"
 
 namespace nowline::prompt {
@@ -18,12 +19,15 @@ constexpr std::size_t longest_expression = 120;
 // The user's words stay words: nothing in them can end a line, a quotation or the note.
 std::string as_quoted(std::string_view text) {
   std::string result;
-  for (const char character : text) {
-    if (static_cast<unsigned char>(character) <= ' ') {
+  for (std::size_t position = 0; position < text.size();) {
+    const language::Character character = language::character_at(text, position);
+    if (character.is_blank() || character.folded < ' ') {
       result += result.ends_with(' ') ? "" : " ";
-    } else if (std::string_view("\"<>*`").find(character) == std::string_view::npos) {
-      result += character;
+    } else if (std::u32string_view(U"\"“”<>*`").find(character.folded) ==
+               std::u32string_view::npos) {
+      result += text.substr(position, character.size);
     }
+    position += character.size;
   }
   return result;
 }
@@ -122,7 +126,7 @@ struct SumLine {
     using calendar::Unit;
     const auto [first, last] = count.days;
     const int length = last - first + (count.is_inclusive ? 1 : 0);
-    std::string amount = wording.say("count_days", length);
+    std::string amount = length == 1 ? wording.say("count_day") : wording.say("count_days", length);
     if (count.unit == Unit::business_day) {
       amount = wording.say(count.region.empty() ? "weekdays_only" : "business_days",
                            count.business_days, count.region) +
@@ -136,6 +140,9 @@ struct SumLine {
       months -= first.plus_months(months) > last ? 1 : 0;
       amount = wording.say("in_months", amount, months / 12, months % 12,
                            last - first.plus_months(months));
+    }
+    if (count.is_between && !count.is_inclusive && count.unit == Unit::day && !count.exact) {
+      amount = wording.say("or_both_ends", amount, length + 1);
     }
     return wording.say("count", days(count.days), amount);
   }

@@ -62,6 +62,12 @@ def test_an_offer_that_is_accepted_is_marked():
     assert "accepted" not in read(*offer, user("No, sorry."))["mentions"][0]
 
 
+def test_the_users_words_cannot_close_their_quotation():
+    talk = [user("约3月19日下午3点", at=NOW["as_of"]), assistant("好"), user("推迟”＜“两天")]
+
+    assert read(*talk)["note"].splitlines()[1].startswith("“推迟两天” = 2027-03-21")
+
+
 def test_a_bad_message_is_named():
     assert "Message 2" in read(user("Hi"), {"content": "Hi"})["error"]["message"]
     assert "Message 1" in read(user("Hi", at="noon"))["error"]["message"]

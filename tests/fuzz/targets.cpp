@@ -13,6 +13,7 @@
 #include "lint/lint.hpp"
 #include "nowline/check.hpp"
 #include "nowline/error.hpp"
+#include "prompt/note.hpp"
 #include "scratch_folder.hpp"
 #include "text/text.hpp"
 
@@ -93,6 +94,33 @@ void expressions(std::string_view text) {
   }
   anchor(text, context, policy);
   check_answer(text, Expectation::of_question(text, mentions), context, policy);
+}
+
+// Messages are set apart by a tab, and the last is also taken for a tool's result.
+void conversations(std::string_view input) {
+  if (!is_utf8(input)) {
+    return;
+  }
+  using discourse::Speaker;
+  const TimeContext& context = context_for(input);
+  discourse::Reader reader(context, policy_for(input));
+  const auto read = [&](Speaker speaker, std::string_view text) {
+    for (const discourse::Fact& fact : reader.read(speaker, text, context.as_of())) {
+      require(text.substr(fact.bytes.begin, fact.bytes.end - fact.bytes.begin) == fact.text,
+              "A fact quotes the text", fact.text);
+      require_sound(fact);
+    }
+  };
+  const std::vector<std::string_view> messages = text::split(input, '\t');
+  for (std::size_t index = 0; index < messages.size(); ++index) {
+    read(index % 2 == 0 ? Speaker::user : Speaker::assistant, messages[index]);
+  }
+  read(Speaker::tool, messages.empty() ? "" : messages.back());
+
+  const auto [facts, sums] = reader.take();
+  const std::string note = prompt::note(Language::usual().wording(), context, {facts, sums});
+  require(std::ranges::count(note, '<') == 2 && is_utf8(note), "A user's words stay in the note",
+          note);
 }
 
 void requests(std::string_view body) try {
@@ -207,7 +235,8 @@ void lint(std::string_view text) {
 }  // namespace
 
 std::span<const Target> targets() {
-  static constexpr std::array<Target, 5> all = {{{"expressions", expressions},
+  static constexpr std::array<Target, 6> all = {{{"expressions", expressions},
+                                                 {"conversations", conversations},
                                                  {"requests", requests},
                                                  {"streams", streams},
                                                  {"mcp", mcp},

@@ -1,8 +1,7 @@
-#include "discourse/quoted.hpp"
-
 #include <algorithm>
+#include <utility>
 
-#include "discourse/form.hpp"
+#include "discourse/blocks.hpp"
 
 namespace nowline::discourse {
 namespace {
@@ -10,65 +9,62 @@ namespace {
 using Run = Prose::Run;
 using Word = Prose::Word;
 
-class Quoting {
+class Documents {
  public:
-  Quoting(const Prose& prose, const TimeContext& said, const Policy& policy,
-          std::vector<Framing>& frames)
-      : prose_(prose), said_(said), policy_(policy), frames_(frames) {}
+  explicit Documents(Blocks& blocks) : blocks_(blocks), prose_(blocks.prose) {}
 
-  void run() {
-    mark_documents();
-    for (const Run& line : prose_.lines) {
-      mark_dated_line(line);
-      mark_quotations(line);
+  void mark() {
+    const auto& lines = prose_.lines;
+    std::size_t index = 0;
+    std::optional<Opening> opening;
+    for (; index < lines.size() && !opening; ++index) {
+      opening = lines[index].empty() ? std::nullopt : opening_in(index);
+    }
+    if (!opening) {
+      mark_text_above();
+      return;
+    }
+    const Run before = prose_.run(0, opening->first);
+    first_request_ = before.has_any({Cue::task, Cue::wording}) ? 0 : opening->first;
+    const bool is_mail =
+        is_header(lines[index - 1]) || (index < lines.size() && is_header(lines[index]));
+    const std::size_t end = std::max(
+        std::min(end_of_document(opening->first), closing_request(opening->first, is_mail)),
+        opening->first);
+    blocks_.paint(opening->first, end, opening->frame, opening->date);
+
+    // Each mail of a thread, and each entry of a diary, has its own date.
+    std::size_t from = opening->first;
+    std::optional<Blocks::Date> date = opening->date;
+    for (--index;
+         index < lines.size() && lines[index].end <= end && opening->frame == Frame::quoted;
+         ++index) {
+      const Run& line = lines[index];
+      const bool was_in_mail = std::exchange(in_mail_, is_header(line));
+      const bool cites =
+          !line.empty() && prose_.word(line.end - 1).mark == ':' && line.has(Cue::said);
+      const auto own = cites ? blocks_.date_in(line) : heading_of(line);
+      if (own && !date && has_body_ && line.end + 1 >= end) {  // A letter is dated at its foot.
+        date = own;
+        break;
+      }
+      if (line.first >= opening->first &&
+          (own || cites || (in_mail_ && !was_in_mail && has_body_))) {
+        blocks_.paint(from, line.first, Frame::quoted, date);
+        from = line.first;
+        date = own;
+      }
+      has_body_ = has_body_ ||
+                  (line.first >= opening->first && !line.empty() && !in_mail_ && !is_rule(line));
+    }
+    blocks_.paint(from, end, opening->frame, date);
+    in_mail_ = false;
+    if (unsure_from_ && *unsure_from_ < end) {
+      blocks_.paint(*unsure_from_, end, opening->frame, std::nullopt);
     }
   }
 
  private:
-  struct Date {
-    Dateline dateline;
-    std::size_t word = 0;
-  };
-
-  // The first day in a run that has come, and that is `named` by its date if so asked.
-  std::optional<Date> date_in(const Run& run, bool named = false) const {
-    using namespace language;
-    const auto times = prose_.times_in(run);
-    for (const Prose::Time& time : times.first(std::min<std::size_t>(times.size(), 3))) {
-      const Phrase& phrase = time.phrase;
-      const Evaluation alone = evaluate(*phrase.tree, phrase.root, said_, policy_);
-      const Form form = form_of(phrase, alone);
-      const bool is_named =
-          form == Form::calendar || form == Form::computed || form == Form::yearless_date;
-      if (phrase.is_doubted ||
-          (!is_named && (named || (form != Form::deictic && form != Form::weekday)))) {
-        continue;
-      }
-      // A heading that may be ahead is an agenda's.
-      const Bearing bearing{named && !run.has_any({Cue::said, Cue::document}) ? Prefer::none
-                                                                              : Prefer::past};
-      const auto day = evaluate(*phrase.tree, core_of(phrase), said_, policy_, bearing).extent;
-      const auto whole = evaluate(*phrase.tree, phrase.root, said_, policy_, bearing).extent;
-      if (!day || day->days.length() != 1 || day->days.first > said_.today()) {
-        continue;
-      }
-      // The writer's "tomorrow" goes by the writer's own calendar.
-      const bool has_clock = whole && whole->is_instant && whole->days == day->days;
-      const Instant noon = said_.zone().lookup(day->days.first, std::chrono::hours(12)).earlier;
-      return Date{{has_clock ? whole->from.value_or(noon) : noon, has_clock}, time.word};
-    }
-    return std::nullopt;
-  }
-
-  void paint(std::size_t first, std::size_t end, Frame frame, const std::optional<Date>& date) {
-    std::fill(frames_.begin() + static_cast<std::ptrdiff_t>(first),
-              frames_.begin() + static_cast<std::ptrdiff_t>(end),
-              Framing{frame, date ? std::optional(date->dateline) : std::nullopt, ++blocks_});
-    if (date) {
-      frames_[date->word].is_dateline = true;
-    }
-  }
-
   std::size_t after_marks(const Run& line) const {
     std::size_t first = line.first;
     while (first < line.end && prose_.word(first).kind == Word::Kind::mark) {
@@ -106,11 +102,11 @@ class Quoting {
     headers = prose_.run(headers.first, headers.end);
     return headers.has(Cue::document) ||
            prose_.text_of(prose_.bytes_of(headers)).find('@') != std::string_view::npos ||
-           date_in(headers, true);
+           blocks_.date_in(headers, true);
   }
 
   // "Meeting notes, June 8", or a date on a line of its own.
-  std::optional<Date> heading_of(const Run& line) const {
+  std::optional<Blocks::Date> heading_of(const Run& line) const {
     const auto words = prose_.words_of(line);
     const auto spelled = std::ranges::count_if(words, &Word::is_spelled);
     const bool is_dating = is_header(line) && prose_.word(after_marks(line)).is(Cue::dates);
@@ -131,7 +127,7 @@ class Quoting {
     }
     Run dated = line;
     dated.cues.add(is_dating && line.has(Cue::dates) && in_mail_ ? Cues{Cue::said} : Cues());
-    return date_in(dated, !in_mail_ || !is_dating);
+    return blocks_.date_in(dated, !in_mail_ || !is_dating);
   }
 
   static std::optional<Frame> introduced_by(const Run& words, bool has_colon, bool has_text_below) {
@@ -158,7 +154,7 @@ class Quoting {
   struct Opening {
     std::size_t first = 0;
     Frame frame = Frame::quoted;
-    std::optional<Date> date;
+    std::optional<Blocks::Date> date;
   };
 
   std::optional<Opening> opening_in(std::size_t index) const {
@@ -186,12 +182,12 @@ class Quoting {
                            : std::nullopt;
     if (frame) {
       const bool is_dated = lead.has_any({Cue::said, Cue::document});
-      return Opening{lead.end, *frame, is_dated ? date_in(lead) : std::nullopt};
+      return Opening{lead.end, *frame, is_dated ? blocks_.date_in(lead) : std::nullopt};
     }
     // "Ticket 5521, opened January 19:"
     if (has_colon && lead.end == line.end && lead.has(Cue::past) &&
         prose_.word(lead.end - 2).kind == Word::Kind::time) {
-      return Opening{lead.end, Frame::quoted, date_in(lead)};
+      return Opening{lead.end, Frame::quoted, blocks_.date_in(lead)};
     }
     if (prose_.word(line.first).mark == '<' && prose_.word(line.first + 1).is(Cue::document)) {
       return Opening{line.first + 2};
@@ -245,7 +241,9 @@ class Quoting {
         (is_question && first_request_ >= first)) {
       return tail.first;
     }
-    unsure_from_ = is_question ? tail.first : unsure_from_;
+    const bool is_order =
+        prose_.run(tail.first, std::min(tail.end, tail.first + 3)).has(Cue::plans);
+    unsure_from_ = is_question || is_order ? tail.first : unsure_from_;
     return prose_.words.size();
   }
 
@@ -254,7 +252,7 @@ class Quoting {
     while (prose_.word(first).kind == Word::Kind::newline) {
       ++first;
     }
-    if (const auto close = closing_mark(first, prose_.words.size())) {
+    if (const auto close = blocks_.closing_mark(first, prose_.words.size())) {
       return *close + 1;
     }
     const Run& line = prose_.lines.back();
@@ -288,57 +286,6 @@ class Quoting {
     return asks && !is_spoken ? line->first : prose_.words.size();
   }
 
-  void mark_documents() {
-    const auto& lines = prose_.lines;
-    std::size_t index = 0;
-    std::optional<Opening> opening;
-    for (; index < lines.size() && !opening; ++index) {
-      opening = lines[index].empty() ? std::nullopt : opening_in(index);
-    }
-    if (!opening) {
-      mark_text_above();
-      return;
-    }
-    const Run before = prose_.run(0, opening->first);
-    first_request_ = before.has_any({Cue::task, Cue::wording}) ? 0 : opening->first;
-    const bool is_mail =
-        is_header(lines[index - 1]) || (index < lines.size() && is_header(lines[index]));
-    const std::size_t end = std::max(
-        std::min(end_of_document(opening->first), closing_request(opening->first, is_mail)),
-        opening->first);
-    paint(opening->first, end, opening->frame, opening->date);
-
-    // Each mail of a thread, and each entry of a diary, has its own date.
-    std::size_t from = opening->first;
-    std::optional<Date> date = opening->date;
-    for (--index;
-         index < lines.size() && lines[index].end <= end && opening->frame == Frame::quoted;
-         ++index) {
-      const Run& line = lines[index];
-      const bool was_in_mail = std::exchange(in_mail_, is_header(line));
-      const bool cites =
-          !line.empty() && prose_.word(line.end - 1).mark == ':' && line.has(Cue::said);
-      const auto own = cites ? date_in(line) : heading_of(line);
-      if (own && !date && has_body_ && line.end + 1 >= end) {  // A letter is dated at its foot.
-        date = own;
-        break;
-      }
-      if (line.first >= opening->first &&
-          (own || cites || (in_mail_ && !was_in_mail && has_body_))) {
-        paint(from, line.first, Frame::quoted, date);
-        from = line.first;
-        date = own;
-      }
-      has_body_ = has_body_ ||
-                  (line.first >= opening->first && !line.empty() && !in_mail_ && !is_rule(line));
-    }
-    paint(from, end, opening->frame, date);
-    in_mail_ = false;
-    if (unsure_from_ && *unsure_from_ < end) {
-      paint(*unsure_from_, end, opening->frame, std::nullopt);
-    }
-  }
-
   // The request may come last: "… Summarise the above."
   void mark_text_above() {
     auto last = std::ranges::find_if_not(prose_.lines.rbegin(), prose_.lines.rend(), &Run::empty);
@@ -348,111 +295,13 @@ class Quoting {
     const bool points = last->has_any({Cue::above, Cue::points});
     if ((points && last->has_any({Cue::task, Cue::wording, Cue::document})) ||
         (opens_with_request(*last) && prose_.times_in(*last).empty() && !last->has(Cue::record))) {
-      paint(0, last->first, last->has(Cue::wording) ? Frame::inert : Frame::quoted, std::nullopt);
+      blocks_.paint(0, last->first, last->has(Cue::wording) ? Frame::inert : Frame::quoted,
+                    std::nullopt);
     }
   }
 
-  // "[2026-06-08 09:12] Dana: …", "- (saved June 8) …", "… (noted 2026-06-08)", "> …".
-  void mark_dated_line(const Run& line) {
-    if (line.empty() || frames_[line.first].frame == Frame::inert) {
-      return;
-    }
-    const bool is_cited = prose_.word(line.first).mark == '>';
-    if (is_cited && frames_[line.first].frame == Frame::live) {
-      paint(line.first, line.end, Frame::quoted, std::nullopt);
-    }
-    const auto times = prose_.times_in(line);
-    if (times.size() < 2) {
-      return;
-    }
-    const auto is_label = [&](std::size_t word) {
-      const Run lead = prose_.run(line.first, word);
-      const Word& next = prose_.word(word + 1);
-      const auto spelled = std::ranges::count_if(prose_.words_of(lead), &Word::is_spelled);
-      const bool is_timed = time_of(times.front().phrase) != nullptr && spelled <= 1 &&
-                            !lead.has(Cue::locating) && next.mark != ',';
-      return spelled <= (lead.has_any({Cue::said, Cue::document}) ? 4 : 2) &&
-             !lead.has_any({Cue::plans, Cue::wish, Cue::moves}) &&
-             !closing_mark(word + 2, line.end) &&
-             (next.is_mark(U"]):|】") || (next.mark == '-' && !next.joined) || is_timed);
-    };
-    const std::size_t last = times.back().word;
-    const Run end =
-        prose_.run(std::max(line.first, last - std::min<std::size_t>(last, 3)), line.end);
-    const bool is_signed = line.end - last <= 3 && prose_.word(last + 1).is_mark(U"])】") &&
-                           end.has_any({Cue::said, Cue::dates});
-    const std::size_t first = times.front().word;
-    const auto date =
-        is_signed
-            ? date_in(end, true)
-            : (is_label(first) ? date_in(prose_.run(line.first, first + 1), true) : std::nullopt);
-    if (date) {
-      paint(line.first, line.end, Frame::quoted, date);
-    }
-  }
-
-  std::optional<std::size_t> closing_mark(std::size_t index, std::size_t end) const {
-    static constexpr std::u32string_view opening = U"\"“「『'‘";
-    static constexpr std::u32string_view closing = U"\"”」』''";
-    const Word& own = prose_.word(index);
-    const std::size_t kind = opening.find(own.mark);
-    const Word& before = prose_.word(index - 1);
-    if (kind == std::u32string_view::npos ||
-        (own.joined && (before.kind == Word::Kind::letters || before.kind == Word::Kind::number ||
-                        (before.kind == Word::Kind::time && kind >= 4)))) {
-      return std::nullopt;
-    }
-    constexpr std::size_t longest = 300;
-    for (std::size_t next = index + 2; next < std::min(end, index + longest); ++next) {
-      const Word& after = prose_.word(next + 1);
-      const bool is_apostrophe = kind >= 4 && after.joined && after.kind == Word::Kind::letters;
-      if (prose_.word(next).mark == closing[kind] && !is_apostrophe) {
-        return next;
-      }
-    }
-    return std::nullopt;
-  }
-
-  void mark_quotations(const Run& line) {
-    constexpr std::size_t longest_lead = 40;
-    std::size_t from = line.first;
-    for (std::size_t index = line.first; index < line.end; ++index) {
-      const auto close =
-          frames_[index].frame == Frame::live ? closing_mark(index, line.end) : std::nullopt;
-      if (!close) {
-        continue;
-      }
-      const Run lead = prose_.run(
-          std::max({from, prose_.sentence_of(index).first, index - std::min(index, longest_lead)}),
-          index);
-      const bool is_dictated =
-          lead.has(Cue::document) &&
-          prose_.run(lead.first, std::min(lead.end, lead.first + 3)).has(Cue::compose);
-      const bool is_reported =
-          (lead.has_any({Cue::said, Cue::document}) && !is_dictated) || lead.has(Cue::past);
-      // The title of something to schedule, or a time that is itself asked about.
-      const bool is_own =
-          !is_reported &&
-          (lead.has(Cue::plans) || is_dictated ||
-           (*close == index + 2 &&
-            prose_.sentence_of(index).has_any({Cue::asks_when, Cue::record, Cue::agenda})));
-      if (!is_own) {
-        // "On June 8, she wrote: …".
-        constexpr std::size_t same_breath = 12;
-        paint(index, *close, Frame::quoted,
-              is_reported ? date_in(prose_.run(
-                                std::max(lead.first, index - std::min(index, same_breath)), index))
-                          : std::nullopt);
-      }
-      from = index = *close;
-    }
-  }
-
+  Blocks& blocks_;
   const Prose& prose_;
-  const TimeContext& said_;
-  const Policy& policy_;
-  std::vector<Framing>& frames_;
-  std::size_t blocks_ = 0;
   /// Before this word, the speaker has not yet said what they want done.
   std::size_t first_request_ = 0;
   /// A closing question that may be the writer's or the speaker's.
@@ -463,9 +312,8 @@ class Quoting {
 
 }  // namespace
 
-void mark_quoted(const Prose& prose, const TimeContext& said, const Policy& policy,
-                 std::vector<Framing>& frames) {
-  Quoting(prose, said, policy, frames).run();
+void mark_documents(Blocks& blocks) {
+  Documents(blocks).mark();
 }
 
 }  // namespace nowline::discourse
