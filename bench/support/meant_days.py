@@ -41,7 +41,9 @@ def operation(notes: str, **request: Any) -> Any:
     with TemporaryDirectory() as folder:
         env = os.environ | {"NOWLINE_DATA_DIR": folder, "NOWLINE_NOTES": notes}
         line = json.dumps(request)
-        return json.loads(subprocess.check_output([NOWLINE, "batch"], input=line, env=env, text=True))
+        return json.loads(
+            subprocess.check_output([NOWLINE, "batch"], input=line, env=env, text=True)
+        )
 
 
 def messages_for(case: Case, strategy: str) -> list[dict[str, str]]:

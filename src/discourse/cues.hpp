@@ -28,7 +28,7 @@ namespace nowline::discourse {
   CUE(onward)      /* The far end of a journey or a stay */ \
   CUE(moves) CUE(later) CUE(sooner) CUE(unclear) CUE(extends) \
   CUE(obtains)     /* Gets a place at something that may be still to come */ \
-  CUE(imminent) CUE(former) CUE(pronoun) \
+  CUE(imminent) CUE(intends) CUE(former) CUE(pronoun) \
   CUE(said) \
   CUE(task)        /* Asks for work on a text's meaning */ \
   CUE(wording)     /* Asks for work on its words */ \

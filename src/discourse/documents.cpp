@@ -174,9 +174,11 @@ class Documents {
                                line.first + static_cast<std::size_t>(colon - words.begin()) + 1)
                   : line;
     // A short request, and then paragraphs.
-    const bool has_text_below = index == 0 && prose_.lines.size() > 2 &&
-                                lead.has_any({Cue::task, Cue::wording, Cue::points}) &&
-                                !lead.has(Cue::record) && prose_.words.size() > 2 * lead.end;
+    const bool has_text_below =
+        index == 0 && prose_.lines.size() > 2 &&
+        lead.has_any({Cue::task, Cue::wording, Cue::points, Cue::document}) &&
+        !lead.has(Cue::record) &&
+        prose_.words.size() > lead.end + std::min<std::size_t>(lead.end, 12);
     const auto frame = lead.end + 1 < prose_.words.size()
                            ? introduced_by(lead, has_colon, has_text_below)
                            : std::nullopt;
@@ -190,7 +192,9 @@ class Documents {
       return Opening{lead.end, Frame::quoted, blocks_.date_in(lead)};
     }
     if (prose_.word(line.first).mark == '<' && prose_.word(line.first + 1).is(Cue::document)) {
-      return Opening{line.first + 2};
+      const auto close = std::ranges::find(words, U'>', &Word::mark) - words.begin();
+      const Run tag = prose_.run(line.first, line.first + static_cast<std::size_t>(close));
+      return Opening{tag.end, Frame::quoted, blocks_.date_in(tag, true)};
     }
     const auto heading = line.end + 1 < prose_.words.size() ? heading_of(line) : std::nullopt;
     return heading ? std::optional<Opening>({line.end, Frame::quoted, heading}) : std::nullopt;

@@ -23,8 +23,8 @@ std::string_view name_of(Strength strength) {
 }
 
 std::string_view name_of(Link link) {
-  return std::array{"none", "counts_from", "later",     "sooner",       "within",
-                    "near", "after",       "same_time", "before_today", "unknown"}
+  return std::array{"none",  "counts_from", "later", "sooner",       "within", "near",
+                    "after", "same_time",   "stay",  "before_today", "unknown"}
       .at(static_cast<std::size_t>(link));
 }
 

@@ -59,6 +59,8 @@ enum class Link {
   after,
   /// "Same time next week".
   same_time,
+  /// So many days from a date may be all of them, or the last.
+  stay,
   /// A window of days that leaves today out.
   before_today,
   /// It counts from a time that nobody knows.

@@ -45,6 +45,12 @@ class Settling {
       return {{.reason = "It counts from a time that the conversation does not give.",
                .relative = true}};
     }
+    if (const auto* shift = phrase_.as<node::Shift>();
+        shift != nullptr && footing_.link == Link::stay) {
+      const NodeId days = tree_.add(node::Window{shift->amount, 1, shift->base});
+      return either(evaluate(tree_, days, said_, policy_, {footing_.direction}),
+                    towards(footing_.direction));
+    }
     if (footing_.link == Link::before_today) {
       return as_of(said_.today() - (policy_.windows_end_yesterday ? 0 : 1), phrase_.root,
                    Prefer::none);

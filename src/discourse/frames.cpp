@@ -30,9 +30,11 @@ bool is_code(const Prose& prose, const Run& line) {
     const Word& before = prose.word(index - 1);
     const Word& after = prose.word(index + 1);
     const bool is_ascii = word.bytes.end - word.bytes.begin == 1;
-    const bool is_call = word.mark == '(' && word.joined && before.kind != Word::Kind::han &&
-                         before.kind != Word::Kind::mark &&
-                         (after.is_mark(U")\"'") || prose.word(index - 2).is_mark(U"._"));
+    const bool is_call =
+        word.mark == '(' && word.joined && before.kind != Word::Kind::han &&
+        before.kind != Word::Kind::mark &&
+        (after.is_mark(U")\"'") || prose.word(index - 2).is_mark(U"._") ||
+         (prose.word(line.end - 2).mark == ')' && prose.word(line.end - 1).mark == ':'));
     const bool ends_statement =
         word.mark == ';' && index + 1 == line.end && before.is_mark(U")'\"]>");
     const bool opens_list = word.mark == '[' && after.is_mark(U"'\"");
@@ -57,6 +59,7 @@ bool is_code(const Prose& prose, const Run& line) {
 
 void mark_code(const Prose& prose, std::vector<Framing>& frames) {
   const Run* fence = nullptr;
+  bool in_code = false;
   for (const Run& line : prose.lines) {
     if (is_fence(prose, line)) {
       fence = fence == nullptr ? &line : nullptr;
@@ -67,9 +70,15 @@ void mark_code(const Prose& prose, std::vector<Framing>& frames) {
                             ? frames[index]
                             : Framing{Frame::inert};
       }
-    } else if (!prose.times_in(line).empty() && !frames[line.end - 1].dateline &&
-               is_code(prose, line)) {
-      make_inert(frames, line.first, line.end);
+    } else if (!line.empty()) {
+      // The indented lines under a line of code are code too.
+      const std::size_t begin = prose.word(line.first).bytes.begin;
+      const bool is_indented = prose.text().substr(0, begin).ends_with("  ") ||
+                               prose.text().substr(0, begin).ends_with('\t');
+      in_code = (in_code && is_indented) || is_code(prose, line);
+      if (in_code && !frames[line.end - 1].dateline) {
+        make_inert(frames, line.first, line.end);
+      }
     }
 
     std::optional<std::size_t> open;

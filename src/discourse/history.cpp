@@ -17,9 +17,11 @@ bool is_finer(const Fact& one, const Fact& other) {
 
 bool can_anchor(const Fact& fact) {
   const bool is_present = fact.reading && fact.relative && fact.reading->grain == Grain::second;
+  const bool is_birthday = fact.role == Role::standing && fact.frame == Frame::live &&
+                           fact.footing.direction == Prefer::future && fact.relative;
   return fact.reading && fact.frame != Frame::inert && !fact.is_aside && !is_present &&
          !fact.used("vague_window") && !fact.used("comparison") &&
-         (fact.role == Role::window || fact.role == Role::action);
+         (fact.role == Role::window || fact.role == Role::action || is_birthday);
 }
 
 std::span<const History::Said> History::recent() {

@@ -41,7 +41,11 @@ class Linking {
                             (circumstances_.is_cautious &&
                              (leaning.strength < Strength::firm || own.form == Form::clock));
     const bool takes_direction = has_cycle(own.form) || own.form == Form::festival ||
-                                 own.form == Form::deictic || own.form == Form::clock;
+                                 (own.form == Form::deictic &&
+                                  (use.sentence.has_any(verbs) || use.is_elliptical() ||
+                                   leaning.direction == Prefer::past) &&
+                                  !use.sentence.has(Cue::closing)) ||
+                                 own.form == Form::clock;
     if (!is_decided && takes_direction) {
       footing.direction = leaning.direction;
       footing.strength = leaning.strength;
@@ -59,6 +63,8 @@ class Linking {
       link_to_end(own.fact, movement, is_of_something_else(use, source) ? Source() : source, use);
     } else if (has_cycle(own.form)) {
       link_in_cycle(index, use, leaning);
+    } else if (may_be_a_stay(use)) {
+      footing.link = Link::stay;
     } else if (own.form == Form::deictic && leaves_today_out(use)) {
       footing.link = Link::before_today;
     } else if (own.form == Form::offset || own.form == Form::deictic) {
@@ -177,8 +183,9 @@ class Linking {
     // 之后那个月 is not 那个月.
     if (const auto* period =
             refusal != nullptr ? phrase.tree->get<node::Relative>(refusal->from_earlier) : nullptr;
-        period != nullptr && period->offset == 0 && use.lead.has(Cue::refers) &&
-        !use.lead.has(Cue::plain)) {
+        period != nullptr && period->offset == 0 &&
+        prose_.word(use.time.word - 1).kind == Prose::Word::Kind::han &&
+        use.lead.has_any({Cue::refers, Cue::happens}) && !use.lead.has(Cue::plain)) {
       return;
     }
     const auto* assumed = phrase.tree->get<node::Assumed>(core_of(phrase));
@@ -241,11 +248,12 @@ class Linking {
                             phrase.as<node::Shift>() != nullptr) &&
                            use.time.opening.has(Cue::refers);
     // 两天后 counts from now, and 再过两天 from the earlier time.
-    const bool is_moved = phrase.as<node::Shift>() != nullptr &&
-                          phrase.as<node::Shift>()->direction > 0 &&
-                          is_chinese(prose_.text_of(phrase.bytes)) &&
-                          (use.clause.has_any({Cue::moves, Cue::onward}) ||
-                           (use.is_elliptical() && history_.is_answering()));
+    const bool is_moved =
+        phrase.as<node::Shift>() != nullptr && phrase.as<node::Shift>()->direction > 0 &&
+        is_chinese(prose_.text_of(phrase.bytes)) &&
+        (use.clause.has_any({Cue::moves, Cue::onward}) ||
+         (prose_.word(use.time.word - 1).is_unknown() && use.clause.has(Cue::plans)) ||
+         (use.is_elliptical() && history_.is_answering()));
     // "And the next month?"
     const auto* period = phrase.as<node::Relative>();
     const bool steps_on = period != nullptr && use.is_elliptical() &&
@@ -286,6 +294,16 @@ class Linking {
                earlier.reading.value().range.end < said_.today()) {
       fact.footing.link = Link::unknown;  // 他上周五说下周一 keeps the speaker's own "next".
     }
+  }
+
+  // "It will be five days from the 6th", of a room.
+  bool may_be_a_stay(const Use& use) {
+    const language::Phrase& phrase = use.time.phrase;
+    const auto* shift = phrase.as<node::Shift>();
+    return shift != nullptr && shift->base != language::NodeId::none &&
+           shift->amount.is_exactly_in(Unit::day) && phrase.tree->shape(shift->base).picked &&
+           use.time.inner.has(Cue::source) && !use.sentence.is_question &&
+           (use.clause.has(Cue::agenda) || history_.is_answering());
   }
 
   // "The last 7 days, excluding today".

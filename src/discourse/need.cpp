@@ -39,7 +39,8 @@ bool is_own_affair(const Weighed& mention) {
          (is_tensed && use.sentence.has_any({Cue::personal, Cue::agenda})) ||
          (use.clause.has(Cue::will) && !use.clause.has(Cue::past) && use.lead.has(Cue::locating)) ||
          (is_tensed && mention.leaning.direction == Prefer::past &&
-          use.clause.has_any({Cue::asks_amount, Cue::asks_which}) && names_nothing(use)) ||
+          use.clause.has_any({Cue::asks_amount, Cue::asks_which}) && names_nothing(use) &&
+          mention.form != Form::festival) ||
          // Chinese leaves the speaker out: 3月去日本.
          (use.next.kind == Prose::Word::Kind::han &&
           use.next.is_any({Cue::happens, Cue::will, Cue::wish}));
@@ -76,6 +77,25 @@ bool is_vague_topic(const Use& use) {
   return vague != nullptr && (vague->word == language::VagueWord::latest || picks_one);
 }
 
+// "Call me at 7" and "send it at 8:45", but not "the train leaves at 3" or "should I crop to
+// 16:10".
+bool is_set_for(const Weighed& mention) {
+  const Use& use = mention.use;
+  const bool is_order =
+      use.clause.has(Cue::happens) &&
+      !use.prose.word(use.sentence.first).is_any({Cue::determiner, Cue::subject}) &&
+      !use.clause.has_any({Cue::third_person, Cue::past, Cue::present}) &&
+      use.lead.has(Cue::locating);
+  const language::TimeOfDay* time = time_of(use.time.phrase);
+  const bool is_own =
+      use.sentence.has(Cue::personal) &&
+      (use.sentence.has_any({Cue::happens, Cue::agenda, Cue::past, Cue::will}) ||
+       use.lead.has(Cue::locating) ||
+       (time != nullptr && time->clock && time->clock->meridiem != language::Meridiem::none));
+  return mention.leaning.strength >= Strength::fair &&
+         (use.sentence.has_any({Cue::plans, Cue::moves}) || is_order || is_own);
+}
+
 // "Learn Spanish in 3 months" says how fast, and "call me in 3 months" when.
 bool is_only_a_length(const Weighed& mention) {
   const Use& use = mention.use;
@@ -85,6 +105,10 @@ bool is_only_a_length(const Weighed& mention) {
                       (is_own_affair(mention) || use.clause.has(Cue::will));
   const bool is_in_workdays =
       use.time.phrase.tree->shape(core_of(use.time.phrase)).unit == Unit::business_day;
+  if (may_be_length && use.clause.has(Cue::past) && mention.leaning.direction == Prefer::past &&
+      !use.prose.cues.has(Cue::asks_when)) {
+    return true;  // "I have not swum in ten years".
+  }
   return may_be_length && !is_due && !mention.is_answer && !use.lead.has(Cue::copula) &&
          !use.prose.cues.has(Cue::asks_when) &&
          !(is_in_workdays && use.sentence.has(Cue::personal));
@@ -117,8 +141,9 @@ bool is_only_told(const Weighed& mention) {
     return word.is_unknown() && word.kind == Prose::Word::Kind::letters;
   });
   const auto han = std::ranges::count_if(opening, &Prose::Word::is_unknown) - letters;
-  const bool is_order = opening.front().is_any({Cue::plans, Cue::wish, Cue::task, Cue::against}) ||
-                        (use.clause.has(Cue::plans) && !use.clause.has(Cue::past) && han == 0);
+  const bool is_order =
+      opening.front().is_any({Cue::plans, Cue::wish, Cue::task, Cue::against, Cue::past}) ||
+      (use.clause.has(Cue::plans) && !use.clause.has(Cue::past) && han == 0);
   const bool is_statement =
       use.sentence.has_any({Cue::past, Cue::present, Cue::will, Cue::third_person}) || han > 0;
   return !is_order && is_statement && (letters >= 3 || han >= 8);
@@ -127,6 +152,14 @@ bool is_only_told(const Weighed& mention) {
 // "Today, this week and lately": one that went without a line would seem to be left out.
 bool is_one_of_several(const Use& use) {
   return use.sentence.is_question && use.prose.times_in(use.sentence).size() > 2;
+}
+
+// A tool will want "the 12th of March 2027" in figures, and the user its weekday.
+bool is_day_to_act_on(const Fact& fact, const Weighed& mention, Date today) {
+  const DateRange& days = fact.reading.value().range;
+  return (mention.leaning.acts || mention.use.clause.has(Cue::plans)) && days.is_one_day() &&
+         days.start >= today && fact.frame == Frame::live &&
+         fact.text.find(days.start.value_or(today).iso()) == std::string::npos;
 }
 
 bool is_needed_though_deictic(const Fact& fact, const Weighed& mention, Date today) {
@@ -182,16 +215,16 @@ bool is_topic(const Weighed& mention, const Footing& footing) {
     case Form::vague:
       return is_vague_topic(use);
     case Form::clock:
-      return !is_linked && !is_counted(use) && !mention.is_answer &&
-             !(leaning.strength >= Strength::fair &&
-               use.sentence.has_any({Cue::personal, Cue::plans, Cue::moves})) &&
+      return !is_linked && !is_counted(use) && !mention.is_answer && !is_set_for(mention) &&
              !(leaning.direction == Prefer::past && use.sentence.is_question) &&
              !use.sentence.has(Cue::place) && !names_zone(time_of(use.time.phrase));
     case Form::weekday:
     case Form::day_of_month:
       // 湖人的23号 is a shirt.
       return is_generic(use) ||
-             (use.lead.has(Cue::attributive) && !is_linked && !is_own_affair(mention)) ||
+             ((use.lead.has(Cue::attributive) ||
+               (use.prose.word(use.time.word - 1).is_unknown() && use.clause.has(Cue::embeds))) &&
+              !is_linked && !is_own_affair(mention)) ||
              (!is_linked && !is_own_affair(mention) && leaning.strength == Strength::weak &&
               !is_placed && !leaning.acts && (leaning || !use.is_elliptical()));
     case Form::yearless_date:
@@ -253,7 +286,7 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
        !(is_own_affair(mention) || use.clause.has_any({Cue::asks_when, Cue::asks_time}) ||
          (fact.candidates.front().range != fact.candidates.back().range && !fact.relative) ||
          (mention.leaning.acts && mention.form != Form::yearless_date) ||
-         (fact.source && use.prose.cues.has(Cue::asks_when)) ||
+         (fact.source && use.prose.cues.has(Cue::asks_when)) || fact.footing.link == Link::stay ||
          (mention.form == Form::weekday && fact.footing.direction != Prefer::none)))) {
     return Omission::unsettled;
   }
@@ -263,10 +296,11 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
     case Form::present:
       return Omission::copyable;
     case Form::vague:
-      return unless(
-          is_one_of_several(use) || (use.clause.has_any({Cue::record, Cue::agenda}) &&
-                                     (use.sentence.is_question || !use.clause.has(Cue::subject))),
-          Omission::not_needed);
+      return unless(is_one_of_several(use) ||
+                        (use.clause.has_any({Cue::record, Cue::agenda}) && !use.next.is_unknown() &&
+                         (use.sentence.is_question || !use.clause.has(Cue::subject))) ||
+                        use.prose.word(use.time.word + 2).is_any({Cue::record, Cue::agenda}),
+                    Omission::not_needed);
     case Form::clock:
       if (time_of(use.time.phrase) == nullptr || !time_of(use.time.phrase)->clock) {
         return Omission::not_needed;
@@ -276,6 +310,7 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
                     Omission::copyable);
     case Form::calendar:
       return unless(!fact.reading || fact.used("date_order") ||
+                        is_day_to_act_on(fact, mention, today) ||
                         (in_other_zone &&
                          use.sentence.has_any({Cue::personal, Cue::asks_time, Cue::plans})) ||
                         is_asked_when(use),

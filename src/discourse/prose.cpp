@@ -103,8 +103,9 @@ void Prose::hide_from_grammar() {
       continue;
     }
     const Word* source = nullptr;
-    for (std::size_t next = index + 1;
-         next < index + reach && !word(next).is_mark(U".?!。") && next < words.size(); ++next) {
+    for (std::size_t next = index + 1; next < index + reach && !word(next).is_mark(U".?!。") &&
+                                       !(moves && word(next).is(Cue::joins)) && next < words.size();
+         ++next) {
       const Word& other = words[next];
       if (!moves && other.kind == WordKind::letters && other.is_any({Cue::until, Cue::since})) {
         hide(other);
@@ -142,10 +143,11 @@ void Prose::add_times(const Policy& policy) {
     if (first.bytes.begin < bytes.begin) {
       merged.emplace_back(first).bytes.end = bytes.begin;
     }
-    while (next < words.size() && words[next].bytes.begin < bytes.end) {
-      ++next;
+    Cues inner;
+    for (; next < words.size() && words[next].bytes.begin < bytes.end; ++next) {
+      inner.add(words[next].cues);
     }
-    times.push_back({std::move(phrase), merged.size(), first.cues});
+    times.push_back({std::move(phrase), merged.size(), first.cues, inner});
     merged.push_back({.bytes = bytes,
                       .kind = WordKind::time,
                       .capital = language::character_at(text_, bytes.begin).capital,

@@ -58,6 +58,8 @@ class Prose {
     std::size_t word = 0;
     /// Of its own first word, such as the "by" of "by Friday".
     Cues opening;
+    /// Of all its words.
+    Cues inner;
   };
 
   /// The text must outlive it.

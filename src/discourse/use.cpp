@@ -59,8 +59,11 @@ bool may_be_the_events(const Prose::Clause& clause, std::span<const Word> words,
 // "I booked it for Friday" looks ahead, and "I booked it on Friday" back.
 Leaning in_past_tense(const Prose::Clause& clause, std::span<const Word> words, const Use* use) {
   if (use == nullptr) {
-    return clause.has_any({Cue::plans, Cue::moves}) ? Leaning{Prefer::future, fair, true}
-                                                    : Leaning{Prefer::past, firm};
+    // "Which day did you want?" is only polite.
+    return clause.has_any({Cue::plans, Cue::moves}) ||
+                   (clause.has(Cue::asks_when) && clause.has(Cue::wish)) || clause.has(Cue::intends)
+               ? Leaning{Prefer::future, fair, true}
+               : Leaning{Prefer::past, firm};
   }
   const Word& own = use->prose.word(use->time.word);
   const Word* verb = first_of(words, {Cue::plans, Cue::moves});
@@ -128,7 +131,12 @@ Leaning leaning_at(const Prose& prose, const Prose::Clause& clause, const Use* u
     return in_past_tense(clause, words, use);
   }
   // 是周二开始的.
-  const Word& last = prose.word(clause.end - (prose.word(clause.end - 1).is_spelled() ? 1 : 2));
+  std::size_t end = clause.end - 1;
+  while (end > clause.first && end + 3 > clause.end &&
+         (!prose.word(end).is_spelled() || prose.word(end).is(Cue::plain))) {
+    --end;
+  }
+  const Word& last = prose.word(end);
   const bool is_focused =
       last.kind == Word::Kind::han && last.is(Cue::attributive) && clause.has(Cue::copula) &&
       !clause.has_any({Cue::wish, Cue::plans}) &&

@@ -29,7 +29,9 @@ def test_each_mention_says_where_it_is_and_what_it_counts_from():
         {"role": "system", "content": "Tomorrow is a word."},
         user("😀 Move it from tomorrow to Friday", at="2027-03-01T12:00:00Z"),
         assistant("Moved."),
-        user('Ann wrote on 2027-02-13: "I fly tomorrow". Run `date -d yesterday`. Push mine a day.'),
+        user(
+            'Ann wrote on 2027-02-13: "I fly tomorrow". Run `date -d yesterday`. Push mine a day.'
+        ),
     )["mentions"]
 
     assert [(one["message"], one["text"], one["frame"], one["role"]) for one in found] == [
