@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "conversation/protocols/content.hpp"
 
 namespace nowline::conversation {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
@@ -52,22 +51,36 @@ enum class Cue : std::uint8_t { NOWLINE_CUES(NOWLINE_ENUMERATOR) };
 
 class Cues {
  public:
-  Cues() = default;
-  Cues(std::initializer_list<Cue> cues) {
+  constexpr Cues() = default;
+  constexpr Cues(std::initializer_list<Cue> cues) {
     for (const Cue cue : cues) {
-      bits_.set(static_cast<std::size_t>(cue));
+      const auto number = static_cast<unsigned>(cue);
+      (number < 64 ? low_ : high_) |= std::uint64_t{1} << (number % 64);
     }
   }
 
-  bool empty() const { return bits_.none(); }
-  bool has(Cue cue) const { return bits_[static_cast<std::size_t>(cue)]; }
-  bool has_any(Cues cues) const { return (bits_ & cues.bits_).any(); }
-  void add(Cues cues) { bits_ |= cues.bits_; }
-  void remove(Cues cues) { bits_ &= ~cues.bits_; }
+  bool empty() const { return (low_ | high_) == 0; }
+  bool has(Cue cue) const { return has_any({cue}); }
+  bool has_any(Cues cues) const { return ((low_ & cues.low_) | (high_ & cues.high_)) != 0; }
+  void add(Cues cues) {
+    low_ |= cues.low_;
+    high_ |= cues.high_;
+  }
+  void remove(Cues cues) {
+    low_ &= ~cues.low_;
+    high_ &= ~cues.high_;
+  }
 
  private:
-  std::bitset<static_cast<std::size_t>(Cue::universal) + 1> bits_;
+  static_assert(static_cast<unsigned>(Cue::universal) < 128);
+
+  std::uint64_t low_ = 0;
+  std::uint64_t high_ = 0;
 };
+
+/// The classes that say a clause has its verb.
+constexpr Cues verbs{Cue::present, Cue::wish,    Cue::will, Cue::past,
+                     Cue::plans,   Cue::happens, Cue::moves};
 
 struct Spelling {
   /// Where it ends.

@@ -184,7 +184,7 @@ class Settling {
       return of_clock(std::move(alone), step);
     }
     if (const auto period = own_period(); period && phrase_.as<node::Open>() == nullptr) {
-      return of_own_period(std::move(alone), *period, step);
+      return of_own_period(alone, *period, step);
     }
 
     Evaluation chosen = towards(footing_.direction);
@@ -219,7 +219,7 @@ class Settling {
     return is_behind(alone) ? next : alone;
   }
 
-  Evaluation of_own_period(Evaluation alone, Unit period, int step) const {
+  Evaluation of_own_period(const Evaluation& alone, Unit period, int step) const {
     if (period == Unit::year) {
       const auto* occurrence = tree_.get<node::Occurrence>(phrase_.root);
       return occurrence == nullptr || footing_.strength == Strength::weak

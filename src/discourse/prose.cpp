@@ -35,9 +35,6 @@ bool may_be_believed(const language::Phrase& phrase) {
 
 }  // namespace
 
-const Cues verbs{Cue::present, Cue::wish,    Cue::will, Cue::past,
-                 Cue::plans,   Cue::happens, Cue::moves};
-
 Prose::Prose(std::string_view text, const Policy& policy) : text_(text), parsed_(text) {
   read_words();
   hide_from_grammar();

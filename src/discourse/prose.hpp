@@ -113,7 +113,4 @@ class Prose {
   std::string parsed_;
 };
 
-/// The classes that say a clause has its verb.
-extern const Cues verbs;
-
 }  // namespace nowline::discourse

@@ -153,6 +153,7 @@ struct SumLine {
   }
   std::string operator()(const discourse::Clocks& clocks) const {
     std::vector<std::string> times;
+    times.reserve(clocks.zones.size());
     for (const Zone& zone : clocks.zones) {
       times.push_back(time_in(wording, clocks.at, zone) + ' ' + zone.name());
     }
