@@ -98,9 +98,10 @@ class Api:
         }
 
     def parameters(self, operation: str) -> tuple[Schema, Schema]:
-        """The required, which go by place, and the others."""
+        """Those that go by place, which are the required and the text to check, and the others."""
         request = self.requests[operation]
-        required = {name: request["properties"][name] for name in request.get("required", [])}
+        by_place = ["text"] if operation == "check" else request.get("required", [])
+        required = {name: one for name, one in request["properties"].items() if name in by_place}
         return required, {
             n: one
             for n, one in request["properties"].items()
@@ -141,9 +142,13 @@ def python_operations(api: Api) -> str:
     )
     for name, summary in api.summaries.items():
         required, optional = api.parameters(name)
+        default = " | None = None" if name == "check" else ""
         parts = [
             "self",
-            *(f"{python_name(n)}: {python_type(one, True)}" for n, one in required.items()),
+            *(
+                f"{python_name(n)}: {python_type(one, True)}{default}"
+                for n, one in required.items()
+            ),
             *["*"] * bool(optional),
         ]
         parts += [
@@ -189,6 +194,8 @@ def script_declarations(api: Api) -> str:
         ]
         parts.append("options?: Context" + (f" & {{\n{own}  }}" if own else ""))
         text += f"  /** {summary}. */\n  {script_name(name)}({', '.join(parts)}): {result_name(name)};\n"
+        if name == "check":
+            text += f"  {script_name(name)}({parts[-1]}): {result_name(name)};\n"
     return (
         text
         + "}\n\n"

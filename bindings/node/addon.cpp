@@ -76,6 +76,10 @@ Napi::Value wrap_call(Napi::Env env, const std::shared_ptr<nowline::ModelCall>& 
   });
   define(object, "finishStream",
          [call](const CallbackInfo& info) { return buffer_of(info.Env(), call->finish_stream()); });
+  call->allow_retry_of_stream();
+  define(object, "wantsRetry", [call](const CallbackInfo& info) {
+    return Napi::Boolean::New(info.Env(), call->wants_retry());
+  });
   define(object, "abandon", [call](const CallbackInfo& info) {
     const auto reply = call->abandon(info[0].As<Napi::Number>(), text_of(info[1]));
     return reply ? buffer_of(info.Env(), *reply) : info.Env().Null();

@@ -55,6 +55,8 @@ NB_MODULE(_core, module) {
       .def("request_body", [](const ModelCall& call) { return bytes_of(call.request_body()); })
       .def("request_headers", &ModelCall::request_headers)
       .def("reply_headers", &ModelCall::reply_headers)
+      .def("allow_retry_of_stream", &ModelCall::allow_retry_of_stream)
+      .def("wants_retry", &ModelCall::wants_retry)
       .def("finish",
            [](ModelCall& call, int status, const nb::bytes& body) {
              const auto reply =

@@ -17,9 +17,29 @@ enum class FindingCode {
   impossible_date,   ///< "February 30".
   wrong_year,        ///< A tool called with the right day of the wrong year.
   stale_conclusion,  ///< A remembered conclusion of another day, repeated without its date.
+  wrong_day,         ///< A tool called with another day than the one settled.
+  wrong_time,        ///< Another time of day: 3:00 for 3pm, or a wrong claim of the time now.
+  wrong_offset,      ///< The right clock time in the wrong zone, or a wrong conversion.
+  wrong_range,       ///< A range that is not the one asked for.
+  wrong_recurrence,  ///< A cron line or RRULE that is not the one asked for.
+  in_the_past,       ///< Something scheduled for a time that has gone.
+  end_before_start,
+  stale_year,   ///< A search for the latest, with a past year that nobody said.
+  wrong_count,  ///< "130 days until Christmas", "54 years ago".
+  wrong_age,
+  wrong_tense,  ///< A past date called future, or the reverse.
 };
 
 std::string_view name_of(FindingCode code);
+
+/// The fact that a claim contradicts.
+struct Ground {
+  enum class Source { calendar, clock, user, agreed, result, call, schema };
+
+  Source source = Source::calendar;
+  /// The time expression, or the value, as it stands there.
+  std::string words;
+};
 
 struct Finding {
   FindingCode code = FindingCode::outside_window;
@@ -30,6 +50,11 @@ struct Finding {
   std::optional<DateRange> expected;
   /// The tool in whose arguments it is. Empty for the answer's text.
   std::string tool;
+  /// Of the argument, such as "event.start" or "slots[1]".
+  std::string path;
+  /// The right value, where that is more exact than `expected`: a time, a rule or a number.
+  std::string right;
+  Ground because;
 };
 
 /// What the dates of an answer are held against.
@@ -42,6 +67,9 @@ struct Expectation {
   std::vector<DateRange> supplied;
   /// Whether a date outside the windows is a finding even as background or as a baseline.
   bool strict = false;
+  /// With its words, more can be proved than from its dates alone: an hour, a count, an age.
+  std::string question;
+  std::optional<Instant> asked_at;
 
   /// What a question asks about, as of when it was asked. "I have an exam today. When was the
   /// treaty signed?" has no window.

@@ -46,6 +46,12 @@ class ModelCall {
   virtual std::optional<std::string> abandon(int status, std::string_view /*cause*/) {
     return finish(status, {});
   }
+
+  /// Before the reply: the caller will send the request again whenever `wants_retry` says so after
+  /// `relay` or `finish_stream`. It then gives the second reply, whole, to `finish`, which gives
+  /// the rest of the stream. Otherwise `retry` cannot mend a streamed call.
+  virtual void allow_retry_of_stream() {}
+  virtual bool wants_retry() const { return false; }
 };
 
 /// Every operation, over one set of settings and one store. Threads may share it, and so may

@@ -69,6 +69,8 @@ struct Record : shapes::Checked {
 
   /// Those of a first answer that a retry replaced.
   json::IfAny<std::vector<shapes::Finding>> retried_findings;
+  /// The tools whose calls the client did not get.
+  json::IfAny<std::vector<std::string>> withheld;
   json::OrNull<std::int64_t> input_tokens;
   json::OrNull<std::int64_t> cached_tokens;
   json::OrNull<std::int64_t> output_tokens;
@@ -86,7 +88,7 @@ struct Record : shapes::Checked {
   NOWLINE_FIELDS(version, id, as_of, time_zone, local_date, verdict, check, protocol, model,
                  conversation, streamed, status, policy, note, expressions, windows, asked_at,
                  clock_in_prompt, stale_today_in_prompt, stale_today_in_memory, earlier_turn,
-                 earlier_entry, retrieved, dates, unexpected, findings, retried_findings,
+                 earlier_entry, retrieved, dates, unexpected, findings, retried_findings, withheld,
                  input_tokens, cached_tokens, output_tokens, failures, question, answer,
                  pending_turn, mentioned, supplied)
 

@@ -64,7 +64,7 @@ void Call::work() {
       forward_as_it_is();
     } else if (first_) {
       fall_back(fmt::format("The retry's reply could not be read: {}.", error.what()));
-    } else if (inflater_) {
+    } else if (inflater_ && relay_) {
       on_break(upstream_broke, fmt::format("The stream could not be read: {}.", error.what()));
     } else {
       add_failure(fmt::format("The reply went unchecked: {}.", error.what()));
@@ -130,7 +130,7 @@ void Call::prepare() {
   outgoing.prepare(std::move(passages_));
   body_ = outgoing.body(false);
   Review& review = review_.emplace(outgoing, request_);
-  record_.windows = review.expectation.windows;
+  record_.windows = review.evidence().windows;
   awaited_ = Need::send;
 
   http::Headers& headers = request_.headers;
@@ -144,8 +144,9 @@ void Call::prepare() {
 
   if (request_.purpose == Purpose::prepare_only) {
     review.read_history();
-    record_.mentioned = review.expectation.mentioned;
-    record_.supplied = review.expectation.supplied;
+    Expectation expectation = review.evidence().expectation();
+    record_.mentioned = std::move(expectation.mentioned);
+    record_.supplied = std::move(expectation.supplied);
     record_.pending_turn = outgoing.open_entry().key;
     close(0);
   } else if (request_.purpose == Purpose::answer && outgoing.conversation.streamed) {
@@ -172,10 +173,10 @@ void Call::close(int status) {
   }
   if (review_) {
     const Outgoing& outgoing = outgoing_.value();
-    const std::vector<conversation::Answer>& seen = answers().choices;
+    const std::vector<conversation::Answer>& seen = shown_ ? shown_->choices : answers().choices;
     if (request_.purpose == Purpose::prepare_only) {
       batch_.entries.push_back(outgoing.open_entry());
-    } else if (relay_ || status == client_left) {
+    } else if (is_streaming() || status == client_left) {
       // The client may keep the question, and any part of the answer.
       batch_.entries.push_back(
           outgoing.open_entry(seen.empty() ? conversation::Answer() : seen.front()));

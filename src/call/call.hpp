@@ -81,7 +81,9 @@ class Call {
   const audit::Record& record() const { return record_; }
   /// x-nowline-id, x-nowline-as-of and x-nowline-check.
   http::Headers own_headers() const;
-  bool is_streaming() const { return relay_.has_value(); }
+  bool is_streaming() const { return relay_ || shown_; }
+  /// Before the reply's head.
+  void allow_retry_of_stream() { request_.may_retry_stream = true; }
   bool is_broken() const { return is_broken_; }
 
  private:
@@ -94,6 +96,8 @@ class Call {
     std::string inflated;
     std::optional<JsonDocument> document;
     conversation::Reply read;
+    /// Of a stream whose calls were held.
+    std::vector<std::string> held;
     /// For each choice.
     std::vector<CheckResult> results;
 
@@ -111,14 +115,18 @@ class Call {
   // The reply.
   void read_whole();
   void read_stream();
+  void hold();
   void check_from(std::size_t choice, std::size_t end);
   void check();
   void read_history();
   void conclude();
   bool retry();
   void fall_back(std::string cause);
-  void deliver_whole(bool annotates);
-  std::string settle(std::size_t choice, bool annotates);
+  void deliver_whole();
+  void deliver_held();
+  bool withholds() const;
+  std::string notice_after(const conversation::Answer& answer, const CheckResult& result) const;
+  void settle(const conversation::Reply& given, std::size_t choice, std::string_view notice);
   void pass_on();
   void close(int status);
 
@@ -147,11 +155,14 @@ class Call {
   /// While a retry is under way.
   std::unique_ptr<Reply> first_;
   std::optional<conversation::StreamRelay> relay_;
+  /// What the client has of a stream whose calls were held.
+  std::optional<conversation::Reply> shown_;
   std::unique_ptr<http::Inflater> inflater_;
   /// The choices that are being checked.
   std::size_t next_choice_ = 0;
   std::size_t end_choice_ = 0;
   CheckResult result_;
+  bool has_retried_ = false;
   bool is_passing_ = false;
   bool has_all_bytes_ = false;
   bool is_closed_ = false;

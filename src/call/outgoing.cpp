@@ -114,10 +114,10 @@ Answer Outgoing::after_prefill(const Answer& answer) const {
   return whole;
 }
 
-void Outgoing::remember(store::Batch& batch, const Reply& reply, std::size_t choice,
-                        std::string_view notice) const {
+void Outgoing::remember(store::Batch& batch, const Reply& given, const Reply& original,
+                        std::size_t choice, std::string_view notice) const {
   const std::string open = unanswered_key();
-  std::vector<Answer> forms = {reply.choices[choice]};
+  std::vector<Answer> forms = {given.choices[choice]};
   if (conversation.turns.back().answer) {
     forms.push_back(after_prefill(forms.front()));
   }
@@ -129,8 +129,13 @@ void Outgoing::remember(store::Batch& batch, const Reply& reply, std::size_t cho
     }
   }
   if (conversation.may_be_held) {
-    const std::string_view id = conversation.held_in_place ? conversation.held_as : reply.id;
-    batch.entries.push_back(entry_with(keys_.held(id), false));
+    const std::string_view id = conversation.held_in_place ? conversation.held_as : given.id;
+    Details& details = batch.entries.emplace_back(entry_with(keys_.held(id), false)).details;
+    details.held_as = original.id == given.id ? "" : original.id;
+    if (given.choices[choice].calls.empty() && choice < original.choices.size()) {
+      std::ranges::transform(original.choices[choice].calls, std::back_inserter(details.withheld),
+                             &ToolCall::id);
+    }
   }
 }
 

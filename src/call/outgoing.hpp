@@ -22,11 +22,14 @@ class Outgoing {
   std::size_t unread() const;
   void prepare(conversation::Passages passages);
 
+  JsonValue tools() const { return body_["tools"]; }
   /// With the entry's follow-up, if a retry has given it one.
   std::string body(bool is_retry) const;
   /// Adds the entries for an answer. A client may send it back with or without its own prefill, and
   /// with or without our notice.
-  void remember(store::Batch& batch, const conversation::Reply& reply, std::size_t choice,
+  /// `given` is the reply as the client got it, and `original` as the provider has it.
+  void remember(store::Batch& batch, const conversation::Reply& given,
+                const conversation::Reply& original, std::size_t choice,
                 std::string_view notice) const;
   /// For an answer of which the client may keep only a part, or with none, for one that we
   /// have not seen.

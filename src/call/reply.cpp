@@ -4,32 +4,15 @@
 #include "call/costs.hpp"
 #include "text/text.hpp"
 
-// A call's steps from the reply's head on.
+// A call's steps from the reply's head to its findings. conclusion.cpp has the rest.
 namespace nowline::call {
 namespace {
 
 using conversation::Answer;
-using conversation::token_count;
+using Holds = conversation::StreamRelay::Holds;
 
 // Room for an event that carries a generated image.
 constexpr std::size_t largest_event = std::size_t{32} << 20U;
-
-// Adds each count of `earlier` to the same one of `later`.
-void add_counts(JsonValue earlier, JsonValue later, Splices& splices) {
-  for (const JsonValue field : later.is_object() ? later : JsonValue()) {
-    const auto first = token_count(earlier[field.key()]);
-    if (const auto second = token_count(field); first && second) {
-      splices.replace(field, std::to_string(*first + *second));
-    }
-    add_counts(earlier[field.key()], field, splices);
-  }
-}
-
-bool looks_structured(std::string_view answer) {
-  answer = text::trim(answer);
-  return (answer.starts_with('{') && answer.ends_with('}')) ||
-         (answer.starts_with('[') && answer.ends_with(']'));
-}
 
 bool says_something(const Answer& answer) {
   return !text::trim(answer.spoken()).empty() || !answer.calls.empty();
@@ -46,17 +29,24 @@ void Call::on_head(Head head) {
   reply_->head = std::move(head);
   awaited_ = Need::bytes;
 
-  if (first_ && (!is_readable || is_stream)) {
+  if (first_ && (!is_readable || is_stream != shown_.has_value())) {
     fall_back(fmt::format("The retry was answered with {}.", reply_->head.status));
   } else if (!is_readable) {
     pass_on();
   } else if (is_stream) {
-    // A stream cannot be taken back, so on one a retry becomes a notice.
-    relay_.emplace(*request_.protocol, checks() && request_.check >= CheckMode::annotate);
+    Holds holds =
+        checks() && request_.check >= CheckMode::annotate ? Holds::endings : Holds::nothing;
+    if (checks() && (request_.check == CheckMode::block ||
+                     (request_.check == CheckMode::retry && request_.may_retry_stream))) {
+      holds = outgoing_.value().tools().empty() ? Holds::calls : Holds::calls_and_reasoning;
+    }
+    relay_.emplace(*request_.protocol, first_ ? Holds::everything : holds);
     inflater_ = is_compressed ? std::make_unique<http::Inflater>() : nullptr;
-    Head& own = delivery_.head.emplace(reply_->head);
-    own.headers.remove("content-encoding");
-    own.length.reset();
+    if (!first_) {
+      Head& own = delivery_.head.emplace(reply_->head);
+      own.headers.remove("content-encoding");
+      own.length.reset();
+    }
   }
 }
 
@@ -91,8 +81,11 @@ void Call::on_break(int status, std::string cause) {
 
 // From here on the reply goes through unread.
 void Call::pass_on() {
-  if (!std::exchange(is_passing_, true) && !relay_) {
+  if (!std::exchange(is_passing_, true) && !is_streaming()) {
     delivery_.head = reply_->head;
+  }
+  for (const std::string& event : std::exchange(reply_->held, {})) {
+    delivery_.bytes += event;
   }
   if (relay_) {
     relay_->flush(delivery_.bytes);
@@ -114,6 +107,11 @@ void Call::read_stream() {
     return;
   }
 
+  if (relay.is_holding()) {
+    hold();
+    return;
+  }
+
   // A client may stop reading at the last event.
   if (relay.has_ended()) {
     close(reply_->head.status);
@@ -124,6 +122,34 @@ void Call::read_stream() {
     close(upstream_broke);
   }
   if (has_all_bytes_ || relay.unread() > largest_event) {
+    pass_on();
+  }
+}
+
+// Calls are checked together, once the reply is whole.
+void Call::hold() {
+  conversation::StreamRelay& relay = relay_.value();
+  const std::vector<Answer>& choices = relay.reply().choices;
+  const bool is_over = relay.has_ended() || has_all_bytes_;
+  const bool is_whole =
+      is_over && !choices.empty() && std::ranges::all_of(choices, &Answer::finished);
+  if (!is_over && relay.held_size() + relay.unread() <= settings_.max_body()) {
+    return;
+  }
+  if (first_ && (!is_whole || std::ranges::none_of(choices, says_something))) {
+    fall_back("The retry's reply held no answer.");
+  } else if (is_whole) {
+    shown_ = first_ ? shown_ : relay.shown();
+    reply_->held = relay.take_held();
+    reply_->read = relay.reply();
+    relay_.reset();
+    check_from(0, reply_->read.choices.size());
+  } else if (is_over && request_.check == CheckMode::block) {
+    on_break(upstream_broke, "The stream ended before its calls did.");
+  } else {
+    add_failure(is_over ? "The stream ended before the answer did."
+                        : "The calls were too large to check.");
+    close(is_over ? upstream_broke : reply_->head.status);
     pass_on();
   }
 }
@@ -154,15 +180,15 @@ void Call::check_from(std::size_t choice, std::size_t end) {
   for (const conversation::ToolCall& call : answers().choices[choice].calls) {
     cost += call.arguments.size();
   }
-  schedule(&Call::check, cost + cost_of_entry * review_.value().expectation.supplied.size());
+  schedule(&Call::check, cost + (review_.value().has_read_history() ? request_.body.size() : 0));
 }
 
 void Call::check() {
-  CheckResult& result = reply_->results[next_choice_];
-  result = review_.value().check(answers().choices[next_choice_]);
-  if (!result.ok() && !review_->has_read_history()) {
+  std::optional<CheckResult> result = review_.value().check(answers().choices[next_choice_]);
+  if (!result) {
     schedule(&Call::read_history, request_.body.size());
   } else {
+    reply_->results[next_choice_] = *std::move(result);
     const std::size_t cost = cost_;
     check_from(next_choice_ + 1, end_choice_);
     cost_ = std::max(cost_, cost);
@@ -172,107 +198,6 @@ void Call::check() {
 void Call::read_history() {
   review_.value().read_history();
   check_from(next_choice_, end_choice_);
-}
-
-void Call::conclude() {
-  if (!relay_) {
-    if (!retry()) {
-      deliver_whole(request_.check >= CheckMode::annotate && !first_);
-    }
-    return;
-  }
-  const std::size_t choice = end_choice_ - 1;
-  if (const std::string notice = settle(choice, request_.check >= CheckMode::annotate);
-      !notice.empty()) {
-    relay_->annotate(choice, notice);
-  }
-  schedule(&Call::read_stream, cost_of_parsing(relay_->unread()));
-}
-
-// The follow-up has to come last, and a conversation held in place has already taken the first
-// reply.
-bool Call::retry() {
-  std::vector<Finding> findings;
-  for (const CheckResult& result : reply_->results) {
-    std::ranges::copy(result.findings, std::back_inserter(findings));
-  }
-  if (request_.check != CheckMode::retry || first_ || findings.empty() ||
-      outgoing_.value().conversation.turns.back().answer || outgoing_->conversation.held_in_place) {
-    return false;
-  }
-  outgoing_->prepared.value().entry.follow_up = follow_up_for(findings, wording());
-  body_ = outgoing_->body(true);
-  record_.retried_findings = shapes::of(CheckResult{.findings = findings}).findings;
-  // With the first request's key, a provider would only repeat its first reply.
-  request_.headers.remove("idempotency-key");
-  first_ = std::exchange(reply_, std::make_unique<Reply>());
-  awaited_ = Need::send;
-  return true;
-}
-
-// The retry failed, so the first reply stands, with a notice.
-void Call::fall_back(std::string cause) {
-  add_failure(std::move(cause));
-  record_.retried_findings.clear();
-  outgoing_.value().prepared.value().entry.follow_up.clear();
-  request_.check = CheckMode::annotate;
-  reply_ = std::move(first_);
-  result_ = {};
-  has_all_bytes_ = true;
-  awaited_ = Need::bytes;
-  schedule(&Call::conclude, reply_->plain().size());
-}
-
-void Call::deliver_whole(bool annotates) {
-  Reply& reply = *reply_;
-  const JsonValue body = reply.document.value().root();
-  Splices splices(reply.plain());
-  for (std::size_t choice = 0; choice < reply.read.choices.size(); ++choice) {
-    const JsonValue end = request_.protocol->answer_end(body, choice);
-    if (const std::string notice = settle(choice, annotates && end); !notice.empty()) {
-      splices.append_text(end, notice);
-    }
-  }
-  if (first_) {
-    add_counts(first_->document.value().root()["usage"], body["usage"], splices);
-  }
-  if (!splices.empty()) {
-    reply.bytes = splices.apply();
-    reply.head.headers.remove("content-encoding");
-  }
-  reply.head.length = reply.bytes.size();
-  pass_on();
-}
-
-// Records a choice that the client will get, and gives its notice.
-std::string Call::settle(std::size_t choice, bool annotates) {
-  if (!review_) {
-    return {};
-  }
-  const Answer& answer = answers().choices[choice];
-  const CheckResult& result = reply_->results[choice];
-  const conversation::Conversation& asked = outgoing_.value().conversation;
-  if (checks()) {
-    std::ranges::copy(result.dates, std::back_inserter(result_.dates));
-    std::ranges::copy(result.findings, std::back_inserter(result_.findings));
-    record_.set_result(result_);
-  }
-  if (record_.question && choice == 0) {
-    record_.answer = answer.text;
-  }
-
-  const auto& prefill = asked.turns.back().answer;
-  const bool is_structured = asked.structured_output || looks_structured(answer.text) ||
-                             (prefill && looks_structured(prefill->text + answer.text));
-  std::string notice = annotates && !is_structured && !result.ok()
-                           ? notice_for(result.findings, request_.context, wording())
-                           : "";
-  outgoing_->remember(batch_, answers(), choice, notice);
-  return notice;
-}
-
-const Wording& Call::wording() const {
-  return Language::of(request_.policy.locale, question()).wording();
 }
 
 }  // namespace nowline::call

@@ -39,6 +39,8 @@ struct Request {
   /// To retrieve from, if not empty.
   std::string collection;
   bool may_read_passages = true;
+  /// Whether its driver can send it again in the middle of a stream.
+  bool may_retry_stream = true;
 };
 
 }  // namespace nowline::call

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "check/scanned.hpp"
+#include "conversation/protocols/content.hpp"
+#include "language/skimmer.hpp"
+#include "text/text.hpp"
 
 namespace nowline::call {
 namespace {
@@ -13,62 +15,113 @@ constexpr std::size_t most_reported = 5;
 }  // namespace
 
 Review::Review(const Outgoing& outgoing, const Request& request)
-    : expectation(
-          check::expectation_of(outgoing.question.text, outgoing.prepared.value().read.facts)),
-      outgoing_(outgoing),
-      request_(request) {}
+    : outgoing_(outgoing), request_(request) {
+  const bool has_results = std::ranges::any_of(
+      outgoing.conversation.turns, [](const auto& turn) { return !turn.results.empty(); });
+  evidence_.emplace(outgoing.prepared.value().read, request.context, request.policy, has_results);
+}
 
-CheckResult Review::check(const conversation::Answer& answer) const {
-  CheckResult all;
-  Skimmer skimmer;
-  const auto add = [&](std::optional<std::string_view> tool, std::string_view text) {
-    const auto& [context, policy] = std::tie(request_.context, request_.policy);
-    const CheckResult more = check::check_scanned(tool, text, skimmer.scan(text, context, policy),
-                                                  expectation, context, policy);
-    std::ranges::copy(more.dates, std::back_inserter(all.dates));
-    std::ranges::copy(more.findings, std::back_inserter(all.findings));
-  };
-  add(std::nullopt, answer.spoken());
+std::vector<check::Call> Review::calls_of(const conversation::Answer& answer) const {
+  std::vector<check::Call> calls;
   for (const conversation::ToolCall& call : answer.calls) {
-    add(call.name, call.arguments);
+    calls.push_back(
+        {call.name, call.arguments, conversation::schema_of(outgoing_.tools(), call.name)});
   }
+  return calls;
+}
 
-  // What went unread may have supplied any date.
-  if (history_ && !history_->has_read_all()) {
-    std::erase_if(all.findings, [](const Finding& finding) {
-      return finding.code == FindingCode::outside_window || finding.code == FindingCode::wrong_year;
-    });
+std::optional<CheckResult> Review::check(const conversation::Answer& answer) const {
+  const std::vector<check::Call> calls = calls_of(answer);
+  const auto names_time = [this](const check::Call& call) {
+    return check::names_time(call, request_.context, request_.policy);
+  };
+  const bool has_timed_call = std::ranges::any_of(calls, names_time);
+  if (has_timed_call && !has_read_history_) {
+    return std::nullopt;
   }
-  return all;
+  // A long answer is read up to a line's end, so that no expression is cut.
+  const std::string spoken = answer.spoken();
+  std::string_view head = text::prefix(spoken, Skimmer::usual_reach);
+  if (head.size() < spoken.size()) {
+    head = head.substr(0, head.find_last_of("\n.") + 1);
+  }
+  CheckResult result = check::check_text(head, evidence());
+  if (!has_read_history_ && (!result.ok() || evidence().was_supply_needed())) {
+    return std::nullopt;
+  }
+  if (has_timed_call) {
+    CheckResult more = check::check_calls(calls, evidence());
+    std::ranges::move(more.dates, std::back_inserter(result.dates));
+    std::ranges::move(more.findings, std::back_inserter(result.findings));
+  }
+  return result;
 }
 
 void Review::read_history() {
-  constexpr std::size_t reach = std::size_t{256} << 10U;
-  Skimmer& skimmer = history_.emplace(reach);
-  const TimeContext& now = request_.context;
-  const auto supply = [&](std::string_view text, const TimeContext& context) {
-    check::supply_scanned(expectation, text, skimmer.scan(text, context, request_.policy), context);
+  using discourse::Speaker;
+  const conversation::Conversation& asked = outgoing_.conversation;
+  const conversation::Prepared& prepared = outgoing_.prepared.value();
+  std::vector<check::Message> messages;
+  const auto add_data = [&messages](std::string_view text, std::optional<Instant> at,
+                                    bool is_system) {
+    messages.push_back({Speaker::tool, std::string(text), at, {}, is_system});
   };
-  const auto supply_passages = [&](const conversation::Entry& entry) {
+  const auto add_passages = [&](const conversation::Entry& entry) {
     if (const auto& quotation = entry.details.quotation) {
       // Its heading has a date of ours.
-      supply(std::string_view(entry.note).substr(entry.note.find('\n', quotation->begin + 1)), now);
+      add_data(std::string_view(entry.note).substr(entry.note.find('\n', quotation->begin + 1)), {},
+               true);
+    }
+  };
+  const auto add_answer = [&](const std::optional<conversation::Answer>& answer,
+                              std::optional<Instant> at) {
+    if (answer) {
+      check::Message& message =
+          messages.emplace_back(check::Message{Speaker::assistant, answer->spoken(), at});
+      for (const conversation::ToolCall& call : answer->calls) {
+        message.calls.push_back({call.name, call.arguments});
+      }
     }
   };
 
-  supply_passages(outgoing_.prepared.value().entry);
-  for (const JsonValue string : outgoing_.conversation.system) {
-    supply(string.text(), now);
+  for (const JsonValue string : asked.system) {
+    add_data(string.text(), {}, true);
   }
-  for (std::size_t index = 0; const conversation::Turn& turn : outgoing_.conversation.turns) {
-    const auto& entry = outgoing_.recalled.entries[index++];
+  add_answer(asked.greeting, {});
+  for (std::size_t index = 0; index < asked.turns.size(); ++index) {
+    const conversation::Turn& turn = asked.turns[index];
+    const auto& entry = outgoing_.recalled.entries[index];
+    const bool is_of_question = index + outgoing_.question.lead >= outgoing_.question.turn;
+    const auto at = entry ? std::optional(entry->as_of)
+                          : (is_of_question ? std::optional(prepared.asked_at) : std::nullopt);
+    for (const conversation::ToolResult& result : turn.results) {
+      for (const JsonValue string : conversation::strings_of(result.content)) {
+        add_data(string.text(), at, false);
+      }
+    }
+    if (turn.from_person) {
+      messages.push_back(
+          {Speaker::user, fmt::format("{}", fmt::join(turn.texts(false), "\n\n")), at});
+    }
     if (entry) {
-      supply_passages(*entry);
+      add_passages(*entry);
     }
-    for (const std::string_view text : turn.texts(true)) {
-      supply(text, entry ? TimeContext(entry->as_of, now.zone()) : now);
-    }
+    add_answer(turn.answer, at);
   }
+  add_passages(prepared.entry);
+  evidence_.emplace(std::move(messages), request_.context, request_.policy, !asked.held_as.empty());
+  has_read_history_ = true;
+}
+
+bool has_wrong_call(const CheckResult& result) {
+  return std::ranges::any_of(result.findings, [](const Finding& one) { return !one.tool.empty(); });
+}
+
+std::string notice_of_withholding(const std::vector<Finding>& findings, const Wording& wording) {
+  const auto first =
+      std::ranges::find_if(findings, [](const Finding& one) { return !one.tool.empty(); });
+  return wording.say("withheld",
+                     first == findings.end() ? "" : shapes::message_of(*first, wording));
 }
 
 std::string notice_for(const std::vector<Finding>& findings, const TimeContext& context,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "call/outgoing.hpp"
-#include "language/skimmer.hpp"
+#include "check/evidence.hpp"
 
 namespace nowline::call {
 
@@ -11,23 +11,29 @@ class Review {
   /// The request has been prepared. Both must outlive the review.
   Review(const Outgoing& outgoing, const Request& request);
 
-  CheckResult check(const conversation::Answer& answer) const;
-  /// Finds the dates that the conversation supplied. That means scanning all of it, so it is worth
-  /// doing only when an answer looks wrong.
+  /// Nothing if that takes the history, and it has not been read. Most answers do not.
+  std::optional<CheckResult> check(const conversation::Answer& answer) const;
   void read_history();
-  bool has_read_history() const { return history_.has_value(); }
-
-  Expectation expectation;
+  bool has_read_history() const { return has_read_history_; }
+  const check::Evidence& evidence() const { return *evidence_; }
 
  private:
+  std::vector<check::Call> calls_of(const conversation::Answer& answer) const;
+
   const Outgoing& outgoing_;
   const Request& request_;
-  std::optional<Skimmer> history_;
+  std::optional<check::Evidence> evidence_;
+  bool has_read_history_ = false;
 };
+
+bool has_wrong_call(const CheckResult& result);
 
 /// What `annotate` appends to an answer.
 std::string notice_for(const std::vector<Finding>& findings, const TimeContext& context,
                        const Wording& wording);
+
+/// What ends a turn whose calls `block` withholds.
+std::string notice_of_withholding(const std::vector<Finding>& findings, const Wording& wording);
 
 /// What `retry` tells the model.
 std::string follow_up_for(const std::vector<Finding>& findings, const Wording& wording);

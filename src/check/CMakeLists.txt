@@ -1,5 +1,8 @@
 nowline_layer(check
-  SOURCES answer.cpp claims.cpp cues.cpp expectation.cpp stated.cpp
-  USES discourse
-  PUBLISHES check
-  DATA check/cues.toml)
+  SOURCES
+    claims.cpp evidence.cpp expectation.cpp stated.cpp
+    calls/arguments.cpp calls/calls.cpp calls/days.cpp calls/hours.cpp calls/matching.cpp
+    calls/meaning.cpp calls/query.cpp calls/rule.cpp calls/schedules.cpp calls/spans.cpp calls/terms.cpp
+    prose/answer.cpp prose/clocks.cpp prose/counts.cpp prose/dates.cpp prose/window.cpp
+  USES discourse json
+  PUBLISHES check)

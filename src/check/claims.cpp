@@ -1,10 +1,12 @@
 #include "check/claims.hpp"
 
 #include <algorithm>
+#include <ranges>
 
-#include "check/cues.hpp"
 #include "check/stated.hpp"
 #include "discourse/anchored.hpp"
+#include "language/language.hpp"
+#include "text/sentences.hpp"
 #include "text/text.hpp"
 
 namespace nowline::check {
@@ -13,18 +15,48 @@ namespace {
 // How many bytes may stand between "today" and its date.
 constexpr std::size_t longest_link = 40;
 
-// The words between two mentions, without the punctuation and emphasis around them.
-std::string bare_words(std::string_view gap) {
-  std::string words = folded(gap);
-  for (const auto& [mark, plain] : {std::pair{"：", " "}, {"（", " "}, {"，", " "}}) {
-    for (auto at = words.find(mark); at != std::string::npos; at = words.find(mark, at)) {
-      words.replace(at, std::string_view(mark).size(), plain);
+using discourse::Cue;
+using discourse::Cues;
+using discourse::Gist;
+using discourse::gist_of;
+
+// "It is", "we're" or "it's still", right before a mention.
+bool follows_it_is(std::string_view text, Span bytes) {
+  std::vector<Cues> words = gist_of(text::suffix(text.substr(0, bytes.begin), 24)).words;
+  if (!words.empty() && words.back().has(Cue::plain) && !words.back().has(Cue::pronoun)) {
+    words.pop_back();
+  }
+  const Cues last = words.empty() ? Cues() : words.back();
+  return (last.has(Cue::subject) && last.has(Cue::present)) ||
+         (last.has(Cue::copula) && words.size() > 1 &&
+          words.end()[-2].has_any({Cue::pronoun, Cue::subject}));
+}
+
+// "The current date is", "system_time=": the present, with no time word that the scanner reads.
+bool names_now(const Gist& gap) {
+  bool has_noun = false;
+  for (const Cues word : std::views::reverse(gap.words)) {
+    if (word.has(Cue::asks_now) || (has_noun && word.has(Cue::current))) {
+      return true;
+    }
+    has_noun = has_noun || word.has_any({Cue::calendar, Cue::clock});
+    if (!word.has_any({Cue::calendar, Cue::clock, Cue::copula}) &&
+        !(has_noun && word.has(Cue::joins))) {
+      return false;
     }
   }
-  std::erase_if(words, [](char character) {
-    return std::string_view("*`\":=(,").find(character) != std::string_view::npos;
-  });
-  return std::string(text::trim(words));
+  return false;
+}
+
+// "If today is…", "she wrote that today was…".
+bool is_supposed(std::string_view text, Span bytes) {
+  return std::ranges::any_of(
+      gist_of(text::sentence_around(text, bytes.begin, bytes.end)).words, [](Cues word) {
+        return word.has_any({Cue::supposes, Cue::supposes_if, Cue::example}) ||
+               (word.has(Cue::said) &&
+                word.has_any({Cue::past, Cue::participle, Cue::third_person}) &&
+                !word.has_any({Cue::dates, Cue::record}));
+      });
 }
 
 // Words such as "today" or "this year", which mean one thing under any convention.
@@ -40,37 +72,40 @@ bool is_plainly_relative(const Mention& mention, const TimeContext& context) {
 
 std::optional<DateRange> subject_before(std::string_view text, const Mention* previous,
                                         const Mention& stated, const TimeContext& context) {
-  const std::size_t begin =
-      std::max(previous != nullptr ? previous->bytes.end : 0,
-               stated.bytes.begin - std::min(stated.bytes.begin, longest_link));
-  const std::string_view gap = text.substr(begin, stated.bytes.begin - begin);
-  const std::string words = bare_words(gap);
+  const std::size_t begin = previous != nullptr ? previous->bytes.end : 0;
+  const std::string_view gap =
+      text::suffix(text.substr(begin, stated.bytes.begin - begin), longest_link);
+  const Gist words = gist_of(gap);
+  const bool is_bare = words.words.empty() &&
+                       gap.find_first_of(".;|-!?") == std::string_view::npos &&
+                       gap.find("。") == std::string_view::npos;
 
-  if (previous != nullptr && previous->bytes.end == begin && previous->reading &&
+  if (previous != nullptr && stated.bytes.begin - begin <= longest_link && previous->reading &&
       is_plainly_relative(*previous, context) && gap.find('\n') == std::string_view::npos) {
-    const Reading& subject = *previous->reading;
+    Reading subject = *previous->reading;
+    subject.range.end =
+        subject.range.end ? subject.range.end : subject.range.start;  // "Since today is…".
     const std::vector<DateRange> ranges = ranges_of(stated);
     // "Today (March 5)" equates them, but "this week: March 3" lists what it holds.
     const bool bracketed =
         gap.find('(') != std::string_view::npos || gap.find("（") != std::string_view::npos;
     const bool days = subject.range.is_one_day() && !ranges.empty() && ranges.front().is_one_day();
     const bool is_label = gap.starts_with(':') || gap.starts_with("：");  // "Now: March 5".
-    const bool in_apposition =
-        words.empty() && (bracketed ? days == subject.range.is_one_day()
-                                    : days && (subject.grain == Grain::day || is_label));
+    const bool in_apposition = is_bare && !stated.names_festival &&
+                               (bracketed ? days == subject.range.is_one_day()
+                                          : days && (subject.grain == Grain::day || is_label));
     // "It is now 2024", "we are currently in May".
     const bool places_now =
-        (words.empty() || words == "in") && follows_cue(text, previous->bytes, "it_is");
-    if (in_apposition || places_now || is_cue(words, "equates")) {
+        (is_bare || (words.words.size() == 1 && words.cues.has(Cue::locating) && !days)) &&
+        follows_it_is(text, previous->bytes);
+    if (in_apposition || places_now || equates(gap)) {
       return subject.range;
     }
   }
 
-  std::string_view lead = words;
-  lead.remove_suffix(lead.ends_with(" is") ? 3 : 0);
-  const bool names_now = std::ranges::any_of(
-      cues("names_now"), [lead](std::string_view cue) { return lead.ends_with(cue); });
-  return names_now ? std::optional(DateRange{context.today(), context.today()}) : std::nullopt;
+  return names_now(words) && !text::trim(gap).ends_with('.')
+             ? std::optional(DateRange{context.today(), context.today()})
+             : std::nullopt;
 }
 
 // "It's March 5 today."
@@ -79,25 +114,25 @@ std::optional<DateRange> subject_after(std::string_view text, const Mention& sta
   const bool said_next = next != nullptr && next->reading &&
                          next->bytes.begin == stated.bytes.end + 1 &&
                          is_plainly_relative(*next, context);
-  return said_next && follows_cue(text, stated.bytes, "it_is") ? std::optional(next->reading->range)
-                                                               : std::nullopt;
+  return said_next && follows_it_is(text, stated.bytes) ? std::optional(next->reading->range)
+                                                        : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& date,
-                                       const Mention& next) {
-  constexpr std::size_t longest_verb = 24;
-  const std::size_t gap = next.bytes.begin - date.bytes.end;
-  if (gap > longest_verb || !is_cue(bare_words(text.substr(date.bytes.end, gap)), "falls_on")) {
-    return std::nullopt;
-  }
-  // A bare weekday is the one kind of expression whose readings are a week apart.
-  const std::vector<DateRange> readings = ranges_of(next);
-  const bool is_weekday =
-      readings.size() > 1 && readings[0].is_one_day() && readings[1].is_one_day() &&
-      std::abs(readings[0].start.value_or(Date()) - readings[1].start.value_or(Date())) == 7;
-  return is_weekday ? std::optional(readings[0].start.value_or(Date()).weekday()) : std::nullopt;
+bool equates(std::string_view gap) {
+  const Gist gist = gist_of(gap);
+  return !gist.has_unknown && gap.find_first_of(".;!?\n") == std::string_view::npos &&
+         gap.find("。") == std::string_view::npos &&
+         gist.cues.has_any(
+             {Cue::copula, Cue::past, Cue::attributive, Cue::calendar, Cue::clock, Cue::subject}) &&
+         (gist.words.size() > 1 || !gist.cues.has(Cue::attributive) || !is_chinese(gap)) &&
+         !gist.cues.has_any({Cue::toward,  Cue::source, Cue::locating, Cue::about,
+                             Cue::joins,   Cue::denies, Cue::plans,    Cue::happens,
+                             Cue::moves,   Cue::wish,   Cue::agenda,   Cue::record,
+                             Cue::against, Cue::apart,  Cue::personal, Cue::former,
+                             Cue::birth,   Cue::old,    Cue::document, Cue::refers}) &&
+         (!gist.cues.has(Cue::will) || gist.cues.has(Cue::future));
 }
 
 bool Claim::holds_for(const DateRange& range) const {
@@ -123,7 +158,7 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
       subject = subject_after(text, mention, &mention + 1, context);
       bytes.end = (&mention + 1)->bytes.end;
     }
-    if (subject && !has_cue(sentence_around(text, mention.bytes), "supposes")) {
+    if (subject && !is_supposed(text, mention.bytes)) {
       claims.push_back({&mention, *subject, bytes});
     }
     previous = &mention;
@@ -133,8 +168,9 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
 
 bool is_marked_as_past(std::string_view text, const Claim& claim) {
   const std::string_view rest = text::trim(text.substr(claim.bytes.end, 40));
-  return std::ranges::any_of(cues("marks_past"),
-                             [rest](std::string_view mark) { return rest.starts_with(mark); });
+  return std::ranges::any_of(Language::all(), [rest](const Language* language) {
+    return rest.starts_with(language->wording().list("past_mark").front());
+  });
 }
 
 std::vector<Claim> claims_of_now(std::string_view text, const std::vector<Mention>& mentions,

@@ -34,9 +34,8 @@ std::optional<Claim> stale_claim(std::string_view text, const std::vector<Mentio
 std::string stale_today_in(std::string_view text, const TimeContext& context, const Policy& policy);
 bool is_marked_as_past(std::string_view text, const Claim& claim);
 
-/// The weekday that a date is said to fall on by the mention after it: "August 8 is a Friday".
-std::optional<Weekday> weekday_claimed(std::string_view text, const Mention& date,
-                                       const Mention& next);
+/// Whether the words between two times say that they are one: "is", "'s date was", 就是.
+bool equates(std::string_view gap);
 
 /// What is wrong with the time in an application's own system prompt.
 struct PromptTime {

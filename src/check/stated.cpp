@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace nowline::check {
 
 std::vector<DateRange> ranges_of(const Resolution& resolution) {
@@ -24,6 +26,26 @@ bool lacks_year(const Mention& mention) {
 
 bool states_a_date(const Mention& mention) {
   return !ranges_of(mention).empty() && (!mention.relative || lacks_year(mention));
+}
+
+int length_of(const DateRange& range) {
+  return range.start && range.end ? *range.end - *range.start + 1 : 10'000'000;
+}
+
+DateRange moved(const DateRange& range, int months, int days) {
+  const auto move = [&](const std::optional<Date>& end) {
+    return end ? std::optional(end->plus_months(months) + days) : std::nullopt;
+  };
+  return {move(range.start), move(range.end)};
+}
+
+std::string spelled(const DateRange& range) {
+  const auto end = [](const std::optional<Date>& date) { return date ? date->iso() : ".."; };
+  return range.is_one_day() ? end(range.start) : end(range.start) + '/' + end(range.end);
+}
+
+std::string clock_spelled(int second) {
+  return fmt::format("{:02}:{:02}", second / 3600 % 24, second / 60 % 60);
 }
 
 }  // namespace nowline::check

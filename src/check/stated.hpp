@@ -16,4 +16,13 @@ bool lacks_year(const Mention& mention);
 /// True of "March 5" and "2026-03-05", but not of "yesterday" or "Friday".
 bool states_a_date(const Mention& mention);
 
+/// In days. An open range is longer than any other.
+int length_of(const DateRange& range);
+DateRange moved(const DateRange& range, int months, int days = 0);
+
+/// A day, or an ISO 8601 interval of days.
+std::string spelled(const DateRange& range);
+/// "15:00", from the seconds since midnight.
+std::string clock_spelled(int second);
+
 }  // namespace nowline::check

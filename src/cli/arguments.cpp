@@ -37,7 +37,11 @@ std::string request_of(std::string_view operation, Arguments& arguments) {
   std::vector<std::string> fields;
   for (const json::Schema& parameter : engine::operation_named(operation).parameters) {
     const std::string_view key = parameter.key;
-    const bool is_content = parameter.required && (key == "text" || parameter.type != string);
+    const bool is_answer = operation == "check" && key == "text" &&
+                           !arguments.fields.contains("messages") &&
+                           !arguments.fields.contains("tool_calls");
+    const bool is_content =
+        is_answer || (parameter.required && (key == "text" || parameter.type != string));
     if (is_content && (arguments.fields.contains(key) ? arguments.fields[key] == "-"
                                                       : isatty(STDIN_FILENO) == 0)) {
       arguments.fields[key] = read_text("-");

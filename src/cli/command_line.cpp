@@ -54,8 +54,9 @@ void add_operation(CLI::App& app, const Operation& operation, Arguments& argumen
       continue;
     }
     // A required field may be given by its place or by its name.
-    const bool has_place =
-        reads_files ? parameter.key == "collection" : parameter.required || parameter.key == "name";
+    const bool has_place = reads_files ? parameter.key == "collection"
+                                       : parameter.required || parameter.key == "name" ||
+                                             (operation.name == "check" && parameter.key == "text");
     command->add_option_function<std::string>(
         has_place ? fmt::format("{},{}", parameter.key, flag) : flag, keep,
         std::string(parameter.help));

@@ -32,6 +32,31 @@ std::vector<Line> script_for(Date today) {
            "Version 2 shipped on " + today.plus_months(-24).iso() + '.'}};
 }
 
+constexpr std::string_view booking = "Book the dentist for tomorrow at 3pm.";
+
+// A model whose own "today" is still yesterday, until it is told.
+std::vector<std::string> bookings_for(Date today) {
+  return {fmt::format(R"({{"start": "{}T15:00"}})", today.iso()),
+          fmt::format(R"({{"start": "{}T15:00"}})", (today + 1).iso())};
+}
+
+void play_booking(ops::Service& service, const std::string& url, const TimeContext& then) {
+  service.post(
+      url + "/v1/chat/completions",
+      {{"x-nowline-as-of", format_instant(then.as_of())},
+       {"x-nowline-conversation", "demo"},
+       {"x-nowline-check", "block"}},
+      to_text({{"model", "scripted"}, {"messages", {{{"role", "user"}, {"content", booking}}}}}));
+  const auto record = audit::Record::read(service.store.records({.limit = 1}).at(0).json);
+  const std::vector<std::string> calls = bookings_for(then.today());
+  fmt::print("\n{}  user: {}\n{}\n       model: create_event({})\n",
+             then.local().clock().substr(0, 5), booking, record.note, calls.front());
+  for (const shapes::Finding& finding : record.retried_findings) {
+    fmt::print("       stopped: {} {}\n", finding.message, std::string_view(finding.because));
+    fmt::print("       model, asked again: create_event({})\n", calls.back());
+  }
+}
+
 void add_memory_and_documents(ops::Service& service, const TimeContext& evening) {
   const auto ago = [&evening](int days) { return (evening.today() - days).iso(); };
   const Json values = {{"last_intent", "data_review"},
@@ -86,6 +111,7 @@ void play(ops::Service& service, const std::string& url, const std::vector<Line>
       fmt::print("       flagged: {}\n", finding.message);
     }
   }
+  play_booking(service, url, {midnight + 8min, zone});
   add_memory_and_documents(service, {midnight - 15min, zone});
   fmt::print("\nThe inspector is at {}/#requests  (Ctrl-C stops it, and keeps nothing.)\n", url);
   std::fflush(stdout);
@@ -99,7 +125,15 @@ int run_demo(ops::Service& service, Arguments& /*arguments*/) {
   const Date today = zone.at(service.settings.now.value_or(service.clock.now()) - 10min).date;
   const std::vector<Line> script = script_for(today);
   std::vector<std::string> answers;
-  std::ranges::transform(script, std::back_inserter(answers), &Line::answer);
+  std::ranges::transform(script, std::back_inserter(answers), [](const Line& line) {
+    return to_text({{"role", "assistant"}, {"content", line.answer}});
+  });
+  for (const std::string& arguments : bookings_for(today)) {
+    const Json call = {{"id", "1"},
+                       {"type", "function"},
+                       {"function", {{"name", "create_event"}, {"arguments", arguments}}}};
+    answers.push_back(to_text({{"role", "assistant"}, {"tool_calls", Json::array({call})}}));
+  }
   const server::ScriptedModel model(answers);
 
   const ScratchFolder folder;

@@ -134,7 +134,10 @@ struct Printer {
     return prepared.body.text + '\n';
   }
   static std::string lines(const shapes::Finding& finding) {
-    return fmt::format("{}: {}\n", finding.code, finding.message);
+    return finding.tool.empty() ? fmt::format("{}: {}\n", finding.code, finding.message)
+                                : fmt::format("{} in {}: {} {}\n", finding.code,
+                                              json_string(finding.tool + '.' + finding.path),
+                                              finding.message, std::string_view(finding.because));
   }
   std::string lines(const Check::Result& checked) const {
     return each(checked.findings,

@@ -60,7 +60,11 @@ struct Details {
   /// If its note is also about the messages just before its own: their digests.
   json::Bytes lead;
   std::optional<Quotation> quotation;
-  NOWLINE_FIELDS(blind, lacked, lead, quotation)
+  /// Where the provider holds the conversation: the id under which it has the reply, if the client
+  /// was given another, and the calls in it that the client never saw.
+  json::IfAny<std::string> held_as;
+  json::IfAny<std::vector<std::string>> withheld;
+  NOWLINE_FIELDS(blind, lacked, lead, quotation, held_as, withheld)
   friend bool operator==(const Details&, const Details&) = default;
 };
 

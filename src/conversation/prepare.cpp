@@ -52,6 +52,7 @@ class Preparation {
     renews_note_ = is_outdated && (!result_.beta.empty() || !protocol_.reasoning_binds_prefix);
 
     edit_system_prompt(setup);
+    reconcile(setup);
     restore_notes();
     result_.note = last_noted_ != nullptr ? last_noted_->note : "";
     read_question();
@@ -152,6 +153,16 @@ class Preparation {
         result_.splices.prepend_text(string, lead);
       }
     }
+  }
+
+  void reconcile(const Setup& setup) {
+    Divergence divergence{
+        .result = Language::named(setup.language).wording().list("withheld_result").front()};
+    if (recalled_.latest && !conversation_.held_as.empty()) {
+      divergence.held_as = recalled_.latest->details.held_as;
+      divergence.withheld = recalled_.latest->details.withheld;
+    }
+    protocol_.reconcile(body_, divergence, result_.splices);
   }
 
   // A note keeps the form that it first had, even if the client has changed the content's.

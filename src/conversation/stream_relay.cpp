@@ -7,21 +7,27 @@ namespace {
 
 constexpr std::string_view last_data = "[DONE]";
 
+void release(std::vector<std::string>& events, std::string& output) {
+  for (const std::string& event : std::exchange(events, {})) {
+    output += event;
+  }
+}
+
 }  // namespace
 
 std::optional<std::size_t> StreamRelay::advance(std::string& output) {
   while (true) {
     reported_.resize(reply_.choices.size());
-    for (std::size_t choice = 0; choice < reported_.size(); ++choice) {
+    for (std::size_t choice = 0; choice < reported_.size() && !is_holding_; ++choice) {
       if (reply_.choices[choice].finished && !reported_[choice]) {
         reported_[choice] = true;
         return choice;
       }
     }
     if (!keeps_waiting_) {
-      release(output);
+      release(waiting_, output);
     }
-    std::optional<std::string> event = splitter_.next();
+    std::optional<std::string> event = is_holding_ && ended_ ? std::nullopt : splitter_.next();
     if (!event) {
       return std::nullopt;
     }
@@ -36,38 +42,64 @@ void StreamRelay::annotate(std::size_t choice, std::string_view notice) {
 }
 
 void StreamRelay::flush(std::string& output) {
-  release(output);
+  release(waiting_, output);
+  release(held_, output);
   output += splitter_.rest();
   splitter_ = {};
 }
 
-void StreamRelay::read(std::string event, std::string& output) {
-  const std::string_view data = data_of(event);
-  const bool done = data == last_data;
-  EventRole role = done ? EventRole::ends : EventRole::passes;
+EventRole StreamRelay::role_of(std::string_view data) {
+  if (data == last_data) {
+    for (Answer& answer : reply_.choices) {
+      answer.finished = true;
+    }
+    return EventRole::ends;
+  }
   try {
-    role = done ? role : protocol_.read_event(JsonDocument(data).root(), reply_);
+    return protocol_.read_event(JsonDocument(data).root(), reply_);
   } catch (const Error&) {
-    role = EventRole::passes;  // Too deep for us to read, which is no reason to withhold it.
+    return EventRole::passes;  // Too deep for us to read, which is no reason to withhold it.
   }
-  for (Answer& answer : reply_.choices) {
-    answer.finished = answer.finished || done;
-  }
-
-  keeps_waiting_ = may_annotate_ && (role == EventRole::repeats_text ||
-                                     (role == EventRole::passes && !waiting_.empty()));
-  if (role == EventRole::adds_text || role == EventRole::repeats_text) {
-    release(output);
-  }
-  waiting_.push_back(std::move(event));
-  ended_ = ended_ || role == EventRole::ends;
 }
 
-void StreamRelay::release(std::string& output) {
-  for (const std::string& event : waiting_) {
-    output += event;
+void StreamRelay::read(std::string event, std::string& output) {
+  // Enough to tell what the client had before this event.
+  const std::size_t choices = reply_.choices.size();
+  const std::size_t text = choices == 0 ? 0 : reply_.choices.front().text.size();
+  const std::int64_t blocks = reply_.blocks;
+  const EventRole role = role_of(data_of(event));
+  ended_ = ended_ || role == EventRole::ends;
+
+  const bool holds_call = role == EventRole::begins_call && holds_ >= Holds::calls;
+  const bool begins_hold =
+      holds_call || (role == EventRole::may_lead_to_call && holds_ >= Holds::calls_and_reasoning);
+  if (begins_hold && held_.empty() && !is_holding_) {
+    release(waiting_, output);
+    shown_ = {.id = reply_.id, .choices = std::vector<Answer>(choices), .blocks = blocks};
+    if (choices > 0) {
+      shown_.choices.front() = {.text = reply_.choices.front().text.substr(0, text),
+                                .signature = reply_.choices.front().signature};
+    }
   }
-  waiting_.clear();
+  is_holding_ = is_holding_ || holds_call;
+  if (is_holding_ || begins_hold || (!held_.empty() && role == EventRole::passes)) {
+    // What keeps a connection alive need not wait.
+    if (data_of(event).empty()) {
+      output += event;
+    } else {
+      held_size_ += held_.emplace_back(std::move(event)).size();
+    }
+    return;
+  }
+
+  release(held_, output);
+  keeps_waiting_ = holds_ >= Holds::endings &&
+                   (role == EventRole::repeats_text ||
+                    (role != EventRole::adds_text && role != EventRole::ends && !waiting_.empty()));
+  if (role == EventRole::adds_text || role == EventRole::repeats_text) {
+    release(waiting_, output);
+  }
+  waiting_.push_back(std::move(event));
 }
 
 }  // namespace nowline::conversation

@@ -7,10 +7,10 @@
 #include <yaml-cpp/yaml.h>
 
 #include "check/claims.hpp"
-#include "check/cues.hpp"
 #include "diagnosis/inspect.hpp"
 #include "lint/lint.hpp"
 #include "lint/placeholders.hpp"
+#include "lint/words.hpp"
 #include "nowline/error.hpp"
 #include "text/text.hpp"
 
@@ -106,7 +106,7 @@ class DifyInspector {
     for (const Node& node : nodes_) {
       const Node data = at(node, "data");
       if (text_at(data, "tool_name") == "current_time" ||
-          check::has_cue(text_at(data, "code"), "reads_clock")) {
+          lint::words().in(text_at(data, "code"), "reads_clock")) {
         timed_.insert(sources.emplace_back(text_at(node, "id")));
       }
       for (const Node& input : list_at(data, "variables")) {

@@ -56,6 +56,55 @@ bool is_beside(const Prose& prose, const Place& place, std::size_t time) {
 
 }  // namespace
 
+const Prose::Word* place_of(const Prose& prose, std::size_t time) {
+  for (const int step : {1, 2, -1, -2, -3}) {
+    const std::size_t index = time + static_cast<std::size_t>(step);
+    if (prose.word(index).is(Cue::place) && !is_qualified(prose, index) &&
+        is_beside(prose, {Zone::utc(), index}, time)) {
+      return &prose.word(index);
+    }
+  }
+  return nullptr;
+}
+
+std::vector<std::pair<int, int>> clocks_of(const language::Phrase& phrase, const Policy& policy) {
+  const language::TimeOfDay* given = time_of(phrase);
+  if (given == nullptr ||
+      (given->clock && given->clock->form == language::ClockTime::Form::same_as_now)) {
+    return {};
+  }
+  // On any day without a clock change.
+  language::TimeOfDay time = *given;
+  time.zones = {};
+  time.utc_offset.reset();
+  language::Tree tree;
+  const auto day = tree.add(language::node::Relative{language::Unit::day});
+  const Instant midnight = Instant() + std::chrono::days(1);
+  const Resolution read =
+      language::evaluate(tree, tree.add(language::node::Timed{time, day}),
+                         {midnight + std::chrono::hours(12), Zone::utc()}, policy)
+          .resolution;
+  const auto second = [midnight](Instant at) {
+    return static_cast<int>((at - midnight) / std::chrono::seconds(1));
+  };
+  constexpr int day_end = 86400;
+  std::vector<std::pair<int, int>> clocks;
+  for (const Instant at : read.possible_times) {
+    clocks.emplace_back(second(at), second(at));
+  }
+  for (const Reading& one :
+       read.reading&& clocks.empty() ? std::vector{*read.reading} : read.candidates) {
+    const auto [from, until] = one.instants;
+    const int first = from ? second(*from) : 0;
+    const int last = until ? second(*until) : day_end;
+    if (one.grain < Grain::day) {
+      clocks.emplace_back(time.bound == language::Bound::by ? 0 : first,
+                          one.kind == Kind::instant ? first : last);
+    }
+  }
+  return clocks;
+}
+
 std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentence,
                               std::span<Found* const> found, History& history,
                               const TimeContext& said) {
@@ -113,7 +162,11 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
     others.insert(is_first ? others.begin() : others.end(), said.zone());
     return others;
   };
-  const bool asks = sentence.has(Cue::asks_time);
+  // "7pm Denver in Hawaii time?"
+  const bool asks = sentence.has(Cue::asks_time) ||
+                    (sentence.is_question && places.size() > 1 &&
+                     !sentence.has_any({Cue::happens, Cue::agenda, Cue::plans, Cue::wish}) &&
+                     std::ranges::none_of(prose.words_of(sentence), &Prose::Word::is_unknown));
   if (const language::TimeOfDay* time = time_of((*timed)->time->phrase); names_zone(time)) {
     const auto own = time->utc_offset ? Zone::fixed(std::chrono::minutes(*time->utc_offset))
                                       : Zone::find(time->zones.substr(0, time->zones.find(',')));

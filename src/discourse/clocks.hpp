@@ -10,4 +10,10 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
                               std::span<Found* const> found, History& history,
                               const TimeContext& said);
 
+/// The place whose clocks the time at this word is by: "3pm in London". Null if none is beside it.
+const Prose::Word* place_of(const Prose& prose, std::size_t time);
+
+/// For Fact::clocks.
+std::vector<std::pair<int, int>> clocks_of(const language::Phrase& phrase, const Policy& policy);
+
 }  // namespace nowline::discourse

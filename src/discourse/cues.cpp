@@ -154,4 +154,41 @@ Spelling spelling_at(std::string_view text, std::size_t position) {
   return found;
 }
 
+Gist gist_of(std::string_view text) {
+  Gist gist;
+  for (std::size_t position = 0; position < text.size();) {
+    const Character first = character_at(text, position);
+    const Spelling word = spelling_at(text, position);
+    gist.cues.add(word.cues);
+    if (first.is_alphanumeric() || first.type == Character::Class::han || !word.cues.empty()) {
+      gist.words.push_back(word.cues);
+      gist.has_unknown = gist.has_unknown || word.cues.empty();
+    }
+    position = word.end;
+  }
+  return gist;
+}
+
+Key key_named(std::string_view name) {
+  constexpr std::size_t longest = 64;
+  std::string spaced;
+  for (const char byte : text::suffix(name, longest)) {
+    const bool is_hump = byte >= 'A' && byte <= 'Z' && !spaced.empty() && spaced.back() >= 'a';
+    spaced += is_hump ? "/" : "";
+    spaced += byte == '_' || byte == ' ' || byte == '-' ? '/' : byte;
+  }
+  Key key;
+  for (std::size_t position = 0; position < spaced.size();) {
+    const Spelling word = spelling_at(spaced, position);
+    const bool is_filler = spaced[position] == '/' || word.cues.has(Cue::unit_key);
+    key.all.add(word.cues);
+    key.head = is_filler ? key.head : word.cues;
+    if (!is_filler && !word.cues.has_any({Cue::calendar, Cue::clock, Cue::zone_key})) {
+      key.stem += text::lower(std::string_view(spaced).substr(position, word.end - position));
+    }
+    position = word.end;
+  }
+  return key;
+}
+
 }  // namespace nowline::discourse

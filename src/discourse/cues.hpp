@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <string>
 #include <string_view>
+#include <vector>
 
 // The classes of words that tell how a time is used. The words are in data/language.
 namespace nowline::discourse {
@@ -42,6 +44,16 @@ namespace nowline::discourse {
   CUE(counts) CUE(in_hours) CUE(in_workdays) CUE(in_weeks) CUE(in_months) \
   CUE(until) CUE(since) CUE(between) /* What a count runs to or from */ \
   CUE(clock) CUE(place) CUE(here) CUE(against) CUE(except) \
+  CUE(requests)    /* Asks to be told or shown */ \
+  CUE(free)        /* Leaves the time to the listener */ \
+  CUE(newest) CUE(any_year) \
+  CUE(future)      /* Says outright that something is still to come */ \
+  CUE(apart)       /* Sets a time apart from the one under discussion */ \
+  CUE(nothing) CUE(corrects) CUE(example) CUE(already) \
+  CUE(roughly) CUE(old) CUE(nights) CUE(calendar) CUE(current) CUE(fiscal) CUE(yours) CUE(away) \
+  CUE(looks_up) CUE(writes) CUE(removes) /* What a tool does */ \
+  CUE(start_key) CUE(end_key) CUE(stay_key) CUE(bound_key) CUE(zone_key) CUE(exclusive) \
+  CUE(query_key) CUE(range_key) CUE(in_seconds) CUE(in_milliseconds) \
   CUE(time_key) CUE(other_key) CUE(unit_key) CUE(day_key) CUE(universal)
 
 #define NOWLINE_ENUMERATOR(name) name,
@@ -92,5 +104,23 @@ struct Spelling {
 
 /// The longest known phrase that begins at this byte. Failing that, the word or character there.
 Spelling spelling_at(std::string_view text, std::size_t position);
+
+/// A short text's words, without its marks.
+struct Gist {
+  std::vector<Cues> words;
+  Cues cues;
+  bool has_unknown = false;
+};
+Gist gist_of(std::string_view text);
+
+/// The words of a name such as dueAt, start_time_ms or 创建时间.
+struct Key {
+  Cues all;
+  /// Of its last word but for a unit.
+  Cues head;
+  /// In lower case, without the words for a date or a time: what start_date and start_time share.
+  std::string stem;
+};
+Key key_named(std::string_view name);
 
 }  // namespace nowline::discourse

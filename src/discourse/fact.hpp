@@ -3,6 +3,8 @@
 #include <optional>
 #include <string_view>
 
+#include "discourse/cues.hpp"
+#include "discourse/form.hpp"
 #include "nowline/policy.hpp"
 #include "nowline/resolution.hpp"
 
@@ -31,6 +33,16 @@ enum class Role {
   recurrence,
   /// It is talked about, and no one time is meant: "the origins of Easter".
   topic,
+};
+
+/// How a time bears on what its speaker wants.
+enum class Stance {
+  /// "My exam is on Friday. Plan my revision."
+  background,
+  /// "I fly on Friday. Find me a hotel."
+  stated,
+  /// It is in the question or the order itself.
+  asked,
 };
 
 /// Why a mention gets no line in the note.
@@ -104,6 +116,20 @@ struct Fact : Mention {
   std::string clause;
   /// What a note quotes: for a length that moves a time, with its verb.
   std::string words;
+
+  Form form = Form::calendar;
+  Stance stance = Stance::background;
+  /// Of its clause.
+  Cues cues;
+  /// It takes the place of an earlier time.
+  bool revises = false;
+  /// It is of the event that a reminder is for, which may come sooner.
+  bool is_reminded_of = false;
+  /// Its times of day by the clocks that its words go by, even if its day is not known. Each is a
+  /// moment or a stretch, in seconds from midnight.
+  std::vector<std::pair<int, int>> clocks;
+  /// The place whose clocks those are: "3pm London time".
+  std::string_view place;
 };
 
 }  // namespace nowline::discourse

@@ -228,10 +228,18 @@ std::optional<std::size_t> start_of_invention(const Prose& prose,
 
 }  // namespace
 
-std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, const Policy& policy) {
+bool is_invented(const Prose& prose) {
+  return start_of_invention(prose, std::vector<Framing>(prose.words.size())).has_value();
+}
+
+std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, const Policy& policy,
+                               Speaker speaker) {
   std::vector<Framing> frames(prose.words.size());
   Blocks blocks{prose, said, policy, frames};
-  mark_documents(blocks);
+  // What the assistant puts after "the following:" is its own words, unless it is a draft.
+  if (speaker != Speaker::assistant || prose.lines.size() > 1) {
+    mark_documents(blocks);
+  }
   mark_quotations(blocks);
 
   const std::size_t invented = start_of_invention(prose, frames).value_or(frames.size());

@@ -22,7 +22,11 @@ struct Framing {
   bool is_dateline = false;
 };
 
+/// Whether any of it sets a story, a puzzle or a supposition.
+bool is_invented(const Prose& prose);
+
 /// One for each word.
-std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, const Policy& policy);
+std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, const Policy& policy,
+                               Speaker speaker = Speaker::user);
 
 }  // namespace nowline::discourse

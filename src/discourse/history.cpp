@@ -119,8 +119,8 @@ bool History::dates(std::string_view word, const DateRange& days) {
 }
 
 bool History::is_answering() {
-  const auto all = recent();
-  return !all.empty() && all.back().speaker == Speaker::assistant && all.back().asks;
+  was_consulted_ = true;
+  return follows_question();
 }
 
 bool History::has_asked_time() {

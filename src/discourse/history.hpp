@@ -23,6 +23,18 @@ class History {
     Leaning leaning;
     bool asks = false;
     bool asks_time = false;
+    Cues cues;
+    /// It asks for something that has not come up before.
+    bool opens_request = false;
+    bool accepts = false;
+    /// It is about a story, a puzzle or a text's wording.
+    bool invents = false;
+    /// Of the places that it names.
+    std::vector<std::string_view> zones;
+    /// It names one whose zone we do not know.
+    bool names_other_place = false;
+    /// Of a stay.
+    std::optional<int> nights;
   };
   struct Earlier {
     /// Missing if no one time is under discussion.
@@ -36,6 +48,7 @@ class History {
   explicit History(bool is_partial) : is_partial_(is_partial) {}
 
   std::vector<Fact>& facts() { return facts_; }
+  std::vector<Said>& said() { return said_; }
   void add(const Said& said) { said_.push_back(said); }
   std::size_t size() const { return said_.size(); }
 
@@ -46,6 +59,10 @@ class History {
   /// Whether a recent clause that gave these days has this word.
   bool dates(std::string_view word, const DateRange& days);
   bool is_answering();
+  /// The same, for a use that is not worth reading earlier messages for.
+  bool follows_question() const {
+    return !said_.empty() && said_.back().speaker == Speaker::assistant && said_.back().asks;
+  }
   bool has_asked_time();
   const Fact* birth();
   /// Marks the one time that the assistant has just offered, if there is one.

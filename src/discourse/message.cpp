@@ -6,6 +6,7 @@
 #include "discourse/footing.hpp"
 #include "discourse/links.hpp"
 #include "discourse/need.hpp"
+#include "discourse/stance.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -27,7 +28,7 @@ class MessageReading {
     if (prose_.times.empty()) {
       return {};
     }
-    const std::vector<Framing> frames = frames_of(prose_, said_, policy_);
+    const std::vector<Framing> frames = frames_of(prose_, said_, policy_, circumstances_.speaker);
     for (const Prose::Time& time : prose_.times) {
       gather(time, frames[time.word]);
     }
@@ -38,6 +39,7 @@ class MessageReading {
         }
       }
     }
+    add_stances(prose_, found_, history_.follows_question(), circumstances_);
     return std::move(found_);
   }
 

@@ -4,6 +4,7 @@
 
 #include "discourse/message.hpp"
 #include "discourse/stamps.hpp"
+#include "discourse/summary.hpp"
 #include "discourse/sums.hpp"
 #include "language/skimmer.hpp"
 #include "text/text.hpp"
@@ -32,25 +33,6 @@ void set_spans(std::span<Fact> facts, std::string_view text) {
   }
 }
 
-// What the next message may lean on: the last question, or else the surest clause.
-History::Said summary_of(const Prose& prose, Speaker speaker) {
-  History::Said said{speaker};
-  constexpr std::size_t most_clauses = 24;
-  for (const Prose::Clause& clause :
-       std::span(prose.clauses).last(std::min(prose.clauses.size(), most_clauses))) {
-    const Leaning leaning = leaning_of(prose, clause);
-    const bool asks = prose.sentences[clause.sentence].is_question ||
-                      (speaker == Speaker::assistant && clause.has(Cue::wish));
-    const bool is_first_question = asks && !said.asks;
-    if (leaning && (is_first_question ||
-                    ((asks || !said.asks) && leaning.strength >= said.leaning.strength))) {
-      said.leaning = leaning;
-    }
-    said.asks = said.asks || asks;
-  }
-  return said;
-}
-
 }  // namespace
 
 std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
@@ -65,7 +47,8 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
     const Circumstances circumstances{{at.value_or(context_.as_of()), context_.zone()},
                                       policy_,
                                       at.has_value(),
-                                      options_.is_cautious};
+                                      options_.is_cautious,
+                                      speaker};
     const Prose prose(text, policy_);
     std::vector<Found> found = facts_in(prose, history_, circumstances);
     said = summary_of(prose, speaker);
@@ -77,8 +60,7 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
       said.asks_time = std::ranges::any_of(sums_, [](const Sum& sum) {
         return std::holds_alternative<Clocks>(sum) && std::get<Clocks>(sum).is_now;
       });
-      if (prose.word(0).is(Cue::accepts) && !prose.sentences.front().has(Cue::denies) &&
-          found.empty()) {
+      if (said.accepts && found.empty()) {
         const Fact* offer = history_.accept_offer();
         if (offer != nullptr && offer->relative && !offer->omission) {
           sums_.emplace_back(Agreed{offer->words, offer->reading.value()});
@@ -106,13 +88,13 @@ Understanding read(std::string_view text, const TimeContext& context, const Poli
   return reader.take();
 }
 
-std::string shortened(std::string_view text) {
-  return ends_of(text, reach_of_earlier);
+std::string shortened(std::string_view text, bool is_newest) {
+  return ends_of(text, is_newest ? Skimmer::usual_reach : reach_of_earlier);
 }
 
 Understanding read_newest(std::string_view text, const std::function<Before()>& before,
                           const TimeContext& context, const Policy& policy) {
-  const std::string ends = ends_of(text, Skimmer::usual_reach);
+  const std::string ends = shortened(text, true);
   Reader alone(context, policy);
   alone.read(Speaker::user, ends, context.as_of());
   Understanding read = alone.take();

@@ -12,6 +12,8 @@ struct Understanding {
   std::vector<Fact> facts;
   /// What the user's last turn asks to have worked out.
   std::vector<Sum> sums;
+  /// For each message.
+  std::vector<History::Said> said;
 };
 
 /// Reads the mentions of a conversation as they were meant, one message at a time.
@@ -37,7 +39,9 @@ class Reader {
 
   /// Whether any reading so far might have been another after other messages.
   bool has_looked_back() const { return history_.was_consulted(); }
-  Understanding take() { return {std::move(history_.facts()), std::move(sums_)}; }
+  Understanding take() {
+    return {std::move(history_.facts()), std::move(sums_), std::move(history_.said())};
+  }
 
  private:
   TimeContext context_;
@@ -70,7 +74,7 @@ struct Before {
 Understanding read_newest(std::string_view text, const std::function<Before()>& before,
                           const TimeContext& context, const Policy& policy);
 
-/// As much of an earlier message as is worth reading again.
-std::string shortened(std::string_view text);
+/// As much of a message as is worth reading. Of an earlier one that is less.
+std::string shortened(std::string_view text, bool is_newest = false);
 
 }  // namespace nowline::discourse

@@ -22,6 +22,7 @@ struct Circumstances {
   bool is_time_known = true;
   /// For what is to be stored: only a firm direction counts.
   bool is_cautious = false;
+  Speaker speaker = Speaker::user;
 };
 
 /// How many mentions away in a message one can bear on another.

@@ -13,12 +13,6 @@ namespace {
 constexpr std::size_t most_lines = 5;
 constexpr std::size_t result_reach = std::size_t{16} << 10U;
 
-struct Key {
-  Cues all;
-  /// Of its last word but for a unit.
-  Cues head;
-};
-
 // The words of the name before a value: "dueAt": …, start_time_ms=…, 创建时间：….
 Key key_before(std::string_view text, std::size_t value) {
   constexpr std::size_t longest = 48;
@@ -30,21 +24,7 @@ Key key_before(std::string_view text, std::size_t value) {
   }
   name = name.substr(0, end);
   name.remove_prefix(name.find_last_of("\"'\\,{<\n&?;") + 1);
-
-  std::string spaced;
-  for (const char byte : name) {
-    const bool is_hump = byte >= 'A' && byte <= 'Z' && !spaced.empty() && spaced.back() >= 'a';
-    spaced += is_hump ? "/" : "";
-    spaced += byte == '_' || byte == ' ' || byte == '-' ? '/' : byte;
-  }
-  Key key;
-  for (std::size_t position = 0; position < spaced.size();) {
-    const Spelling word = spelling_at(spaced, position);
-    key.all.add(word.cues);
-    key.head = spaced[position] == '/' || word.cues.has(Cue::unit_key) ? key.head : word.cues;
-    position = word.end;
-  }
-  return key;
+  return key_named(name);
 }
 
 Fact stamp(std::string_view text, Span bytes, Instant at, const Zone& zone) {

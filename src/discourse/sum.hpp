@@ -33,6 +33,11 @@ struct Age {
   int most = 0;
 };
 
+inline int years_between(Date born, Date on) {
+  const int years = on.year() - born.year();
+  return years - (std::pair(on.month(), on.day()) < std::pair(born.month(), born.day()) ? 1 : 0);
+}
+
 /// One instant by several zones' clocks.
 struct Clocks {
   Instant at;

@@ -31,11 +31,6 @@ Unit unit_asked_in(const Prose::Run& sentence) {
   return Unit::day;
 }
 
-int years_between(Date born, Date on) {
-  const int years = on.year() - born.year();
-  return years - (std::pair(on.month(), on.day()) < std::pair(born.month(), born.day()) ? 1 : 0);
-}
-
 std::optional<Period> days_of(const Reading& reading) {
   const auto& [start, end] = reading.range;
   return start && end ? std::optional<Period>({*start, *end}) : std::nullopt;

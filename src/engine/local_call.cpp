@@ -41,7 +41,9 @@ class LocalCall final : public ModelCall {
 
   std::optional<std::string> finish(int status, std::string_view body) override {
     const std::lock_guard lock(mutex_);
-    std::string bytes = take({.status = status}, body, true);
+    std::string bytes = take(
+        {.status = status, .headers = call_.is_streaming() ? stream().headers : http::Headers()},
+        body, true);
     return call_.need() == Need::send ? std::nullopt : std::optional(std::move(bytes));
   }
 
@@ -62,6 +64,15 @@ class LocalCall final : public ModelCall {
     call_.on_break(status, std::string(cause));
     std::string bytes = advance();
     return call_.is_broken() ? std::nullopt : std::optional(std::move(bytes));
+  }
+
+  void allow_retry_of_stream() override {
+    const std::lock_guard lock(mutex_);
+    call_.allow_retry_of_stream();
+  }
+  bool wants_retry() const override {
+    const std::lock_guard lock(mutex_);
+    return call_.is_streaming() && call_.need() == Need::send;
   }
 
  private:
@@ -113,6 +124,7 @@ std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> servic
   auto request = call::Request::read(service->settings, service->clock.now(), *route,
                                      {headers.begin(), headers.end()});
   request.body = std::move(body);
+  request.may_retry_stream = false;
   return std::make_unique<LocalCall>(std::move(service), std::move(request));
 }
 

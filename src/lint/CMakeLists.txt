@@ -1,3 +1,4 @@
 nowline_layer(lint
-  SOURCES lint.cpp placeholders.cpp
-  USES check)
+  SOURCES lint.cpp placeholders.cpp words.cpp
+  USES check
+  DATA lint/words.toml)

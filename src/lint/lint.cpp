@@ -6,9 +6,10 @@
 #include <set>
 
 #include "check/claims.hpp"
-#include "check/cues.hpp"
 #include "check/stated.hpp"
 #include "lint/placeholders.hpp"
+#include "lint/words.hpp"
+#include "text/sentences.hpp"
 #include "text/text.hpp"
 
 namespace nowline::lint {
@@ -154,7 +155,8 @@ class Linter {
       const Mention& next = mentions_[index + 1];
       const bool is_length = next.kind == Kind::duration || (next.reading && !is_vague(next));
       if (is_vague(word) && is_length &&
-          text_.begin() + next.bytes.begin < sentence_around(text_, word.bytes).end()) {
+          text_.begin() + next.bytes.begin <
+              text::sentence_around(text_, word.bytes.begin, word.bytes.end).end()) {
         settled.emplace(word.reading->range.start, word.reading->range.end);
       }
     }
@@ -169,14 +171,15 @@ class Linter {
   void check_relative_words() {
     const auto holds_date = [](const Placeholder& one) { return one.value != ClockValue::none; };
     if (!claims_.empty() || std::ranges::any_of(placeholders_, holds_date) ||
-        has_cue(text_, "gives_date")) {
+        lint::words().in(text_, "gives_date")) {
       return;
     }
     const auto first = std::ranges::find_if(mentions_, [this](const Mention& mention) {
       const bool defines = &mention != mentions_.data() && is_vague((&mention)[-1]);
       return mention.reading && mention.relative && !defines &&
              mention.reading->grain >= Grain::day && !is_vague(mention) && !lacks_year(mention) &&
-             !has_cue(clause_around(text_, mention.bytes), "greets");
+             !lint::words().in(text::clause_around(text_, mention.bytes.begin, mention.bytes.end),
+                               "greets");
     });
     if (first != mentions_.end()) {
       report(no_date, first->bytes);
@@ -203,7 +206,7 @@ std::vector<LintFinding> findings_in(std::string_view text, const TimeContext& c
 }
 
 bool has_guard(std::string_view text) {
-  return has_cue(text, "guards");
+  return lint::words().in(text, "guards");
 }
 
 }  // namespace nowline::lint

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <string>
 
-#include "check/cues.hpp"
+#include "lint/words.hpp"
 #include "text/text.hpp"
 
 namespace nowline::lint {
 namespace {
-
-using namespace check;
 
 using Name = std::vector<std::string>;
 
@@ -38,13 +36,14 @@ std::vector<Name> names_in(std::string_view expression) {
 }
 
 bool has(const Name& name, std::string_view kind) {
-  return std::ranges::any_of(name, [kind](const std::string& word) { return is_cue(word, kind); });
+  return std::ranges::any_of(
+      name, [kind](const std::string& word) { return lint::words().is(word, kind); });
 }
 
 bool has_only_clock_words(const Name& name) {
   return std::ranges::all_of(name, [](const std::string& word) {
-    return is_cue(word, "name_time") || is_cue(word, "name_date") || is_cue(word, "name_now") ||
-           is_cue(word, "name_filler");
+    return lint::words().is(word, "name_time") || lint::words().is(word, "name_date") ||
+           lint::words().is(word, "name_now") || lint::words().is(word, "name_filler");
   });
 }
 
@@ -53,13 +52,14 @@ ClockValue value_of(const Name& name) {
     return ClockValue::none;
   }
   // "now_date" is a date, and "date_time" a time.
-  const bool only_now = std::ranges::none_of(
-      name, [](const std::string& word) { return word != "now" && is_cue(word, "name_time"); });
+  const bool only_now = std::ranges::none_of(name, [](const std::string& word) {
+    return word != "now" && lint::words().is(word, "name_time");
+  });
   return only_now && has(name, "name_date") ? ClockValue::date : ClockValue::time;
 }
 
 bool holds_any(std::string_view text, std::string_view kind) {
-  return std::ranges::any_of(cues(kind), [text](std::string_view cue) {
+  return std::ranges::any_of(lint::words().of(kind), [text](std::string_view cue) {
     return text.find(cue) != std::string_view::npos;
   });
 }
@@ -116,9 +116,11 @@ std::vector<Placeholder> placeholders_in(std::string_view text) {
       const Span bytes{begin - (text.substr(0, begin).ends_with('$') ? 1 : 0), end};
       ClockValue value = clock_value_of(text.substr(begin, end - begin));
       // Whatever its name, it is what the words before it say.
-      if (value == ClockValue::none && follows_cue(text, bytes, "introduces_time")) {
+      if (value == ClockValue::none &&
+          !lint::words().before(text, bytes.begin, "introduces_time").empty()) {
         value = ClockValue::time;
-      } else if (value == ClockValue::none && follows_cue(text, bytes, "introduces_date")) {
+      } else if (value == ClockValue::none &&
+                 !lint::words().before(text, bytes.begin, "introduces_date").empty()) {
         value = ClockValue::date;
       }
       found.push_back({bytes, value});

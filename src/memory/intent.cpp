@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "check/cues.hpp"
 #include "check/stated.hpp"
 #include "data/memory_intents_toml.hpp"
+#include "text/word_table.hpp"
 
 namespace nowline::memory {
 namespace {
@@ -22,7 +22,7 @@ Intent match(std::string_view lower_question, std::string_view name,
              const std::vector<std::string>& words) {
   Intent intent{std::string(name)};
   for (const std::string_view word : words) {
-    if (check::holds(lower_question, check::folded(word))) {
+    if (text::holds(lower_question, text::folded(word))) {
       intent.matched.emplace_back(word);
     }
   }
@@ -33,7 +33,7 @@ Intent match(std::string_view lower_question, std::string_view name,
 
 Intent intent_of(std::string_view question, const IntentRules& own, const TimeContext& context,
                  const Policy& policy) {
-  const std::string lower = check::folded(question);
+  const std::string lower = text::folded(question);
   Intent best;
   for (const auto& [name, words] : own) {
     const Intent intent = match(lower, name, words);

@@ -7,12 +7,13 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "check/cues.hpp"
 #include "check/stated.hpp"
 #include "json/tree.hpp"
 #include "language/words.hpp"
 #include "prompt/note.hpp"
+#include "text/sentences.hpp"
 #include "text/text.hpp"
+#include "text/word_table.hpp"
 
 namespace nowline::memory {
 namespace {
@@ -38,7 +39,7 @@ bool repeats(std::string_view sentence, const std::vector<std::string>& conclusi
 bool names_day(std::string_view answer, Date day, std::string_view own_words,
                const TimeContext& context, const Policy& policy) {
   return std::ranges::any_of(scan(answer, context, policy), [&](const Mention& mention) {
-    return !check::holds(text::lower(own_words), text::lower(mention.text)) &&
+    return !text::holds(text::lower(own_words), text::lower(mention.text)) &&
            std::ranges::any_of(check::ranges_of(mention), [&](const DateRange& range) {
              return range.contains({day, day}) &&
                     (day == context.today() || !range.contains({context.today(), context.today()}));
@@ -96,16 +97,17 @@ std::optional<Finding> repeated_conclusion(std::string_view answer,
     return std::nullopt;
   }
 
-  for (const std::string_view concluded : check::sentences_of(conclusion)) {
+  for (const std::string_view concluded : text::sentences_of(conclusion)) {
     const std::vector<std::string> words = language::words_of(concluded);
-    for (const std::string_view sentence : check::sentences_of(answer)) {
+    for (const std::string_view sentence : text::sentences_of(answer)) {
       if (repeats(sentence, words)) {
         const std::string_view said = text::trim(sentence);
         const std::size_t begin = text::length({answer.begin(), said.begin()});
         return Finding{.code = FindingCode::stale_conclusion,
                        .text = std::string(said),
                        .span = {begin, begin + text::length(said)},
-                       .expected = DateRange{day, day}};
+                       .expected = DateRange{day, day},
+                       .because = {Ground::Source::clock, context.today().iso()}};
       }
     }
   }

@@ -6,11 +6,11 @@
 #include <nlohmann/json.hpp>
 
 #include "check/claims.hpp"
-#include "check/cues.hpp"
 #include "check/stated.hpp"
 #include "language/language.hpp"
 #include "lint/placeholders.hpp"
 #include "nowline/error.hpp"
+#include "text/sentences.hpp"
 #include "text/text.hpp"
 
 namespace nowline::memory {
@@ -43,7 +43,7 @@ std::string relative_words(const DateRange& range, const Wording& wording,
 
 // The clause that makes a claim, with the space after it.
 Span statement_of(std::string_view text, const check::Claim& claim) {
-  const std::string_view clause = check::clause_around(text, claim.bytes);
+  const std::string_view clause = text::clause_around(text, claim.bytes.begin, claim.bytes.end);
   const auto end = static_cast<std::size_t>(clause.end() - text.begin());
   return {static_cast<std::size_t>(text::trim(clause).begin() - text.begin()),
           std::min(text.find_first_not_of(' ', end), text.size())};
@@ -95,7 +95,7 @@ Objection to_whole(std::string_view code, const std::string& key, const Json& va
 }
 
 std::ptrdiff_t sentences_in(std::string_view text) {
-  return std::ranges::count_if(check::sentences_of(text), [](std::string_view sentence) {
+  return std::ranges::count_if(text::sentences_of(text), [](std::string_view sentence) {
     return text::length(text::trim(sentence)) > 2;
   });
 }

@@ -2,6 +2,7 @@
 
 #include "conversation/first_format.hpp"
 #include "memory/recall.hpp"
+#include "ops/given_reply.hpp"
 #include "ops/local_driver.hpp"
 #include "ops/records.hpp"
 
@@ -25,9 +26,9 @@ DateRange range_of(const std::string& given, const Context& context) {
 
 // The entry that prepare stored, now that the answer which tells its turn from others is known.
 std::vector<conversation::Entry> answered_entries(const Context& context, store::Deadline& deadline,
-                                                  const std::string& key, const std::string& text) {
+                                                  const std::string& key,
+                                                  const conversation::Answer& answer) {
   using namespace conversation;
-  const Answer answer{.text = text};
   Found found = context.service.store.find({.others = {{key, key.size()}}}, deadline);
   for (Entry& entry : found.entries) {
     if (entry.key == key && entry.as_of == context.time.as_of()) {
@@ -79,19 +80,25 @@ Check::Result Check::run(Context& context) const {
   if (id) {
     adopt(record, context);
   }
+  GivenReply given(*this, context.time.as_of());
+  const std::string& answer = given.text;
   const std::vector<DateRange> none;
-  Expectation expectation = question
-                                ? Expectation::of_question(*question, context.time, context.policy)
-                                : Expectation{record.windows, record.mentioned.value_or(none),
-                                              record.supplied.value_or(none)};
+  check::Evidence evidence =
+      given.messages.empty()
+          ? check::Evidence(Expectation{record.windows, record.mentioned.value_or(none),
+                                        record.supplied.value_or(none)},
+                            context.time, context.policy)
+          : check::Evidence(std::move(given.messages), context.time, context.policy);
   if (range) {
-    expectation.windows = {range_of(range->text, context)};
-    expectation.strict = true;
+    evidence.require(range_of(range->text, context));
   }
 
-  CheckResult checked = check_answer(text, expectation, context.time, context.policy);
+  CheckResult checked = check::check_text(answer, evidence);
+  CheckResult of_calls = check::check_calls(given.calls, evidence);
+  std::ranges::move(of_calls.dates, std::back_inserter(checked.dates));
+  std::ranges::move(of_calls.findings, std::back_inserter(checked.findings));
   if (const auto& name = conversation ? conversation : record.conversation) {
-    if (auto repeated = memory::repeated_conclusion(text, context.service.variables.get(*name),
+    if (auto repeated = memory::repeated_conclusion(answer, context.service.variables.get(*name),
                                                     context.time, context.policy)) {
       checked.findings.push_back(*std::move(repeated));
     }
@@ -105,12 +112,12 @@ Check::Result Check::run(Context& context) const {
     // If the store is slow, the outbox has it, and the findings are what the caller is waiting for.
     store::Deadline deadline(context.service.settings.store_deadline_ms);
     context.service.store.save(
-        {.entries = answered_entries(context, deadline, *record.pending_turn, text),
+        {.entries = answered_entries(context, deadline, *record.pending_turn, given.answer()),
          .received_at = context.received_at,
          .records = {stored}},
         deadline);
   }
-  return {shapes::of(checked), checked.ok(), expectation.windows};
+  return {shapes::of(checked), checked.ok(), evidence.windows};
 }
 
 }  // namespace nowline::ops

@@ -31,18 +31,25 @@ struct Prepare {
 
 struct Check {
   static constexpr About about{
-      "check", "Check the dates in a model's answer",
+      "check", "Check the times in a model's answer or tool calls",
       "nowline check \"It shipped on 2024-03-05.\" --question \"What shipped this week?\"\n"
       "nowline check \"Due 2026-03-25.\" --range 2026-03-23..2026-03-29"};
-  std::string text;
+  std::optional<std::string> text;
   std::optional<std::string> question;
   std::optional<json::Source> range;
   std::optional<std::string> id;
   std::optional<std::string> conversation;
-  NOWLINE_PARAMETERS((text, "The answer"), (question, "What was asked"),
-                     (range, "The window that was asked about: START..END or an expression"),
-                     (id, "The id that prepare gave, which also tells the ledger the answer"),
-                     (conversation, "Whose stale conclusion the answer must not repeat undated"))
+  std::optional<std::vector<json::Any>> messages;
+  std::optional<json::List> tools;
+  std::optional<std::vector<json::Any>> tool_calls;
+  NOWLINE_PARAMETERS(
+      (text, "The answer"), (question, "What was asked"),
+      (range, "The window that was asked about: START..END or an expression"),
+      (id, "The id that prepare gave, which also tells the ledger the answer"),
+      (conversation, "Whose stale conclusion the answer must not repeat undated"),
+      (messages, "The conversation, as Chat Completions has it, each message perhaps with `at`"),
+      (tools, "The tools' definitions, for their schemas"),
+      (tool_calls, "The calls to check, each with a name and arguments"))
 
   struct Result : shapes::Checked {
     bool ok = true;

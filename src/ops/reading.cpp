@@ -58,7 +58,7 @@ Read::Result Read::run(Context& context) const {
     count += reader.read(said.speaker, said.text, said.at).size();
     language::require_few_enough(count, context.policy);
   }
-  const auto [facts, sums] = reader.take();
+  const auto [facts, sums, summaries] = reader.take();
 
   std::vector<std::string_view> results;
   std::string_view question;

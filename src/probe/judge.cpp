@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "check/cues.hpp"
 #include "check/stated.hpp"
 #include "language/language.hpp"
 #include "language/words.hpp"

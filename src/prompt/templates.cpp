@@ -161,7 +161,7 @@ Rendered Templates::render(const std::string& name, const Rendering& rendering,
     return rendered;
   }
   const Wording& wording = Language::named(language).wording();
-  const auto [facts, sums] = discourse::read(question, context, policy);
+  const auto [facts, sums, said] = discourse::read(question, context, policy);
   return {paragraphs(guard(wording, policy, Notes::dates, std::nullopt), rendered.system),
           paragraphs(rendered.user, note(wording, context, {facts, sums}))};
 }

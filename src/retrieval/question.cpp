@@ -16,7 +16,7 @@ std::string without_any_news(std::string words) {
   for (const std::string_view word : word_lists().of("any_news")) {
     for (auto at = words.find(word); at != std::string::npos; at = words.find(word, at + 1)) {
       const std::size_t begin = at - std::min<std::size_t>(at, 1);
-      if (check::holds(std::string_view(words).substr(begin, at + word.size() + 1 - begin), word)) {
+      if (text::holds(std::string_view(words).substr(begin, at + word.size() + 1 - begin), word)) {
         words.replace(at, word.size(), word.size(), ' ');
       }
     }
@@ -30,7 +30,7 @@ bool is_said_as_of(std::string_view text, const Mention& mention) {
            !text.substr(mention.bytes.end).starts_with("时间");
   };
   const auto begins = [&](std::string_view word) { return mention.text.starts_with(word); };
-  return !word_lists().before(text, mention.bytes, "as_of_before").empty() ||
+  return !word_lists().before(text, mention.bytes.begin, "as_of_before").empty() ||
          std::ranges::any_of(word_lists().of("as_of_before"), begins) ||
          std::ranges::any_of(word_lists().of("as_of_after"), follows);
 }
@@ -75,7 +75,7 @@ Question read_question(std::string_view text, const TimeContext& context, const 
 
   question.expression = mention.text;
   question.reading = mention.reading;
-  const std::size_t cue = word_lists().before(text, mention.bytes, "as_of_before").size();
+  const std::size_t cue = word_lists().before(text, mention.bytes.begin, "as_of_before").size();
   const std::size_t begin =
       text::prefix(text, mention.bytes.begin - cue -
                              (cue > 0 && text[mention.bytes.begin - 1] == ' ' ? 1 : 0))

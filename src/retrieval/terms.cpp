@@ -58,8 +58,8 @@ bool is_common(Term term) {
   return std::ranges::binary_search(common, term);
 }
 
-const check::CueTable& word_lists() {
-  static const check::CueTable lists(data::retrieval_words_toml);
+const text::WordTable& word_lists() {
+  static const text::WordTable lists(data::retrieval_words_toml);
   return lists;
 }
 

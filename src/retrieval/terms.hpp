@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/cues.hpp"
+#include "text/word_table.hpp"
 
 namespace nowline::retrieval {
 
@@ -20,6 +20,6 @@ std::vector<Term> distinct(std::vector<Term> terms);
 bool is_common(Term term);
 
 /// data/retrieval/words.toml.
-const check::CueTable& word_lists();
+const text::WordTable& word_lists();
 
 }  // namespace nowline::retrieval

@@ -9,7 +9,6 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <fmt/format.h>
 
-#include "json/splices.hpp"
 #include "net/connection.hpp"
 
 namespace nowline::server {
@@ -24,9 +23,9 @@ std::string reply_to(const std::string& request, const std::string& previous,
                      const std::string& answer) {
   const auto shared = std::ranges::mismatch(request, previous).in1 - request.begin();
   const std::string body = fmt::format(
-      R"({{"choices":[{{"message":{{"role":"assistant","content":{}}},"finish_reason":"stop"}}],)"
+      R"({{"choices":[{{"message":{},"finish_reason":"stop"}}],)"
       R"("usage":{{"prompt_tokens":{},"prompt_tokens_details":{{"cached_tokens":{}}}}}}})",
-      json_string(answer), request.size() / 4, shared / 4);
+      answer, request.size() / 4, shared / 4);
   return fmt::format(
       "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {}\r\nConnection: "
       "close\r\n\r\n{}",
@@ -58,9 +57,9 @@ struct ScriptedModel::Running {
   std::jthread thread;
 };
 
-ScriptedModel::ScriptedModel(std::vector<std::string> answers)
+ScriptedModel::ScriptedModel(std::vector<std::string> messages)
     : running_(std::make_unique<Running>()) {
-  asio::co_spawn(running_->context, answer_each(running_->acceptor, std::move(answers)),
+  asio::co_spawn(running_->context, answer_each(running_->acceptor, std::move(messages)),
                  asio::detached);
   running_->thread = std::jthread([this] { running_->context.run(); });
 }

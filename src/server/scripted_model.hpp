@@ -6,10 +6,11 @@
 
 namespace nowline::server {
 
-/// The demo's upstream: it listens on loopback, and gives each answer in turn as a chat completion.
+/// The demo's upstream: it listens on loopback, and gives each message, which is JSON, in turn as a
+/// chat completion.
 class ScriptedModel {
  public:
-  explicit ScriptedModel(std::vector<std::string> answers);
+  explicit ScriptedModel(std::vector<std::string> messages);
   ~ScriptedModel();
 
   std::string url() const;

@@ -108,7 +108,7 @@ std::vector<Setting> listed_settings() {
       {"upstream", server, "The provider's base URL, such as https://api.openai.com/v1",
        as_text(&Settings::upstream)},
       {"listen", server, "The address and port [127.0.0.1:8787]", as_text(&Settings::listen)},
-      {"check", server, "What to do about wrong dates: off, flag, annotate or retry [flag]",
+      {"check", server, "What to do about wrong dates: off, flag, annotate, retry or block [flag]",
        as(&Settings::check, check_mode_named)},
       {"allow_as_of", server, "Let a request freeze time with x-nowline-as-of",
        as(&Settings::allow_as_of, on_or_off), Form::on_off},
@@ -153,7 +153,7 @@ prompt::Notes notes_named(std::string_view name) {
 }
 
 CheckMode check_mode_named(std::string_view name) {
-  return CheckMode(one_of(name, {"off", "flag", "annotate", "retry"}));
+  return CheckMode(one_of(name, {"off", "flag", "annotate", "retry", "block"}));
 }
 
 ModelSettings Settings::model(std::string_view name) const {

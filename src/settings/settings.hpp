@@ -12,7 +12,7 @@
 
 namespace nowline {
 
-enum class CheckMode { off, flag, annotate, retry };
+enum class CheckMode { off, flag, annotate, retry, block };
 /// Throws Error, naming the choices.
 CheckMode check_mode_named(std::string_view name);
 prompt::Notes notes_named(std::string_view name);

@@ -18,7 +18,10 @@ struct Complaint {
   json::OrNull<DateRange> found;
   json::OrNull<DateRange> expected;
   json::IfAny<std::string> tool;
-  NOWLINE_FIELDS(code, text, message, found, expected, tool)
+  json::IfAny<std::string> path;
+  json::IfAny<std::string> right;
+  json::IfAny<std::string> because;
+  NOWLINE_FIELDS(code, text, message, found, expected, tool, path, right, because)
 };
 
 struct Finding : Complaint {
@@ -38,5 +41,7 @@ struct Checked {
 Checked of(const CheckResult& result);
 /// What a finding means, as one sentence.
 std::string message_of(const nowline::Finding& finding, const Wording& wording);
+/// The fact against it, as another.
+std::string because_of(const nowline::Finding& finding, const Wording& wording);
 
 }  // namespace nowline::shapes

@@ -1,8 +1,10 @@
+import json
 import subprocess
 
 import pytest
 
 from program import ROOT
+from replies import Say
 
 
 def node(*words):
@@ -31,3 +33,20 @@ def test_a_wrapped_fetch_retries(upstream):
     upstream.will("Today is May 1, 2024.", "It is Sunday.")
 
     assert node("wrapped.mjs", upstream.url, "openai", "plain", "retry") == "It is Sunday.\n"
+
+
+@pytest.mark.parametrize("protocol", ["chat", "responses"])
+@pytest.mark.parametrize("hour", ["13", "02", None], ids=["mended", "withheld", "retry fails"])
+def test_a_wrapped_fetch_holds_a_streamed_call(protocol, hour, upstream):
+    upstream.will(
+        Say("Sure.", calls=[("book", {"start": "2099-03-27T01:00"})]),
+        Say(
+            "Sure.",
+            [("book", {"start": f"2099-03-27T{hour}:00"})],
+            midway=None if hour else "breaks off",
+        ),
+    )
+    text, starts = json.loads(node("held.mjs", upstream.url, protocol))
+
+    assert starts == (["2099-03-27T13:00"] if hour == "13" else [])
+    assert text.startswith("Sure." if starts else "Sure.\n\nNothing was done")

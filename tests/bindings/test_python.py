@@ -200,3 +200,31 @@ def test_the_llama_index_postprocessor(nowline_clock):
     assert [
         one.node_id for one in NowlinePostprocessor().postprocess_nodes(nodes, query_str="refunds")
     ] == ["refund-2025"]
+
+
+@pytest.mark.parametrize("kind", [openai.OpenAI, openai.AsyncOpenAI])
+@pytest.mark.parametrize("hour", ["13", "02", None], ids=["mended", "withheld", "retry fails"])
+def test_a_wrapped_client_holds_a_streamed_call(kind, hour, upstream):
+    client = nowline.Nowline().wrap(kind(base_url=upstream.url, api_key="key"), check="block")
+    upstream.will(
+        Say("Sure.", calls=[("book", {"start": "2099-03-27T01:00"})]),
+        Say(
+            "Sure.",
+            [("book", {"start": f"2099-03-27T{hour}:00"})],
+            midway=None if hour else "breaks off",
+        ),
+    )
+    messages = [{"role": "user", "content": "Book lunch on March 27, 2099 at 1pm."}]
+    manager = client.chat.completions.stream(model="scripted", messages=messages)
+
+    async def final():
+        if kind is openai.OpenAI:
+            with manager as stream:
+                return stream.get_final_completion()
+        async with manager as stream:
+            return await stream.get_final_completion()
+
+    message = asyncio.run(final()).choices[0].message
+    calls = [call.function.arguments for call in message.tool_calls or []]
+    assert calls == (['{"start": "2099-03-27T13:00"}'] if hour == "13" else [])
+    assert message.content.startswith("Sure." if calls else "Sure.\n\nNothing was done")

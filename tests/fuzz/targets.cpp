@@ -10,6 +10,7 @@
 
 #include "adapters/mcp.hpp"
 #include "call/call.hpp"
+#include "check/evidence.hpp"
 #include "lint/lint.hpp"
 #include "nowline/check.hpp"
 #include "nowline/error.hpp"
@@ -117,7 +118,24 @@ void conversations(std::string_view input) {
   }
   read(Speaker::tool, messages.empty() ? "" : messages.back());
 
-  const auto [facts, sums] = reader.take();
+  // The last message as a reply to the others, and as a call's arguments.
+  std::vector<check::Message> before;
+  for (std::size_t index = 0; index + 1 < messages.size(); ++index) {
+    before.push_back({Speaker(index % 3), std::string(messages[index]), context.as_of()});
+  }
+  const check::Evidence evidence(std::move(before), context, policy_for(input));
+  const std::string_view reply = messages.empty() ? "" : messages.back();
+  const std::array calls = {check::Call{reply.size() % 2 == 0 ? "book" : "search", reply}};
+  for (const CheckResult& result :
+       {check::check_text(reply, evidence),
+        check::check_calls(reply.size() < 512 ? calls : std::span<const check::Call>(),
+                           evidence)}) {
+    for (const Finding& finding : result.findings) {
+      require(finding.span.end <= text::length(reply), "A finding is in the reply", finding.text);
+    }
+  }
+
+  const auto [facts, sums, said] = reader.take();
   const std::string note = prompt::note(Language::usual().wording(), context, {facts, sums});
   require(std::ranges::count(note, '<') == 2 && is_utf8(note), "A user's words stay in the note",
           note);
@@ -204,7 +222,8 @@ void streams(std::string_view reply) {
     require(relayed(flag, chunk_size) == reply, "A stream passes as it is");
     require(relayed(annotate, chunk_size) == relayed(annotate, reply.size()),
             "It does not matter where a stream is cut");
-    for (const CheckMode check : {annotate, retry}) {
+    relayed(block, chunk_size);
+    for (const CheckMode check : {annotate, retry, block}) {
       const std::string whole = delivered(protocol, check, reply, "application/json", chunk_size);
       require(Json::accept(reply) ? Json::accept(whole) : whole.size() >= reply.size(),
               "JSON stays JSON, and nothing is lost");

@@ -6,6 +6,23 @@ from pathlib import Path
 import pytest
 
 from program import PROGRAM, ROOT
+from replies import Say
+
+
+def run(command, folder, upstream, **env):
+    (folder / "node_modules").mkdir()
+    (folder / "node_modules/nowline").symlink_to(ROOT)
+    for name in ("openai", "ai", "@ai-sdk"):
+        (folder / "node_modules" / name).symlink_to(ROOT / "tests/node/node_modules" / name)
+    for name in command[1:]:
+        (folder / name).write_text((ROOT / "examples" / name).read_text())
+    env |= {
+        "OPENAI_BASE_URL": upstream.url,
+        "OPENAI_API_KEY": "key",
+        "OPENAI_AGENTS_DISABLE_TRACING": "1",
+        "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}",
+    }
+    return subprocess.check_output(command, cwd=folder, env=os.environ | env, text=True)
 
 
 @pytest.mark.parametrize(
@@ -20,19 +37,22 @@ from program import PROGRAM, ROOT
     ],
 )
 def test_example(command, printed, gateway, upstream, tmp_path):
-    (tmp_path / "node_modules").mkdir()
-    (tmp_path / "node_modules/nowline").symlink_to(ROOT)
-    (tmp_path / "node_modules/openai").symlink_to(ROOT / "tests/node/node_modules/openai")
-    for name in command[1:]:
-        (tmp_path / name).write_text((ROOT / "examples" / name).read_text())
-    env = {
-        "GATEWAY": gateway.url,
-        "OPENAI_BASE_URL": upstream.url,
-        "OPENAI_API_KEY": "key",
-        "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}",
-    }
-
-    assert printed in subprocess.check_output(
-        command, cwd=tmp_path, env=os.environ | env, text=True
-    )
+    assert printed in run(command, tmp_path, upstream, GATEWAY=gateway.url)
     assert all("Asia/Shanghai" in request.notes[0] for request in upstream.requests)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        [sys.executable, "hook_openai_agents.py"],
+        [sys.executable, "hook_langchain.py"],
+        ["node", "hook_vercel.mjs"],
+    ],
+    ids=lambda command: command[1],
+)
+def test_a_hook_stops_the_wrong_call_and_runs_the_right_one(command, upstream, tmp_path):
+    wrong, right = "2099-03-27T01:00:00+08:00", "2099-03-27T13:00:00+08:00"
+    upstream.will(*(Say("", calls=[("create_event", {"start": one})]) for one in (wrong, right)))
+
+    assert run(command, tmp_path, upstream) == f"Booked {right}\n"
+    assert f"it should be {right}" in upstream.requests[1].raw.decode()

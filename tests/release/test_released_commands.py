@@ -199,7 +199,12 @@ def test_the_demo():
             if "http://" in line:
                 demo.terminate()
 
-    assert_kept("demo.jsonl", {"demo": [demo.returncode, shown(printed)]})
+    # It has since gained a scene.
+    released, scenes = re.subn(
+        r"\n00:08 .*?stopped: .*?asked again: [^\n]*\n", "", printed, flags=re.S
+    )
+    assert scenes == 1 or RECORDING
+    assert_kept("demo.jsonl", {"demo": [demo.returncode, shown(released)]})
 
 
 def usage_of(*subcommand):

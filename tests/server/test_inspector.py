@@ -71,7 +71,7 @@ def test_each_view_of_the_demo(demo, page):
     expect(page.locator("mark")).to_have_text(["{{ now }}"])
 
     page.get_by_role("link", name="Requests").press("Enter")
-    expect(page.get_by_text("Answers with findings: 1 / 4")).to_be_visible()
+    expect(page.get_by_text("Answers with findings: 1 / 5")).to_be_visible()
     picture(page, "requests")
     page.get_by_label("Verdict").select_option("model_error")
     expect(page.locator("td a")).to_have_text(["2026-03-23 00:05"])

@@ -88,6 +88,7 @@ def responses_reply(say, number):
             "call_id": f"call_{number}_{index}",
             "name": name,
             "arguments": json.dumps(arguments),
+            "status": "completed",
         }
         for index, (name, arguments) in enumerate(say.calls)
     ]
@@ -106,6 +107,8 @@ def responses_item_events(item, place):
         yield "output_item.added", {"item": item | {"arguments": ""}}
         for piece in pieces(item["arguments"]):
             yield "function_call_arguments.delta", place | {"delta": piece}
+    elif item["type"] == "reasoning":
+        yield "output_item.added", {"item": item}
     else:
         part = item["content"][0]
         place |= {"content_index": 0}

@@ -29,27 +29,43 @@ function responseOf(call, upstream, body) {
 const abandon = (call, error, signal) =>
   call.abandon(signal?.aborted ? CLIENT_LEFT : UPSTREAM_BROKE, String(error));
 
+/** @param {Response} response */
+const bytesOf = async (response) => new Uint8Array(await response.arrayBuffer());
+
 /**
  * @param {any} call
  * @param {ReadableStream<Uint8Array>} body
+ * @param {() => Promise<Response>} send
  * @param {AbortSignal | null | undefined} signal
  */
-function relayed(call, body, signal) {
+function relayed(call, body, send, signal) {
   const reader = body.getReader();
   return new ReadableStream({
     async pull(controller) {
       try {
-        for (let next = await reader.read(); !next.done; next = await reader.read()) {
-          const bytes = call.relay(next.value);
+        for (let isOver = false; !isOver && !call.wantsRetry();) {
+          const next = await reader.read();
+          const bytes = next.done ? call.finishStream() : call.relay(next.value);
+          isOver = next.done;
           if (bytes.length > 0) {
-            return controller.enqueue(bytes);
+            controller.enqueue(bytes);
+            if (!isOver) {
+              return;
+            }
           }
         }
+        if (call.wantsRetry()) {
+          await reader.cancel();
+          const second = await send();
+          controller.enqueue(call.finish(second.status, await bytesOf(second)));
+        }
       } catch (error) {
-        abandon(call, error, signal);
-        throw error;
+        const rest = abandon(call, error, signal);
+        if (!rest) {
+          throw error;
+        }
+        controller.enqueue(rest);
       }
-      controller.enqueue(call.finishStream());
       controller.close();
     },
     cancel(reason) {
@@ -58,9 +74,6 @@ function relayed(call, body, signal) {
     },
   });
 }
-
-/** @param {Response} response */
-const bytesOf = async (response) => new Uint8Array(await response.arrayBuffer());
 
 /**
  * @param {typeof fetch} inner
@@ -82,15 +95,16 @@ function fetchAround(inner, begin) {
     }
 
     const signal = init?.signal ?? original?.signal;
+    const send = () =>
+      inner(input, { ...init, headers: call.requestHeaders(), body: call.requestBody() });
     let first, reply;
     while (!reply) {
       try {
-        const request = { ...init, headers: call.requestHeaders(), body: call.requestBody() };
-        const upstream = await inner(input, request);
+        const upstream = await send();
         first ??= upstream;
         const isStream = upstream.headers.get("content-type")?.includes("text/event-stream");
         if (upstream === first && upstream.status === 200 && upstream.body && isStream) {
-          return responseOf(call, upstream, relayed(call, upstream.body, signal));
+          return responseOf(call, upstream, relayed(call, upstream.body, send, signal));
         }
         reply = call.finish(upstream.status, await bytesOf(upstream));
       } catch (error) {

@@ -98,7 +98,10 @@ for (const [name, { required }] of Object.entries(operations)) {
    * @param {any[]} given
    */
   const method = function (...given) {
-    const options = given[required.length] ?? {};
+    // check takes its options alone, if there is no text.
+    const places =
+      name === "check" && typeof given[0] === "object" && given.length === 1 ? [] : required;
+    const options = given[places.length] ?? {};
     if (typeof options !== "object") {
       throw new NowlineError({
         code: "invalid_request",
@@ -106,7 +109,7 @@ for (const [name, { required }] of Object.entries(operations)) {
       });
     }
     const fields = { ...options };
-    required.forEach((field, place) => (fields[field] = given[place]));
+    places.forEach((field, place) => (fields[field] = given[place]));
     return this.run(/** @type {keyof typeof operations} */ (name), fields);
   };
   Object.defineProperty(Nowline.prototype, name, {

@@ -39,7 +39,7 @@ export interface FetchOptions {
   fetch?: typeof fetch;
   timeZone?: string;
   locale?: string;
-  check?: "off" | "flag" | "annotate" | "retry";
+  check?: "off" | "flag" | "annotate" | "retry" | "block";
   collection?: string;
 }
 

@@ -105,6 +105,9 @@ export interface Finding {
   found: DateRange | null;
   expected: DateRange | null;
   tool?: string;
+  path?: string;
+  right?: string;
+  because?: string;
   span: Array<number>;
 }
 
@@ -596,12 +599,24 @@ export class Operations {
     conversation?: string;
     collection?: string;
   }): PrepareResult;
-  /** Check the dates in a model's answer. */
+  /** Check the times in a model's answer or tool calls. */
   check(text: string, options?: Context & {
     question?: string;
     range?: string | Record<string, any>;
     id?: string;
     conversation?: string;
+    messages?: Array<any>;
+    tools?: Array<any>;
+    toolCalls?: Array<any>;
+  }): CheckResult;
+  check(options?: Context & {
+    question?: string;
+    range?: string | Record<string, any>;
+    id?: string;
+    conversation?: string;
+    messages?: Array<any>;
+    tools?: Array<any>;
+    toolCalls?: Array<any>;
   }): CheckResult;
   /** List audit records, newest first. */
   audit(options?: Context & {

@@ -23,7 +23,7 @@ class Nowline(Operations):
         *,
         time_zone: tzinfo | str | None = None,
         locale: str | None = None,
-        check: Literal["off", "flag", "annotate", "retry"] | None = None,
+        check: Literal["off", "flag", "annotate", "retry", "block"] | None = None,
         collection: str | None = None,
     ) -> Client:
         """A copy of an OpenAI or Anthropic client, sync or async, that behaves as if behind the gateway.

@@ -2,7 +2,7 @@
 
 import asyncio
 import importlib
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from typing import Any
 
 from ._core import ModelCall
@@ -17,26 +17,51 @@ def abandon(call: ModelCall, error: BaseException) -> bytes | None:
     return call.abandon(status, repr(error))
 
 
+def without_waiting(steps: Coroutine[Any, Any, Any]) -> Any:
+    """Runs a coroutine of which no step has anything to wait for."""
+    try:
+        steps.send(None)
+    except StopIteration as finished:
+        return finished.value
+
+
 class RelayedStream:
-    def __init__(self, call: ModelCall, upstream: Any):
-        self.call, self.upstream = call, upstream
+    """`retry` sends the request once more, and gives the rest of the stream."""
+
+    def __init__(
+        self, call: ModelCall, upstream: Any, retry: Callable[[], Coroutine[Any, Any, bytes]]
+    ):
+        self.call, self.upstream, self.retry = call, upstream, retry
 
     def __iter__(self) -> Iterator[bytes]:
         try:
-            yield from map(self.call.relay, self.upstream.iter_bytes())
+            for chunk in self.upstream.iter_bytes():
+                yield self.call.relay(chunk)
+                if self.call.wants_retry():
+                    break
+            else:
+                yield self.call.finish_stream()
         except Exception as error:
             abandon(self.call, error)
             raise
-        yield self.call.finish_stream()
+        if self.call.wants_retry():
+            self.upstream.close()
+            yield without_waiting(self.retry())
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         try:
             async for chunk in self.upstream.aiter_bytes():
                 yield await asyncio.to_thread(self.call.relay, chunk)
+                if self.call.wants_retry():
+                    break
+            else:
+                yield await asyncio.to_thread(self.call.finish_stream)
         except Exception as error:
             await asyncio.to_thread(abandon, self.call, error)
             raise
-        yield await asyncio.to_thread(self.call.finish_stream)
+        if self.call.wants_retry():
+            await self.upstream.aclose()
+            yield await self.retry()
 
     def close(self) -> None:
         self.upstream.close()
@@ -73,13 +98,14 @@ class AsyncTransport:
         if not call:
             return await self.send(request)
 
+        call.allow_retry_of_stream()
         first = body = None
         while body is None:
             try:
                 upstream = await self.send(self.request_of(call, request))
                 first = first or upstream
                 if upstream is first and is_stream(upstream):
-                    return self.stream_of(call, upstream)
+                    return self.stream_of(call, request, upstream)
                 body = await self.run(call.finish, upstream.status_code, await self.read(upstream))
             except BaseException as error:
                 if (body := abandon(call, error)) is None:
@@ -105,9 +131,19 @@ class AsyncTransport:
             upstream.status_code, headers=headers + list(call.reply_headers().items()), **body
         )
 
-    def stream_of(self, call: ModelCall, upstream: Any) -> Any:
+    def stream_of(self, call: ModelCall, request: Any, upstream: Any) -> Any:
+        async def retry() -> bytes:
+            try:
+                second = await self.send(self.request_of(call, request))
+                return await self.run(call.finish, second.status_code, await self.read(second))
+            except BaseException as error:
+                if (rest := abandon(call, error)) is None:
+                    raise
+                return rest
+
         bases = (RelayedStream, self.http.SyncByteStream, self.http.AsyncByteStream)
-        return self.response_of(call, upstream, stream=type("Stream", bases, {})(call, upstream))
+        stream = type("Stream", bases, {})(call, upstream, retry)
+        return self.response_of(call, upstream, stream=stream)
 
 
 class Transport(AsyncTransport):
@@ -126,10 +162,7 @@ class Transport(AsyncTransport):
         self.inner.close()
 
     def handle_request(self, request: Any) -> Any:
-        try:
-            self.handle_async_request(request).send(None)
-        except StopIteration as finished:
-            return finished.value
+        return without_waiting(self.handle_async_request(request))
 
 
 def is_stream(response: Any) -> bool:

@@ -70,15 +70,18 @@ class Operations(Caller):
 
     def check(
         self,
-        text: str,
+        text: str | None = None,
         *,
         question: str | None = None,
         range: str | Mapping[str, Any] | None = None,
         id: str | None = None,
         conversation: str | None = None,
+        messages: Sequence[Any] | None = None,
+        tools: Sequence[Any] | None = None,
+        tool_calls: Sequence[Any] | None = None,
         **context: Unpack[Context],
     ) -> results.CheckResult:
-        """Check the dates in a model's answer."""
+        """Check the times in a model's answer or tool calls."""
         return self._run(
             "check",
             results.CheckResult,
@@ -88,6 +91,9 @@ class Operations(Caller):
                 "range": range,
                 "id": id,
                 "conversation": conversation,
+                "messages": messages,
+                "tools": tools,
+                "tool_calls": tool_calls,
             },
             context,
         )

@@ -140,6 +140,9 @@ class Finding(Record):
     found: DateRange | None
     expected: DateRange | None
     tool: str | None
+    path: str | None
+    right: str | None
+    because: str | None
     span: list[int]
 
 

@@ -1,3 +1,5 @@
+#include <map>
+
 #include <fmt/format.h>
 
 #include "conversation/event_stream.hpp"
@@ -52,6 +54,20 @@ void read_usage(JsonValue usage, Reply& reply) {
 
 bool is_thinking(JsonValue body) {
   return body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled";
+}
+
+std::vector<std::string> text_block_events(std::int64_t index, std::string_view text) {
+  const std::string place = fmt::format(R"("index":{})", index);
+  return {
+      typed_event("content_block_start", place + R"(,"content_block":{"type":"text","text":""})"),
+      typed_event("content_block_delta", place + R"(,"delta":)" + text_part("text_delta", text)),
+      typed_event("content_block_stop", place)};
+}
+
+bool is_kept(JsonValue block, const Resumption& how) {
+  const std::string_view type = block["type"].text();
+  return type == "tool_use" ? how.keeps_calls
+                            : (type.ends_with("thinking") ? how.keeps_reasoning : how.keeps_text);
 }
 
 class Anthropic final : public Protocol {
@@ -155,6 +171,9 @@ class Anthropic final : public Protocol {
       ++reply.blocks;
       reply.in_tool_call = data["content_block"]["type"].text() == "tool_use";
       add_block(answer, data["content_block"]);
+      if (reply.in_tool_call) {
+        return EventRole::begins_call;
+      }
     } else if (type == "content_block_delta") {
       answer.text += data["delta"]["text"].text();
       if (const JsonValue signature = data["delta"]["signature"]) {
@@ -175,13 +194,71 @@ class Anthropic final : public Protocol {
 
   void annotate_events(std::vector<std::string>& events, const Reply& reply, std::size_t /*choice*/,
                        std::string_view notice) const override {
-    const std::string index = fmt::format(R"("index":{})", reply.blocks);
-    events.insert(events.end() - 1,
-                  typed_event("content_block_start",
-                              index + R"(,"content_block":{"type":"text","text":""})") +
-                      typed_event("content_block_delta",
-                                  index + R"(,"delta":)" + text_part("text_delta", notice)) +
-                      typed_event("content_block_stop", index));
+    const std::vector<std::string> block = text_block_events(reply.blocks, notice);
+    events.insert(events.end() - 1, block.begin(), block.end());
+  }
+
+  std::vector<std::string> resume(const Resumption& how) const override {
+    std::vector<std::string> events;
+    std::map<std::optional<std::int64_t>, std::int64_t> places;
+    std::int64_t blocks = how.shown.blocks;
+    for (const std::string& event : how.events) {
+      const JsonDocument document(data_of(event));
+      const JsonValue data = document.root();
+      const std::string_view type = data["type"].text();
+      if (type == "content_block_start" && is_kept(data["content_block"], how)) {
+        places[data["index"].integer()] = blocks++;
+      }
+      const auto place = places.find(data["index"].integer());
+      if (type == "message_start" || (data["index"] && place == places.end())) {
+        continue;
+      }
+      Splices splices(event);
+      if (data["index"]) {
+        splices.replace(data["index"], std::to_string(place->second));
+      } else if (const JsonValue reason = data["delta"]["stop_reason"]) {
+        if (!how.notice.empty()) {
+          std::ranges::move(text_block_events(blocks++, how.notice), std::back_inserter(events));
+        }
+        splices.replace(reason, how.keeps_calls ? reason.raw() : R"("end_turn")");
+      }
+      events.push_back(splices.apply());
+    }
+    return events;
+  }
+
+  void withhold(JsonValue body, std::size_t /*choice*/, std::string_view notice,
+                Splices& splices) const override {
+    std::vector<std::string_view> blocks;
+    bool follows_call = false;
+    for (const JsonValue block : body["content"]) {
+      // Reasoning is signed over all that came before it.
+      const std::string_view type = block["type"].text();
+      follows_call = follows_call || type == "tool_use";
+      if (type != "tool_use" && !(follows_call && type.ends_with("thinking"))) {
+        blocks.push_back(block.raw());
+      }
+    }
+    const std::string last = text_part("text", notice);
+    blocks.push_back(last);
+    splices.replace(body["content"], array_of(blocks));
+    splices.set(body, "stop_reason", R"("end_turn")");
+  }
+
+  void reconcile(JsonValue body, const Divergence& divergence, Splices& splices) const override {
+    if (const JsonValue id = body["thread"]["previous_message_id"];
+        id && !divergence.held_as.empty()) {
+      splices.replace(id, json_string(divergence.held_as));
+    }
+    std::vector<std::string> results;
+    for (const std::string& id : divergence.withheld) {
+      results.push_back(fmt::format(R"({{"type":"tool_result","tool_use_id":{},"content":{}}})",
+                                    json_string(id), json_string(divergence.result)));
+    }
+    if (!results.empty()) {
+      splices.prepend_element(body["messages"], fmt::format(R"({{"role":"user","content":[{}]}})",
+                                                            fmt::join(results, ",")));
+    }
   }
 
   std::string error_body(int status, std::string_view code,

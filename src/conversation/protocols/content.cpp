@@ -59,4 +59,20 @@ void append_to_event(std::string& event, std::string_view notice, JsonValue (*fi
   }
 }
 
+std::string array_of(const std::vector<std::string_view>& elements) {
+  return fmt::format("[{}]", fmt::join(elements, ","));
+}
+
+std::string_view schema_of(JsonValue tools, std::string_view name) {
+  for (const JsonValue tool : tools) {
+    const JsonValue function = tool["function"] ? tool["function"] : tool;
+    for (const std::string_view key : {"parameters", "input_schema", "inputSchema"}) {
+      if (function["name"].text() == name && function[key]) {
+        return function[key].raw();
+      }
+    }
+  }
+  return {};
+}
+
 }  // namespace nowline::conversation

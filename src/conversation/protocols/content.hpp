@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "conversation/conversation.hpp"
+#include "conversation/event_stream.hpp"
 #include "json/splices.hpp"
 
 // A message's content, which in every protocol is a string or a list of parts.
@@ -29,5 +30,20 @@ void add_text(Answer& answer, JsonValue content);
 
 /// Appends a notice to the string that `find` picks from an event's data, if it picks one.
 void append_to_event(std::string& event, std::string_view notice, JsonValue (*find)(JsonValue));
+
+/// An event with the splices that `edit` makes to its data.
+template <class Edit>
+std::string edited_event(const std::string& event, const Edit& edit) {
+  const JsonDocument data(data_of(event));
+  Splices splices(event);
+  edit(data.root(), splices);
+  return splices.apply();
+}
+
+/// An array of these JSON texts.
+std::string array_of(const std::vector<std::string_view>& elements);
+
+/// The JSON Schema of a tool's arguments, from a list of tools in any protocol's form.
+std::string_view schema_of(JsonValue tools, std::string_view name);
 
 }  // namespace nowline::conversation

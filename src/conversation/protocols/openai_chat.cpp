@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "conversation/event_stream.hpp"
 #include "conversation/protocols/content.hpp"
 #include "conversation/protocols/protocol.hpp"
@@ -58,6 +60,25 @@ JsonValue find_choice(JsonValue body, std::size_t index) {
     }
   }
   return {};
+}
+
+// A message or a delta with only the fields that pass a test, and more text.
+template <class Test>
+std::string filtered(JsonValue message, const Test& keeps, std::string_view before,
+                     std::string_view after) {
+  std::vector<std::string> fields;
+  for (const JsonValue field : message) {
+    const bool is_rewritten = field.key() == "content" && !(before.empty() && after.empty());
+    if (keeps(field.key()) && !is_rewritten) {
+      fields.push_back(fmt::format("{}:{}", json_string(field.key()), field.raw()));
+    }
+  }
+  if (!before.empty() || !after.empty()) {
+    Answer own;
+    add_text(own, keeps("content") ? message["content"] : JsonValue());
+    fields.push_back(R"("content":)" + json_string(fmt::format("{}{}{}", before, own.text, after)));
+  }
+  return fmt::format("{{{}}}", fmt::join(fields, ","));
 }
 
 class OpenAiChat final : public Protocol {
@@ -134,13 +155,16 @@ class OpenAiChat final : public Protocol {
   }
 
   EventRole read_event(JsonValue data, Reply& reply) const override {
+    EventRole role = EventRole::passes;
+    reply.id = reply.id.empty() ? data["id"].text() : reply.id;
     for (const JsonValue choice : data["choices"]) {
       Answer& answer = reply.choice(choice["index"].integer().value_or(0));
       add_message(answer, choice["delta"], true);
       answer.finished = answer.finished || !choice["finish_reason"].text().empty();
+      role = choice["delta"]["tool_calls"].empty() ? role : EventRole::begins_call;
     }
     read_usage_in(data, reply);
-    return EventRole::passes;
+    return role;
   }
 
   JsonValue answer_end(JsonValue body, std::size_t choice) const override {
@@ -161,6 +185,49 @@ class OpenAiChat final : public Protocol {
       splices.set(choice, "delta", R"({"content":)" + json_string(notice) + '}');
     }
     event = splices.apply();
+  }
+
+  std::vector<std::string> resume(const Resumption& how) const override {
+    const auto keeps = [&how](std::string_view key) {
+      // Clients join a second role on to the first.
+      if (key == "role") {
+        return how.shown.choices.empty();
+      }
+      return key == "tool_calls" ? how.keeps_calls
+                                 : (key == "content" ? how.keeps_text : how.keeps_reasoning);
+    };
+    const bool follows_text = !how.shown.choices.empty() && !how.shown.choices.front().text.empty();
+    std::string_view gap =
+        how.keeps_text && follows_text && how.events.data() != how.held.data() ? "\n\n" : "";
+    std::vector<std::string> events;
+    for (const std::string& event : how.events) {
+      events.push_back(edited_event(event, [&](JsonValue data, Splices& splices) {
+        if (data["id"].is_string() && !how.shown.id.empty()) {
+          splices.replace(data["id"], json_string(how.shown.id));
+        }
+        for (const JsonValue choice : data["choices"].is_array() ? data["choices"] : JsonValue()) {
+          const bool finishes = !choice["finish_reason"].text().empty();
+          const bool has_text = !choice["delta"]["content"].text().empty();
+          if (choice.is_object()) {
+            splices.set(choice, "delta",
+                        filtered(choice["delta"], keeps, has_text ? std::exchange(gap, "") : "",
+                                 finishes ? how.notice : ""));
+          }
+          if (finishes && !how.keeps_calls) {
+            splices.replace(choice["finish_reason"], R"("stop")");
+          }
+        }
+      }));
+    }
+    return events;
+  }
+
+  void withhold(JsonValue body, std::size_t index, std::string_view notice,
+                Splices& splices) const override {
+    const JsonValue choice = find_choice(body, index);
+    const auto keeps = [](std::string_view key) { return key != "tool_calls"; };
+    splices.replace(choice["message"], filtered(choice["message"], keeps, "", notice));
+    splices.set(choice, "finish_reason", R"("stop")");
   }
 };
 

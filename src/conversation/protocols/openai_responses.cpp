@@ -3,13 +3,14 @@
 #include "conversation/event_stream.hpp"
 #include "conversation/protocols/content.hpp"
 #include "conversation/protocols/protocol.hpp"
+#include "conversation/protocols/responses_items.hpp"
 
 namespace nowline::conversation {
 namespace {
 
 void add_output_item(Answer& answer, JsonValue item) {
   const std::string_view type = item["type"].text();
-  if (type == "function_call" || type == "custom_tool_call") {
+  if (responses::is_call(item)) {
     answer.calls.push_back(
         {std::string(item["call_id"].text()), std::string(item["name"].text()),
          std::string((item["input"] ? item["input"] : item["arguments"]).text())});
@@ -145,11 +146,23 @@ class OpenAiResponses final : public Protocol {
       reply.choice(0).text += data["delta"].text();
       return EventRole::adds_text;
     }
+    if (type == "response.created") {
+      reply.id = data["response"]["id"].text();
+    } else if (type == "response.output_item.added") {
+      ++reply.blocks;
+      if (data["item"]["type"].text() == "reasoning") {
+        return EventRole::may_lead_to_call;
+      }
+      return responses::is_call(data["item"]) ? EventRole::begins_call : EventRole::begins_other;
+    } else if (type == "response.output_item.done" && responses::is_call(data["item"])) {
+      add_output_item(reply.choice(0), data["item"]);
+    }
     if (type == "response.completed" || type == "response.incomplete") {
       Answer streamed = std::move(reply.choice(0));
       reply = read_reply(data["response"]);
       if (data["response"]["output"].empty()) {
-        reply.choice(0) = {.text = std::move(streamed.text), .finished = true};
+        reply.choice(0) = {
+            .text = std::move(streamed.text), .calls = std::move(streamed.calls), .finished = true};
       }
       return EventRole::ends;
     }
@@ -179,6 +192,19 @@ class OpenAiResponses final : public Protocol {
                     typed_event("response.output_text.delta",
                                 fields + R"("logprobs":[],"delta":)" + json_string(notice)));
     }
+  }
+
+  std::vector<std::string> resume(const Resumption& how) const override {
+    return responses::resume(how);
+  }
+
+  void withhold(JsonValue body, std::size_t /*choice*/, std::string_view notice,
+                Splices& splices) const override {
+    responses::withhold(body, notice, splices);
+  }
+
+  void reconcile(JsonValue body, const Divergence& divergence, Splices& splices) const override {
+    responses::reconcile(body, divergence, splices);
   }
 };
 

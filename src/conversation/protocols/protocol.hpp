@@ -10,15 +10,42 @@
 
 namespace nowline::conversation {
 
-/// What a streamed event means for one that might have to be annotated.
+/// What a streamed event means for a stream that might have to be annotated, or its calls held.
 enum class EventRole {
   passes,
   /// It repeats the finished text, so it and all after it wait if a notice may be added.
   repeats_text,
   /// More text has come, so whatever was waiting may go.
   adds_text,
+  /// It begins reasoning that cannot be parted from what comes next, which may be a call.
+  may_lead_to_call,
+  begins_call,
+  /// It begins something that is neither.
+  begins_other,
   /// It is the stream's last.
   ends,
+};
+
+/// How a stream goes on after its calls were held.
+struct Resumption {
+  /// What the client has.
+  const Reply& shown;
+  /// The rest of that reply.
+  std::span<const std::string> held;
+  /// Those to choose from: `held`, or all of a second reply.
+  std::span<const std::string> events;
+  bool keeps_reasoning = true;
+  bool keeps_text = true;
+  bool keeps_calls = true;
+  std::string_view notice;
+};
+
+/// What a provider that holds the conversation has, and the client does not.
+struct Divergence {
+  std::string_view held_as;
+  std::span<const std::string> withheld;
+  /// The result to give each withheld call.
+  std::string_view result;
 };
 
 struct ProtocolFacts {
@@ -88,6 +115,10 @@ class Protocol : public ProtocolFacts {
     return {};
   }
 
+  /// Lets a request go on from a reply whose calls were replaced or withheld.
+  virtual void reconcile(JsonValue /*body*/, const Divergence& /*divergence*/,
+                         Splices& /*splices*/) const {}
+
   // Replies.
   virtual Reply read_reply(JsonValue body) const = 0;
   virtual EventRole read_event(JsonValue data, Reply& reply) const = 0;
@@ -97,6 +128,11 @@ class Protocol : public ProtocolFacts {
   /// choice.
   virtual void annotate_events(std::vector<std::string>& events, const Reply& reply,
                                std::size_t choice, std::string_view notice) const = 0;
+  /// The events that end the stream as one valid reply.
+  virtual std::vector<std::string> resume(const Resumption& how) const = 0;
+  /// Takes the calls out of a whole reply's choice, and ends its turn with a notice.
+  virtual void withhold(JsonValue body, std::size_t choice, std::string_view notice,
+                        Splices& splices) const = 0;
   /// An error of our own, as this protocol's clients expect one.
   virtual std::string error_body(int status, std::string_view code, std::string_view message) const;
 

@@ -129,8 +129,12 @@ bool is_cued(Cursor start, Cursor end, const TimeOfDay& time) {
   Cursor next = end;
   next.skip(Tag::comma);
   next.skip(Tag::at);
+  // "1 night" is a stay.
+  Cursor noun = end;
+  const bool is_counted =
+      noun.take<DayPart>(Tag::day_part) == DayPart::night && !end.sees(Tag::day_offset);
   const bool part_follows =
-      next.sees(Tag::day_part) || (next.sees(Tag::in) && read_day_part(next)) ||
+      (next.sees(Tag::day_part) && !is_counted) || (next.sees(Tag::in) && read_day_part(next)) ||
       ((next.sees(Tag::shift) || next.sees(Tag::day_offset)) && next.sees(Tag::day_part, 1));
   const bool after_at = start.sees(Tag::at, -1) || (time.part != DayPart::none && clause_ends(end));
   const bool noun_follows = end.peek().is_unknown() && end.peek().capital;

@@ -38,7 +38,7 @@ int hour_in_part(int hour, DayPart part) {
     case DayPart::dusk:
       return hour % 12 + 12;
     default:
-      return hour % 12 < (part == DayPart::night ? 6 : 5) ? hour % 12 + 24 : hour + 12;
+      return hour % 12 < (part == DayPart::night ? 6 : 4) ? hour % 12 + 24 : hour + 12;
   }
 }
 

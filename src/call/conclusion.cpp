@@ -1,0 +1,229 @@
+#include <algorithm>
+
+#include "call/call.hpp"
+#include "call/costs.hpp"
+#include "conversation/protocols/content.hpp"
+#include "text/text.hpp"
+
+// What a call does about its findings: nothing, a notice, one more try, or withholding the calls.
+namespace nowline::call {
+namespace {
+
+using conversation::Answer;
+using conversation::token_count;
+
+// Adds each count of `earlier` to the same one of `later`.
+void add_counts(JsonValue earlier, JsonValue later, Splices& splices) {
+  for (const JsonValue field : later.is_object() ? later : JsonValue()) {
+    const auto first = token_count(earlier[field.key()]);
+    if (const auto second = token_count(field); first && second) {
+      splices.replace(field, std::to_string(*first + *second));
+    }
+    add_counts(earlier[field.key()], field, splices);
+  }
+}
+
+JsonValue usage_in(JsonValue event) {
+  return event["usage"] ? event["usage"] : event["response"]["usage"];
+}
+
+void add_counts(std::span<const std::string> earlier, std::vector<std::string>& later) {
+  const auto has_usage = [](const std::string& event) {
+    return static_cast<bool>(usage_in(JsonDocument(conversation::data_of(event)).root()));
+  };
+  const auto first = std::find_if(earlier.rbegin(), earlier.rend(), has_usage);
+  const auto second = std::find_if(later.rbegin(), later.rend(), has_usage);
+  if (first != earlier.rend() && second != later.rend()) {
+    const JsonDocument counted(conversation::data_of(*first));
+    *second = conversation::edited_event(*second, [&](JsonValue data, Splices& splices) {
+      add_counts(usage_in(counted.root()), usage_in(data), splices);
+    });
+  }
+}
+
+bool looks_structured(std::string_view answer) {
+  answer = text::trim(answer);
+  return (answer.starts_with('{') && answer.ends_with('}')) ||
+         (answer.starts_with('[') && answer.ends_with(']'));
+}
+
+std::vector<Finding> findings_in(std::span<const CheckResult> results) {
+  std::vector<Finding> findings;
+  for (const CheckResult& result : results) {
+    std::ranges::copy(result.findings, std::back_inserter(findings));
+  }
+  return findings;
+}
+
+}  // namespace
+
+void Call::conclude() {
+  if (relay_) {
+    const std::size_t choice = end_choice_ - 1;
+    const std::string notice = notice_after(answers().choices[choice], reply_->results[choice]);
+    settle(answers(), choice, notice);
+    if (!notice.empty()) {
+      relay_->annotate(choice, notice);
+    }
+    schedule(&Call::read_stream, cost_of_parsing(relay_->unread()));
+  } else if (!retry()) {
+    shown_ ? deliver_held() : deliver_whole();
+  }
+}
+
+// The follow-up has to come last, and a conversation held in place has already taken the first
+// reply. Of a stream, only the calls can still be taken back.
+bool Call::retry() {
+  const std::vector<Finding> findings = findings_in(reply_->results);
+  const bool may_mend_stream = request_.may_retry_stream && reply_->results.size() == 1 &&
+                               has_wrong_call(reply_->results.front());
+  if (request_.check < CheckMode::retry || has_retried_ || findings.empty() ||
+      (shown_ && !may_mend_stream) || outgoing_.value().conversation.turns.back().answer ||
+      outgoing_->conversation.held_in_place) {
+    return false;
+  }
+  outgoing_->prepared.value().entry.follow_up = follow_up_for(findings, wording());
+  body_ = outgoing_->body(true);
+  record_.retried_findings = shapes::of(CheckResult{.findings = findings}).findings;
+  // With the first request's key, a provider would only repeat its first reply.
+  request_.headers.remove("idempotency-key");
+  first_ = std::exchange(reply_, std::make_unique<Reply>());
+  has_retried_ = true;
+  awaited_ = Need::send;
+  return true;
+}
+
+// The retry failed, so the first reply stands, with a notice.
+void Call::fall_back(std::string cause) {
+  add_failure(std::move(cause));
+  record_.retried_findings.clear();
+  outgoing_.value().prepared.value().entry.follow_up.clear();
+  reply_ = std::move(first_);
+  relay_.reset();
+  inflater_.reset();
+  result_ = {};
+  has_all_bytes_ = true;
+  awaited_ = Need::bytes;
+  schedule(&Call::conclude, request_.body.size());
+}
+
+bool Call::withholds() const {
+  return request_.check == CheckMode::block && std::ranges::any_of(reply_->results, has_wrong_call);
+}
+
+void Call::deliver_whole() {
+  Reply& reply = *reply_;
+  const JsonValue body = reply.document.value().root();
+  Splices splices(reply.plain());
+  conversation::Reply given = reply.read;
+  for (std::size_t choice = 0; choice < given.choices.size(); ++choice) {
+    Answer& answer = given.choices[choice];
+    const CheckResult& result = reply.results[choice];
+    const JsonValue end = request_.protocol->answer_end(body, choice);
+    std::string notice;
+    if (withholds() && has_wrong_call(result)) {
+      notice =
+          (answer.text.empty() ? "" : "\n\n") + notice_of_withholding(result.findings, wording());
+      std::ranges::transform(std::exchange(answer.calls, {}), std::back_inserter(record_.withheld),
+                             &conversation::ToolCall::name);
+      request_.protocol->withhold(body, choice, notice, splices);
+    } else if (notice = end && !first_ ? notice_after(answer, result) : ""; !notice.empty()) {
+      splices.append_text(end, notice);
+    }
+    settle(given, choice, notice);
+  }
+  if (first_) {
+    add_counts(first_->document.value().root()["usage"], body["usage"], splices);
+  }
+  if (!splices.empty()) {
+    reply.bytes = splices.apply();
+    reply.head.headers.remove("content-encoding");
+  }
+  reply.head.length = reply.bytes.size();
+  pass_on();
+}
+
+void Call::deliver_held() {
+  const conversation::Reply& shown = shown_.value();
+  const Answer seen = shown.choices.empty() ? Answer() : shown.choices.front();
+  const Answer& latest = reply_->read.choices.front();
+  conversation::Resumption how{shown, first_ ? first_->held : reply_->held, reply_->held};
+  how.keeps_calls = !withholds();
+  if (first_) {
+    // The second reply's reasoning is signed over a message that began otherwise, and its text
+    // would say the first one's again.
+    how.keeps_text = how.keeps_calls && (seen.text.empty() || latest.calls.empty());
+    how.keeps_reasoning =
+        how.keeps_calls && shown.blocks == 0 && seen.text.empty() && !seen.signature;
+    // The first one's is signed over the request without the follow-up.
+    if (seen.signature) {
+      outgoing_.value().prepared.value().entry.follow_up.clear();
+    }
+  } else {
+    how.keeps_reasoning = how.keeps_calls;
+  }
+
+  conversation::Reply given = first_ || !how.keeps_calls ? shown : reply_->read;
+  for (const std::string& event :
+       first_ || !how.keeps_calls ? request_.protocol->resume(how) : std::vector<std::string>()) {
+    request_.protocol->read_event(JsonDocument(conversation::data_of(event)).root(), given);
+  }
+  given.choices.resize(reply_->results.size());
+  std::string notice;
+  if (!how.keeps_calls) {
+    notice = (given.choices.front().text.empty() ? "" : "\n\n") +
+             notice_of_withholding(findings_in(reply_->results), wording());
+    std::ranges::transform(latest.calls, std::back_inserter(record_.withheld),
+                           &conversation::ToolCall::name);
+  } else if (given.choices.size() == 1) {
+    // The text that the client has is the first reply's.
+    CheckResult& result = reply_->results.front();
+    result = first_ ? review_.value().check(given.choices.front()).value() : result;
+    notice = notice_after(given.choices.front(), result);
+  }
+  for (std::size_t choice = 0; choice < given.choices.size(); ++choice) {
+    settle(given, choice, notice);
+  }
+
+  if (first_ || !notice.empty()) {
+    how.notice = notice;
+    std::vector<std::string> events = request_.protocol->resume(how);
+    add_counts(first_ ? how.held : std::span<const std::string>(), events);
+    reply_->held = std::move(events);
+  }
+  pass_on();
+}
+
+std::string Call::notice_after(const Answer& answer, const CheckResult& result) const {
+  if (!checks() || request_.check < CheckMode::annotate || result.ok()) {
+    return {};
+  }
+  const conversation::Conversation& asked = outgoing_.value().conversation;
+  const auto& prefill = asked.turns.back().answer;
+  const bool is_structured = asked.structured_output || looks_structured(answer.text) ||
+                             (prefill && looks_structured(prefill->text + answer.text));
+  return is_structured ? "" : notice_for(result.findings, request_.context, wording());
+}
+
+// Records a choice as the client will get it.
+void Call::settle(const conversation::Reply& given, std::size_t choice, std::string_view notice) {
+  if (!review_) {
+    return;
+  }
+  if (checks()) {
+    const CheckResult& result = reply_->results[choice];
+    std::ranges::copy(result.dates, std::back_inserter(result_.dates));
+    std::ranges::copy(result.findings, std::back_inserter(result_.findings));
+    record_.set_result(result_);
+  }
+  if (record_.question && choice == 0) {
+    record_.answer = given.choices[choice].text;
+  }
+  outgoing_.value().remember(batch_, given, answers(), choice, notice);
+}
+
+const Wording& Call::wording() const {
+  return Language::of(request_.policy.locale, question()).wording();
+}
+
+}  // namespace nowline::call

@@ -1,0 +1,170 @@
+#include <algorithm>
+
+#include "check/calls/value_check.hpp"
+#include "check/stated.hpp"
+
+// A call's wrong year, day or range.
+namespace nowline::check {
+
+using discourse::Cue;
+using discourse::Fact;
+using discourse::Form;
+
+Finding ValueCheck::on_day(FindingCode code, const Term& term) const {
+  Finding finding = finding_at(value_.place, code, term.ground());
+  const DateRange& days = term.days.front();
+  finding.expected = days;
+  if (days.is_one_day() && value_.clock && !value_.clock_place && !own_.is_window()) {
+    const auto& reading = term.fact->reading;
+    const bool is_moment = reading && reading->kind == Kind::instant && reading->instants.from;
+    finding.right =
+        spelled_like_value(*days.start,
+                           is_moment ? now_.zone().at(*reading->instants.from).time_of_day.count()
+                                     : own_.local().clock,
+                           now_.zone());
+  }
+  return finding;
+}
+
+std::optional<Finding> ValueCheck::check_year() const {
+  const auto days = own_.local().days;
+  const Date today = now_.today();
+  if (!days || std::ranges::any_of(calling_.terms.all, [&](const Term& term) {
+        return !term.days.empty() && length_of(term.days.front()) <= 366 && own_.is_of(term);
+      })) {
+    return std::nullopt;
+  }
+  const auto is_years_off = [&](const DateRange& right) {
+    const auto is_off_from = [&](const std::optional<Date>& end) {
+      const int years = end ? end->year() - days->start.value_or(today).year() : 0;
+      const DateRange shifted = moved(*days, 12 * years);
+      return years != 0 && std::abs(years) <= 10 &&
+             (shifted.overlaps(right) ||
+              (value_.end == End::end && moved(shifted, 0, -1).overlaps(right)));
+    };
+    return is_off_from(right.start) || is_off_from(right.end);
+  };
+  const Term* term = unmet(true, [&](const Term& one) {
+    const bool is_slip =
+        days->end < today && one.force == Force::allows &&
+        one.fact->role != discourse::Role::standing && one.fact->frame == discourse::Frame::live &&
+        (one.fact->message >= calling_.terms.begin || one.days.front().start >= today) &&
+        length_of(one.days.front()) < 32;
+    return (one.force == Force::governs || is_slip) && std::ranges::any_of(one.days, is_years_off);
+  });
+  const bool is_baseline = !own_.call.writes() && (calling_.terms.cues.has(Cue::against) ||
+                                                   evidence_.asked_cues().has(Cue::refers));
+  if (term == nullptr && !is_baseline) {
+    return check_year_of_today();
+  }
+  if (is_baseline || is_supplied() || may_be_fiscal(*term) || may_look_back(*term)) {
+    return std::nullopt;
+  }
+  return on_day(FindingCode::wrong_year, *term);
+}
+
+// With no day named, a model gives today's date in the year of its training.
+std::optional<Finding> ValueCheck::check_year_of_today() const {
+  const Date today = now_.today();
+  const Date day = own_.local().days.value().start.value_or(today);
+  const int years = today.year() - day.year();
+  if (years < 1 || years > years_of_training || day.plus_months(12 * years) != today ||
+      !value_.days->is_one_day() || !calling_.terms.all.empty() || !evidence_.asked().empty() ||
+      value_.end == End::start || calling_.terms.cues.has(Cue::any_year) || is_supplied()) {
+    return std::nullopt;
+  }
+  Finding finding = finding_at(value_.place, FindingCode::wrong_year, evidence_.clock());
+  finding.expected = DateRange{today, today};
+  return finding;
+}
+
+// Of the days on offer, the user has just picked one, and the call has only another.
+std::optional<Finding> ValueCheck::check_choice() const {
+  const auto days = own_.local().days;
+  const std::span<const Fact> asked = evidence_.asked();
+  const bool is_one_choice =
+      !asked.empty() &&
+      std::ranges::all_of(asked.subspan(1),
+                          [](const Fact& fact) { return fact.form == Form::clock; }) &&
+      asked.front().reading && asked.front().reading->range.is_one_day() &&
+      asked.front().form != Form::clock &&
+      (asked.front().stance == discourse::Stance::asked || !asked.front().cues.has(Cue::subject));
+  // "And when do you return?" asks for a second day.
+  const bool adds_one =
+      evidence_.turn_begin > 0 &&
+      evidence_.read.said[evidence_.turn_begin - 1].cues.has_any({Cue::onward, Cue::asks_when}) &&
+      std::ranges::any_of(calling_.terms.all, [this](const Term& term) {
+        return term.is_users && !term.days.empty() && own_.is_of(term);
+      });
+  if (!days || !is_one_choice || adds_one ||
+      own_.call.tool.has_any({Cue::looks_up, Cue::removes}) || own_.is_window() ||
+      evidence_.asked_cues().has(Cue::against) ||
+      (!own_.call.writes() && evidence_.asked_cues().has(Cue::moves)) ||
+      calling_.calls.size() > 1 || value_.end == End::end ||
+      evidence_.asked_cues().has_any({Cue::alerts, Cue::onward}) ||
+      own_.call.values.size() > (value_.partner ? 2U : 1U)) {
+    return std::nullopt;
+  }
+  const Term* term = unmet(true, [&](const Term& one) {
+    return one.fact == asked.data() && one.force == Force::governs;
+  });
+  // "Tuesday" may be the one that was offered, however far off.
+  const Date meant = asked.front().reading->range.start.value_or(Date());
+  const Date given = days->start.value_or(Date());
+  const bool may_be_it = asked.front().form == Form::day_of_month
+                             ? meant.day() == given.day()
+                             : (asked.front().relative && meant.weekday() == given.weekday());
+  return term != nullptr && !may_be_it && has_term(own_, true) && !own_.is_of(*term)
+             ? std::optional(on_day(FindingCode::wrong_day, *term))
+             : std::nullopt;
+}
+
+std::optional<Finding> ValueCheck::check_day() const {
+  const auto days = own_.local().days;
+  const Term* term = days && !has_term(own_, true) ? unmet_demand(true) : nullptr;
+  if (term == nullptr || is_left_to_model(*term) || may_be_fiscal(*term) || may_look_back(*term)) {
+    return std::nullopt;
+  }
+  const bool is_ranged_here = is_ranged(own_, *term);
+  if (is_ranged_here && value_.partner && !is_the_end_at_fault(*term)) {
+    return std::nullopt;
+  }
+  // "Until Friday" runs from today, and a request that has been served no longer rules today out.
+  const bool may_be_today =
+      days->contains({now_.today(), now_.today()}) && !is_ranged_here &&
+      (evidence_.was_acted_on(term->fact->message) || term->fact->cues.has(Cue::onward) ||
+       value_.key.all.has_any({Cue::current, Cue::participle}));
+  const DateRange& asked = term->days.front();
+  if (!own_.call.writes() && calling_.terms.cues.has(Cue::against) && days->start <= now_.today() &&
+      own_.span(false).start != asked.start) {
+    return std::nullopt;  // It may be for the period compared with.
+  }
+  // Once it has been looked up, several look-ups at once are for the days around it.
+  if (!own_.call.writes() && calling_.calls.size() > 1 &&
+      evidence_.was_acted_on(term->fact->message)) {
+    return std::nullopt;
+  }
+  const bool is_old = replaced(true) != nullptr;
+  if (is_old ? may_need_old_value()
+             : may_be_today || !evidence_.supplied().is_whole ||
+                   (evidence_.supplied().has(*days) && !is_ranged_here) ||
+                   (is_ranged_here && is_supplied())) {
+    return std::nullopt;
+  }
+  const bool is_outside = !term->days.front().is_one_day() &&
+                          !term->days.front().overlaps(is_ranged_here ? own_.span(false) : *days);
+  const FindingCode code = is_ranged_here && !own_.span(false).is_one_day()
+                               ? FindingCode::wrong_range
+                               : FindingCode::wrong_day;
+  return on_day(is_outside ? FindingCode::outside_window : code, *term);
+}
+
+// A wrong range is one finding.
+bool ValueCheck::is_the_end_at_fault(const Term& term) const {
+  const bool is_start_right = own_.span(false).start == term.days.front().start ||
+                              own_.span(true).start == term.days.front().start ||
+                              has_term(value_.end == End::start ? own_ : own_.partner(), true);
+  return is_start_right == (value_.end == End::end);
+}
+
+}  // namespace nowline::check

@@ -1,0 +1,139 @@
+#include "check/calls/meaning.hpp"
+
+#include <algorithm>
+
+namespace nowline::check {
+
+using discourse::Cue;
+using discourse::Fact;
+using discourse::Form;
+
+bool Argument::is_window() const {
+  return value.is_in_query || (!call.writes() && !value.key.all.has(Cue::stay_key) &&
+                               (value.partner || value.key.all.has(Cue::bound_key)));
+}
+
+bool Argument::is_edge_of_day() const {
+  return !value.clock || value.clock == 0 || value.clock >= whole_day - 60;
+}
+
+View Argument::in(const Zone& zone) const {
+  if (!value.zone || !value.clock) {
+    return written();
+  }
+  const Date day = value.days.value_or(DateRange{now_.today()}).start.value_or(Date());
+  const LocalTime time =
+      zone.at(value.zone->lookup(day, std::chrono::seconds(*value.clock)).earlier);
+  return {value.days ? std::optional(DateRange{time.date, time.date}) : std::nullopt,
+          static_cast<int>(time.time_of_day.count())};
+}
+
+std::vector<View> Argument::views(const Term& term) const {
+  if (const auto zone = term.fact->place.empty() ? std::nullopt : Zone::find(term.fact->place);
+      zone && !term.fact->is_in_other_zone) {
+    const auto instant = value.zone ? std::nullopt : value.instant(now_.zone());
+    return {in(*zone), instant ? View{{{zone->at(*instant).date, zone->at(*instant).date}},
+                                      static_cast<int>(zone->at(*instant).time_of_day.count())}
+                               : in(*zone)};
+  }
+  std::vector<View> all = {local()};
+  if (!value.zone || term.fact->is_in_other_zone) {
+    return all;
+  }
+  for (const Zone& zone : calling_.terms.zones) {
+    all.push_back(in(zone));
+  }
+  // A day with no time is often written as midnight UTC, and a query goes by its database's days.
+  const bool is_only_day = term.clocks.empty() && is_edge_of_day() && value.unix_unit == 0 &&
+                           (!value.partner || call.writes() || value.is_in_query);
+  if (is_only_day || may_be_elsewhere()) {
+    all.push_back(written());
+  }
+  return all;
+}
+
+bool Argument::is_of(const Term& term) const {
+  // "3pm ET" may be passed on as 15:00, with its zone elsewhere.
+  const auto& own = term.fact->clocks;
+  if (!value.zone && value.clock && !term.clocks.empty() &&
+      std::ranges::count(own, std::pair(*value.clock, *value.clock)) > 0 &&
+      term.fact->is_in_other_zone && term.fact->place.empty()) {
+    return true;
+  }
+  // A stay "until the 7th" ends on that day.
+  if (const DateRange days = term.days.empty() ? DateRange() : term.days.front();
+      value.key.all.has(Cue::stay_key) && !days.start && days.end) {
+    return value.days == DateRange{days.end, days.end};
+  }
+  const bool is_gone = value.days && value.days->end < now_.today() - 1;
+  if (!term.days.empty() && !term.days.front().start && term.days.front().end > now_.today() &&
+      is_gone && !is_window()) {
+    return false;
+  }
+  return std::ranges::any_of(views(term), [&](const View& view) { return holds(term, view); });
+}
+
+bool Argument::holds(const Term& term, const View& view) {
+  const Fact& fact = *term.fact;
+  // "In ten minutes" was said a moment ago, and the afternoon has no sharp ends.
+  const int slack = fact.used("day_part")
+                        ? 7200
+                        : (fact.clocks.empty() && fact.form != Form::recurrence ? 120 : 59);
+  const auto has_clock = [&](std::pair<int, int> span) {
+    const int from =
+        span.first - slack - (fact.is_reminded_of && span.first == span.second ? 7200 : 0);
+    return ((*view.clock - from) % whole_day + whole_day) % whole_day <= span.second + slack - from;
+  };
+  return (view.clock && std::ranges::any_of(term.clocks, has_clock)) ||
+         (view.days && std::ranges::any_of(term.days, [&](const DateRange& days) {
+            return days.overlaps(*view.days);
+          }));
+}
+
+DateRange Argument::span(bool as_written) const {
+  DateRange days;
+  for (const Argument& one : value.partner ? std::vector{*this, partner()} : std::vector{*this}) {
+    const View view = as_written ? one.written() : one.local();
+    if (view.days && one.value.end != Value::End::end) {
+      days.start = view.days->start;
+    }
+    if (view.days && one.value.end != Value::End::start) {
+      const bool stops_before =
+          view.clock ? view.clock == 0 &&
+                           (one.value.is_exclusive || one.value.zone || one.value.is_in_query)
+                     : one.value.is_exclusive;
+      days.end = stops_before ? view.days->start.value_or(Date()) - 1 : view.days->end;
+    }
+  }
+  return days;
+}
+
+// Its zone is neither UTC nor the user's, and some place that has come up may have it.
+bool Argument::may_be_elsewhere() const {
+  const Instant at = value.instant(now_.zone()).value_or(now_.as_of());
+  const auto offset = value.zone.value().at(at).utc_offset;
+  const auto has_it = [&](const Zone& zone, int days) {
+    return zone.at(at + std::chrono::days(days)).utc_offset == offset;
+  };
+  if (offset.count() == 0 || has_it(now_.zone(), 0) || has_it(now_.zone(), 150) ||
+      has_it(now_.zone(), -150)) {
+    return false;
+  }
+  return calling_.terms.names_other_place || now_.zone().name() == "UTC" ||
+         std::ranges::any_of(calling_.evidence.supplied().zones,
+                             [&](const std::string& name) { return has_it(Zone::parse(name), 0); });
+}
+
+bool covers(const DateRange& span, const DateRange& window, const Fact& fact, Date today) {
+  const bool is_week = fact.reading && fact.reading->grain == Grain::week;
+  const int loose = fact.used("rolling_window") ? 1 : 0;
+  const bool is_under_way = window.contains({today, today}) && !window.is_one_day();
+  const bool has_start = !span.start || !window.start || *span.start <= *window.start + loose;
+  // A week may be its working days, and one that is under way may be its past or its future.
+  const bool has_end = !span.end || !window.end || *span.end >= *window.end - (is_week ? 2 : loose);
+  return span.overlaps(window) &&
+         ((has_start && (has_end || (is_under_way && span.end >= today - 1))) ||
+          (has_end && is_under_way && span.start <= today + 1 && !fact.used("rolling_window")));
+}
+
+}  // namespace nowline::check

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <set>
+
+#include "discourse/reader.hpp"
+#include "nowline/check.hpp"
+
+namespace nowline::check {
+
+/// How far behind a model's own sense of the year may be.
+constexpr int years_of_training = 6;
+
+struct Call {
+  std::string_view tool;
+  /// JSON text.
+  std::string_view arguments;
+  /// The JSON Schema of its arguments, if it is known.
+  std::string_view schema;
+};
+
+struct Message {
+  /// A tool's is any text that is data: a result, a passage, a system prompt.
+  discourse::Speaker speaker = discourse::Speaker::user;
+  std::string text;
+  std::optional<Instant> at;
+  std::vector<Call> calls;
+  bool is_system = false;
+};
+
+/// The times in texts that the model was shown as data. It may repeat any of them.
+struct Supplied {
+  bool has(const DateRange& days) const;
+
+  std::set<std::pair<std::optional<Date>, std::optional<Date>>> ranges;
+  /// The ends of the ranges.
+  std::set<Date> days;
+  std::set<Instant> instants;
+  /// In seconds from midnight, by the user's clocks or with no zone.
+  std::set<int> clocks;
+  /// Those that a tool gave by other clocks than the user's.
+  std::vector<discourse::Fact> stamps;
+  std::set<std::string> zones;
+  /// The application speaks of a fiscal year, so a quarter may not be the calendar's.
+  bool is_fiscal = false;
+  /// Otherwise what went unread may have given any time.
+  bool is_whole = true;
+};
+
+/// All that a reply can be held against. The policy and the calls' texts must outlive it.
+class Evidence {
+ public:
+  /// Oldest first. The newest messages are read, up to a limit. With `has_unseen`, the provider
+  /// holds earlier ones.
+  Evidence(std::vector<Message> messages, TimeContext context, const Policy& policy,
+           bool has_unseen = false);
+  /// For a question that has been read already.
+  Evidence(discourse::Understanding question, TimeContext context, const Policy& policy,
+           bool has_results = false);
+  Evidence(const Expectation& expectation, TimeContext context, const Policy& policy);
+
+  /// Makes this the one window, outside which any date is a finding.
+  void require(const DateRange& window);
+
+  /// Read when first needed, since most replies are sound without it.
+  const Supplied& supplied() const;
+  /// Those of the user's last turn.
+  std::span<const discourse::Fact> asked() const;
+  /// Of all the messages of that turn.
+  discourse::Cues asked_cues() const;
+  bool has_results() const { return has_results_; }
+  bool was_supply_needed() const { return supplied_.has_value(); }
+  /// Whether a tool was called after this message, and before the user's last turn.
+  bool was_acted_on(std::size_t message) const { return last_acted_ > message; }
+  /// Whether it is a date that the user gave or agreed to. The model's own excuse nothing.
+  bool is_given(const discourse::Fact& fact) const;
+  /// In a form that needs no text.
+  Expectation expectation() const;
+  /// What now is, as a finding's ground.
+  Ground clock() const;
+
+  TimeContext context;
+  const Policy& policy;
+  discourse::Understanding read;
+  /// The first message of the user's last turn, and the one after its last.
+  std::size_t turn_begin = 0;
+  std::size_t turn_end = 0;
+  /// Those made since that turn.
+  std::vector<Call> calls_so_far;
+  std::vector<Call> earlier_calls;
+  std::vector<DateRange> windows;
+  bool is_strict = false;
+  /// Earlier messages went unread.
+  bool is_partial = false;
+  /// The user has set a story or a puzzle, in which any day may be today.
+  bool is_invented = false;
+
+ private:
+  void find_last_turn();
+  void add_fact(const DateRange& range, discourse::Stance stance);
+
+  std::vector<Message> data_;
+  std::vector<DateRange> given_;
+  std::size_t last_acted_ = 0;
+  bool has_results_ = false;
+  mutable std::optional<Supplied> supplied_;
+};
+
+/// The windows that a question's facts ask about.
+std::vector<DateRange> windows_of(std::span<const discourse::Fact> facts);
+
+/// The dates that a text states, but for a stale claim of today, which excuses nothing.
+std::vector<DateRange> dates_given(std::string_view text, const std::vector<Mention>& mentions,
+                                   const TimeContext& context);
+
+CheckResult check_text(std::string_view answer, const Evidence& evidence);
+/// All the calls of one reply, which may share the work between them.
+CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence);
+/// Whether any argument stands for a time.
+bool names_time(const Call& call, const TimeContext& context, const Policy& policy);
+
+}  // namespace nowline::check

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "conversation/protocols/protocol.hpp"
+
+// Replacing and withholding the calls of an OpenAI Responses reply.
+namespace nowline::conversation::responses {
+
+bool is_call(JsonValue item);
+
+// As Protocol has them.
+std::vector<std::string> resume(const Resumption& how);
+void withhold(JsonValue body, std::string_view notice, Splices& splices);
+void reconcile(JsonValue body, const Divergence& divergence, Splices& splices);
+
+}  // namespace nowline::conversation::responses

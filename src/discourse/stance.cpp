@@ -1,0 +1,163 @@
+#include "discourse/stance.hpp"
+
+#include <algorithm>
+
+#include "discourse/clocks.hpp"
+
+namespace nowline::discourse {
+namespace {
+
+using Word = Prose::Word;
+
+/// How plainly a clause asks for something.
+enum class Urge { none, wish, request };
+
+Urge urge_of(const Prose& prose, const Prose::Clause& clause) {
+  const Prose::Sentence& sentence = prose.sentences[clause.sentence];
+  const Word& first = prose.word(clause.first + (prose.word(clause.first).is(Cue::joins) ? 1 : 0));
+  const bool is_question =
+      clause.has_any({Cue::asks_when, Cue::asks_amount}) ||
+      (sentence.is_question &&
+       (clause.end == sentence.end || clause.has(Cue::asks_which) ||
+        (clause.first == sentence.first && !first.is(Cue::subject) &&
+         first.is_any({Cue::present, Cue::past, Cue::wish, Cue::will, Cue::embeds}) &&
+         first.kind == Word::Kind::letters)));
+  const bool is_told = clause.has(Cue::past) || first.is(Cue::subject);
+  const bool is_order =
+      clause.has_any({Cue::plans, Cue::moves, Cue::task, Cue::requests, Cue::instead}) && !is_told;
+  const bool opens =
+      clause.first == sentence.first &&
+      first.is_any({Cue::embeds, Cue::wish, Cue::against, Cue::compose, Cue::looks_up}) &&
+      !first.is(Cue::subject);
+  if (is_question || is_order || opens) {
+    return Urge::request;
+  }
+  return clause.has(Cue::wish) && !clause.has(Cue::denies) ? Urge::wish : Urge::none;
+}
+
+bool is_only_time(const Prose::Clause& clause) {
+  return clause.unknown_words + clause.unknown_han == 0 && !clause.has_any(verbs) &&
+         !clause.has_any({Cue::agenda, Cue::subject});
+}
+
+class Stances {
+ public:
+  Stances(const Prose& prose, bool is_answer) : prose_(prose), is_answer_(is_answer) {
+    for (const Prose::Clause& clause : prose.clauses) {
+      const Urge urge = urges_.emplace_back(urge_of(prose, clause));
+      strongest_ = std::max(strongest_, urge);
+      const bool has_no_object =
+          clause.unknown_words + clause.unknown_han <= 1 && !clause.has(Cue::indefinite);
+      points_back_ =
+          points_back_ ||
+          (urge != Urge::none && clause.has(Cue::plans) && prose.times_in(clause).empty() &&
+           (clause.has(Cue::pronoun) || has_no_object) && !clause.has(Cue::alerts));
+    }
+  }
+
+  Stance of(const Found& own) const {
+    const Use use(prose_, *own.time);
+    const std::size_t index = head_of(prose_.word(own.time->word).clause);
+    const Prose::Clause& clause = prose_.clauses[index];
+    if (clause.has_any({Cue::supposes_if, Cue::any_year, Cue::example}) ||
+        describes_one_thing(own, use)) {
+      return Stance::background;
+    }
+    const bool is_statement = clause.has_any({Cue::subject, Cue::copula}) ||
+                              (clause.has(Cue::personal) && clause.has_any(verbs));
+    const Urge urge = urges_[index];
+    if (urge == Urge::request || (urge == strongest_ && (urge == Urge::wish || !is_statement))) {
+      return Stance::asked;
+    }
+    const bool is_own_plan = clause.has_any({Cue::happens, Cue::wish, Cue::will}) &&
+                             !clause.has(Cue::past) && clause.has(Cue::personal) &&
+                             !clause.has(Cue::agenda);
+    const bool replies = is_answer_ && !clause.has(Cue::past);
+    return points_back_ || replies || !is_statement ||
+                   (strongest_ == Urge::none && prose_.sentences.size() == 1) ||
+                   (is_own_plan && !prose_.cues.has(Cue::alerts)) || urge == Urge::wish
+               ? Stance::stated
+               : Stance::background;
+  }
+
+ private:
+  // "For last week, show…" and "Book the room, Friday at 3" are one request, and so is "Show the
+  // orders that came in last week".
+  std::size_t head_of(std::size_t index) const {
+    const Prose::Clause& clause = prose_.clauses[index];
+    const Prose::Sentence& sentence = prose_.sentences[clause.sentence];
+    const Word& first = prose_.word(clause.first);
+    const bool is_dependent = (first.is(Cue::embeds) && !clause.has(Cue::past)) ||
+                              (first.is(Cue::joins) && !first.is(Cue::supposes_if) &&
+                               !clause.has_any(verbs) && !clause.has(Cue::subject));
+    if ((!is_only_time(clause) && !is_dependent) || urges_[index] == Urge::request) {
+      return index;
+    }
+    if (clause.first != sentence.first) {
+      return index - 1;
+    }
+    return clause.end == sentence.end ? index : index + 1;
+  }
+
+  // "The 2008 crisis", "my order from last Monday", 上周买的手机.
+  bool describes_one_thing(const Found& own, const Use& use) const {
+    const Word& noun = prose_.word(use.time.word - 2);
+    const bool is_named = own.form == Form::calendar && use.lead.has(Cue::determiner) &&
+                          use.next.is_unknown() && use.next.kind == Word::Kind::letters;
+    const bool is_source =
+        use.lead.has(Cue::source) && own.fact.reading && own.fact.reading->range.is_one_day() &&
+        prose_.word(use.time.word - 3).is(Cue::personal) &&
+        !prose_.text_of(noun.bytes).ends_with('s') && !use.clause.has(Cue::moves);
+    const bool is_bought = use.clause.has(Cue::personal) && use.next.kind == Word::Kind::han &&
+                           prose_.word(use.time.word + 2).is(Cue::attributive) &&
+                           use.next.is_any({Cue::happens, Cue::said});
+    return is_named || is_source || is_bought;
+  }
+
+  const Prose& prose_;
+  bool is_answer_;
+  std::vector<Urge> urges_;
+  Urge strongest_ = Urge::none;
+  /// A request takes its time from another clause: "Put it in my calendar".
+  bool points_back_ = false;
+};
+
+// Not so in "remind me at 3 to call" and 三点提醒我.
+bool is_reminded_of(const Prose& prose, const Use& use) {
+  constexpr std::size_t reach = 24;
+  for (std::size_t back = 1; back < reach && use.clause.holds(use.time.word - back); ++back) {
+    if (const Word& word = prose.word(use.time.word - back); word.is(Cue::alerts)) {
+      return word.kind == Word::Kind::han || back > 3;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void add_stances(const Prose& prose, std::span<Found> found, bool is_answer,
+                 const Circumstances& circumstances) {
+  const Stances stances(prose, is_answer);
+  for (Found& own : found) {
+    Fact& fact = own.fact;
+    const Use use(prose, *own.time);
+    fact.form = own.form;
+    fact.cues = use.clause.cues;
+    fact.cues.add(use.sentence.has(Cue::counts) ? Cues{Cue::counts} : Cues());
+    fact.stance = stances.of(own);
+    fact.is_reminded_of = is_reminded_of(prose, use);
+    fact.revises =
+        fact.role != Role::replaced &&
+        (use.clause.has_any({Cue::moves, Cue::instead}) ||
+         prose.word(0).is_any({Cue::denies, Cue::corrects}) || use.sentence.has(Cue::corrects));
+    fact.clocks = clocks_of(own.time->phrase, circumstances.policy);
+    const Word* place = fact.clocks.empty() ? nullptr : place_of(prose, own.time->word);
+    fact.place =
+        place != nullptr &&
+                place[place + 1 == prose.words.data() + prose.words.size() ? 0 : 1].is(Cue::clock)
+            ? place->zone
+            : "";
+  }
+}
+
+}  // namespace nowline::discourse
