@@ -146,9 +146,16 @@ void Call::deliver_whole() {
 void Call::deliver_held() {
   const conversation::Reply& shown = shown_.value();
   const Answer seen = shown.choices.empty() ? Answer() : shown.choices.front();
-  const Answer& latest = reply_->read.choices.front();
+  const auto at_fault =
+      static_cast<std::size_t>(std::ranges::find_if(reply_->results, has_wrong_call) -
+                               reply_->results.begin()) %
+      reply_->results.size();
+  const Answer& latest = reply_->read.choices[at_fault];
   conversation::Resumption how{shown, first_ ? first_->held : reply_->held, reply_->held};
   how.keeps_calls = !withholds();
+  for (const CheckResult& result : reply_->results) {
+    how.spared.push_back(reply_->results.size() > 1 && !has_wrong_call(result));
+  }
   if (first_) {
     // The second reply's reasoning is signed over a message that began otherwise, and its text
     // would say the first one's again.
@@ -171,7 +178,7 @@ void Call::deliver_held() {
   given.choices.resize(reply_->results.size());
   std::string notice;
   if (!how.keeps_calls) {
-    notice = (given.choices.front().text.empty() ? "" : "\n\n") +
+    notice = (given.choices[at_fault].text.empty() ? "" : "\n\n") +
              notice_of_withholding(findings_in(reply_->results), wording());
     std::ranges::transform(latest.calls, std::back_inserter(record_.withheld),
                            &conversation::ToolCall::name);
@@ -182,7 +189,10 @@ void Call::deliver_held() {
     notice = notice_after(given.choices.front(), result);
   }
   for (std::size_t choice = 0; choice < given.choices.size(); ++choice) {
-    settle(given, choice, notice);
+    if (how.spared[choice]) {
+      given.choices[choice] = reply_->read.choices[choice];
+    }
+    settle(given, choice, how.spared[choice] ? "" : notice);
   }
 
   if (first_ || !notice.empty()) {

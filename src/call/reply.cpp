@@ -15,7 +15,11 @@ using Holds = conversation::StreamRelay::Holds;
 constexpr std::size_t largest_event = std::size_t{32} << 20U;
 
 bool says_something(const Answer& answer) {
-  return !text::trim(answer.spoken()).empty() || !answer.calls.empty();
+  // A reply that ran out of tokens may end in the middle of a call.
+  const std::string_view last =
+      answer.calls.empty() ? "" : text::trim(answer.calls.back().arguments);
+  const bool is_cut = last.starts_with('{') && !JsonDocument(last).root();
+  return !is_cut && (!text::trim(answer.spoken()).empty() || !answer.calls.empty());
 }
 
 }  // namespace
@@ -131,8 +135,8 @@ void Call::hold() {
   conversation::StreamRelay& relay = relay_.value();
   const std::vector<Answer>& choices = relay.reply().choices;
   const bool is_over = relay.has_ended() || has_all_bytes_;
-  const bool is_whole =
-      is_over && !choices.empty() && std::ranges::all_of(choices, &Answer::finished);
+  const bool is_whole = is_over && relay.failure().empty() && !choices.empty() &&
+                        std::ranges::all_of(choices, &Answer::finished);
   if (!is_over && relay.held_size() + relay.unread() <= settings_.max_body()) {
     return;
   }
@@ -144,8 +148,14 @@ void Call::hold() {
     reply_->read = relay.reply();
     relay_.reset();
     check_from(0, reply_->read.choices.size());
-  } else if (is_over && request_.check == CheckMode::block) {
+  } else if (is_over && request_.check == CheckMode::block && relay.failure().empty()) {
     on_break(upstream_broke, "The stream ended before its calls did.");
+  } else if (is_over && request_.check == CheckMode::block) {
+    relay.take_held();
+    delivery_.bytes += relay.failure();
+    add_failure("The stream ended with an error.");
+    close(upstream_broke);
+    pass_on();
   } else {
     add_failure(is_over ? "The stream ended before the answer did."
                         : "The calls were too large to check.");

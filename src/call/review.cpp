@@ -144,8 +144,13 @@ std::string follow_up_for(const std::vector<Finding>& findings, const Wording& w
   const auto listed = shapes::of(CheckResult{.findings = findings}).findings;
   const std::vector<shapes::Complaint> complaints(
       listed.begin(), listed.begin() + std::min(listed.size(), most_reported));
+  // The model's own words must not end the note.
+  std::string listing;
+  for (const char byte : json::text_of(complaints)) {
+    listing += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
+  }
   return fmt::format("<time_note>{}\n{{\"findings\":{}}}</time_note>", wording.say("retry"),
-                     json::text_of(complaints));
+                     listing);
 }
 
 }  // namespace nowline::call

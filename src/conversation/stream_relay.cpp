@@ -48,7 +48,8 @@ void StreamRelay::flush(std::string& output) {
   splitter_ = {};
 }
 
-EventRole StreamRelay::role_of(std::string_view data) {
+EventRole StreamRelay::role_of(const std::string& event) {
+  const std::string_view data = data_of(event);
   if (data == last_data) {
     for (Answer& answer : reply_.choices) {
       answer.finished = true;
@@ -56,7 +57,12 @@ EventRole StreamRelay::role_of(std::string_view data) {
     return EventRole::ends;
   }
   try {
-    return protocol_.read_event(JsonDocument(data).root(), reply_);
+    const JsonDocument document(data);
+    const JsonValue fields = document.root();
+    if (fields["error"] || fields["response"]["error"] || fields["type"].text() == "error") {
+      failure_ = event;
+    }
+    return protocol_.read_event(fields, reply_);
   } catch (const Error&) {
     return EventRole::passes;  // Too deep for us to read, which is no reason to withhold it.
   }
@@ -67,7 +73,7 @@ void StreamRelay::read(std::string event, std::string& output) {
   const std::size_t choices = reply_.choices.size();
   const std::size_t text = choices == 0 ? 0 : reply_.choices.front().text.size();
   const std::int64_t blocks = reply_.blocks;
-  const EventRole role = role_of(data_of(event));
+  const EventRole role = role_of(event);
   ended_ = ended_ || role == EventRole::ends;
 
   const bool holds_call = role == EventRole::begins_call && holds_ >= Holds::calls;
@@ -82,12 +88,16 @@ void StreamRelay::read(std::string event, std::string& output) {
     }
   }
   is_holding_ = is_holding_ || holds_call;
-  if (is_holding_ || begins_hold || (!held_.empty() && role == EventRole::passes)) {
+  if (is_holding_ || begins_hold ||
+      (!held_.empty() && (role == EventRole::passes || role == EventRole::pings))) {
     // What keeps a connection alive need not wait.
-    if (data_of(event).empty()) {
+    if (data_of(event).empty() || role == EventRole::pings) {
       output += event;
     } else {
       held_size_ += held_.emplace_back(std::move(event)).size();
+      // A call may take minutes to write, and a client or a proxy gives up on a silent stream.
+      constexpr std::size_t events_between_comments = 256;
+      output += held_.size() % events_between_comments == 0 ? ": held\n\n" : "";
     }
     return;
   }

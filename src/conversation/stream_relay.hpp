@@ -41,13 +41,15 @@ class StreamRelay {
   /// As far as the first event that is held.
   const Reply& shown() const { return shown_; }
 
+  /// The event with which the provider reported a failure, if it did.
+  const std::string& failure() const { return failure_; }
   const Reply& reply() const { return reply_; }
   std::size_t unread() const { return splitter_.rest().size(); }
   /// Whether the last event has been read.
   bool has_ended() const { return ended_; }
 
  private:
-  EventRole role_of(std::string_view data);
+  EventRole role_of(const std::string& event);
   void read(std::string event, std::string& output);
 
   const Protocol& protocol_;
@@ -58,6 +60,7 @@ class StreamRelay {
   std::vector<bool> reported_;
   std::vector<std::string> waiting_;
   std::vector<std::string> held_;
+  std::string failure_;
   std::size_t held_size_ = 0;
   bool keeps_waiting_ = false;
   bool is_holding_ = false;

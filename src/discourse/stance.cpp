@@ -47,7 +47,9 @@ class Stances {
       const Urge urge = urges_.emplace_back(urge_of(prose, clause));
       strongest_ = std::max(strongest_, urge);
       const bool has_no_object =
-          clause.unknown_words + clause.unknown_han <= 1 && !clause.has(Cue::indefinite);
+          clause.unknown_words == 0 && clause.unknown_han <= 1 && !clause.has(Cue::indefinite);
+      asks_for_other_thing_ =
+          asks_for_other_thing_ || (urge == Urge::request && clause.has(Cue::record));
       points_back_ =
           points_back_ ||
           (urge != Urge::none && clause.has(Cue::plans) && prose.times_in(clause).empty() &&
@@ -69,15 +71,15 @@ class Stances {
     if (urge == Urge::request || (urge == strongest_ && (urge == Urge::wish || !is_statement))) {
       return Stance::asked;
     }
-    const bool is_own_plan = clause.has_any({Cue::happens, Cue::wish, Cue::will}) &&
-                             !clause.has(Cue::past) && clause.has(Cue::personal) &&
-                             !clause.has(Cue::agenda);
+    // Beside a request with an object of its own, a time may only be the reason for it.
     const bool replies = is_answer_ && !clause.has(Cue::past);
-    return points_back_ || replies || !is_statement ||
-                   (strongest_ == Urge::none && prose_.sentences.size() == 1) ||
-                   (is_own_plan && !prose_.cues.has(Cue::alerts)) || urge == Urge::wish
-               ? Stance::stated
-               : Stance::background;
+    const bool stands_alone =
+        strongest_ == Urge::none && (prose_.sentences.size() == 1 || !is_statement);
+    const bool is_fragment = !is_statement && !clause.has_any({Cue::past, Cue::personal}) &&
+                             clause.unknown_words + clause.unknown_han <= 2;
+    const bool is_wanted = urge == Urge::wish && !clause.has(Cue::copula) && !asks_for_other_thing_;
+    return points_back_ || replies || stands_alone || is_fragment || is_wanted ? Stance::stated
+                                                                               : Stance::background;
   }
 
  private:
@@ -111,7 +113,13 @@ class Stances {
     const bool is_bought = use.clause.has(Cue::personal) && use.next.kind == Word::Kind::han &&
                            prose_.word(use.time.word + 2).is(Cue::attributive) &&
                            use.next.is_any({Cue::happens, Cue::said});
-    return is_named || is_source || is_bought;
+    // "A hotel for the wedding on June 3", "the same as last Tuesday".
+    const bool is_of_occasion = use.lead.has(Cue::locating) && noun.is(Cue::agenda) &&
+                                prose_.word(use.time.word - 3).is(Cue::determiner) &&
+                                prose_.word(use.time.word - 4).is(Cue::toward) &&
+                                use.clause.holds(use.time.word - 5);
+    const bool is_model = use.lead.has(Cue::about) && noun.is(Cue::refers);
+    return is_named || is_source || is_bought || is_of_occasion || is_model;
   }
 
   const Prose& prose_;
@@ -120,6 +128,7 @@ class Stances {
   Urge strongest_ = Urge::none;
   /// A request takes its time from another clause: "Put it in my calendar".
   bool points_back_ = false;
+  bool asks_for_other_thing_ = false;
 };
 
 // Not so in "remind me at 3 to call" and 三点提醒我.

@@ -43,6 +43,17 @@ std::optional<Finding> check_search(const Calling& calling, const Place& search)
     if (year < today.year() - oldest_cutoff || year > today.year() + oldest_cutoff) {
       continue;
     }
+    // Amid other words it may be part of a name, as in "Visual Studio 2022 install".
+    const std::size_t word = begin < 2 ? 0 : text.find_last_of(' ', begin - 2) + 1;
+    const bool follows_name =
+        begin >= 2 &&
+        std::ranges::any_of(std::string_view(text).substr(word, begin - word),
+                            [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+    const bool is_last = end + 3 >= text.size();
+    if (!is_last && asked == terms.end() &&
+        (follows_name || !discourse::gist_of(text).cues.has(Cue::newest))) {
+      return std::nullopt;
+    }
     const DateRange days{Date::first_of(year, 1), Date::first_of(year, 13) - 1};
     const bool was_said = std::ranges::any_of(terms, [&](const Term& term) {
       return std::ranges::any_of(term.days,

@@ -12,6 +12,10 @@ using discourse::Fact;
 using discourse::Form;
 
 std::optional<Finding> ValueCheck::run() const {
+  // The user wants to see what a faulty value does.
+  if (evidence_.asked_cues().has(Cue::faulty)) {
+    return std::nullopt;
+  }
   if (value_.is_impossible) {
     const bool was_said = std::ranges::any_of(
         evidence_.asked(), [this](const Fact& fact) { return fact.text == value_.place.text; });
@@ -52,6 +56,10 @@ bool ValueCheck::spans(const Argument& one, const Term& term) const {
       const bool is_inside =
           window.contains(span) && (length_of(span) <= 1 || (!one.is_window() && !is_spelled_out) ||
                                     length_of(window) > 3660);
+      // "Not in the last 90 days" is all before them.
+      if (!span.start && span.end && window.start && std::abs(*span.end - *window.start) <= 2) {
+        return true;
+      }
       // A half-open range's end, with the sign of a closed one.
       if (one.value.is_in_query && span.start == window.start && window.end &&
           span.end == *window.end + 1 && !one.value.clock && *window.end < now_.today() &&
@@ -172,6 +180,21 @@ bool ValueCheck::is_same_business(const Term& term) const {
                                return call.tool == own_.call.name ||
                                       call.arguments.find(key) != std::string_view::npos;
                              });
+}
+
+// What has gone does not date something to come, and "deploy it today" says only when to act.
+bool ValueCheck::is_only_occasion(const Term& term) const {
+  const Fact& fact = *term.fact;
+  const DateRange today{now_.today(), now_.today()};
+  const std::vector<DateRange> days = ranges_of(fact);
+  const bool has_gone = !days.empty() && days.front().end && days.front().end < today.start;
+  const bool is_when_to_act = days == std::vector{today} && fact.clocks.empty() &&
+                              fact.form == Form::deictic &&
+                              fact.cues.has_any({Cue::happens, Cue::moves}) &&
+                              !fact.cues.has_any({Cue::plans, Cue::agenda, Cue::record, Cue::wish,
+                                                  Cue::requests, Cue::embeds, Cue::subject});
+  return is_when_to_act ||
+         (has_gone && !own_.is_window() && value_.days && value_.days->start > today.start);
 }
 
 // An end that nobody named follows from its start.

@@ -45,9 +45,10 @@ class ValueCheck {
   }
 
   bool is_same_business(const Term& term) const;
+  bool is_only_occasion(const Term& term) const;
   const Term* unmet_demand(bool of_days) const {
     const auto governs = [this](const Term& term) {
-      return term.force == Force::governs && is_same_business(term);
+      return term.force == Force::governs && is_same_business(term) && !is_only_occasion(term);
     };
     const Term* own_end = unmet(of_days, [&](const Term& term) {
       return governs(term) && term.is_users &&

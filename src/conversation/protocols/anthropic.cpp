@@ -185,6 +185,9 @@ class Anthropic final : public Protocol {
       answer.finished = answer.finished || static_cast<bool>(data["delta"]["stop_reason"]);
       read_usage(data["usage"], reply);
     }
+    if (type == "ping") {
+      return EventRole::pings;
+    }
     return type == "message_stop" ? EventRole::ends : EventRole::passes;
   }
 

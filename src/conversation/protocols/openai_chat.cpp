@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -80,6 +82,67 @@ std::string filtered(JsonValue message, const Test& keeps, std::string_view befo
   }
   return fmt::format("{{{}}}", fmt::join(fields, ","));
 }
+
+class ChunkResuming {
+ public:
+  explicit ChunkResuming(const Resumption& how)
+      : how_(how), is_second_(how.events.data() != how.held.data()) {
+    const bool follows_text = !how.shown.choices.empty() && !how.shown.choices.front().text.empty();
+    gap_ = is_second_ && how.keeps_text && follows_text ? "\n\n" : "";
+  }
+
+  std::vector<std::string> run() {
+    std::vector<std::string> events;
+    for (const std::string& event : how_.events) {
+      // Some servers end a stream without saying that its choice has finished.
+      if (data_of(event) == "[DONE]" && finished_.empty() && !how_.notice.empty()) {
+        events.push_back(fmt::format(
+            R"(data: {{"id":{},"object":"chat.completion.chunk","choices":[{{"index":0,"delta":{{"content":{}}},"finish_reason":"{}"}}]}}{})",
+            json_string(how_.shown.id), json_string(how_.notice),
+            how_.keeps_calls ? "tool_calls" : "stop", "\n\n"));
+      }
+      events.push_back(edited_event(event, [this](JsonValue data, Splices& splices) {
+        if (data["id"].is_string() && !how_.shown.id.empty()) {
+          splices.replace(data["id"], json_string(how_.shown.id));
+        }
+        for (const JsonValue choice : data["choices"].is_array() ? data["choices"] : JsonValue()) {
+          edit(choice, splices);
+        }
+      }));
+    }
+    return events;
+  }
+
+ private:
+  void edit(JsonValue choice, Splices& splices) {
+    const auto index = static_cast<std::size_t>(choice["index"].integer().value_or(0));
+    if (!choice.is_object() || (index < how_.spared.size() && how_.spared[index])) {
+      return;
+    }
+    const auto keeps = [this](std::string_view key) {
+      // Clients join a second role on to the first.
+      if (key == "role") {
+        return !is_second_ || how_.shown.choices.empty();
+      }
+      return key == "tool_calls" ? how_.keeps_calls
+                                 : (key == "content" ? how_.keeps_text : how_.keeps_reasoning);
+    };
+    const bool finishes = !choice["finish_reason"].text().empty();
+    const bool has_text = !choice["delta"]["content"].text().empty();
+    splices.set(choice, "delta",
+                filtered(choice["delta"], keeps, has_text ? std::exchange(gap_, "") : "",
+                         finishes && finished_.insert(index).second ? how_.notice : ""));
+    if (finishes && !how_.keeps_calls) {
+      splices.replace(choice["finish_reason"], R"("stop")");
+    }
+  }
+
+  const Resumption& how_;
+  bool is_second_;
+  /// What parts the second reply's text from the first one's.
+  std::string_view gap_;
+  std::set<std::size_t> finished_;
+};
 
 class OpenAiChat final : public Protocol {
  public:
@@ -188,38 +251,7 @@ class OpenAiChat final : public Protocol {
   }
 
   std::vector<std::string> resume(const Resumption& how) const override {
-    const auto keeps = [&how](std::string_view key) {
-      // Clients join a second role on to the first.
-      if (key == "role") {
-        return how.shown.choices.empty();
-      }
-      return key == "tool_calls" ? how.keeps_calls
-                                 : (key == "content" ? how.keeps_text : how.keeps_reasoning);
-    };
-    const bool follows_text = !how.shown.choices.empty() && !how.shown.choices.front().text.empty();
-    std::string_view gap =
-        how.keeps_text && follows_text && how.events.data() != how.held.data() ? "\n\n" : "";
-    std::vector<std::string> events;
-    for (const std::string& event : how.events) {
-      events.push_back(edited_event(event, [&](JsonValue data, Splices& splices) {
-        if (data["id"].is_string() && !how.shown.id.empty()) {
-          splices.replace(data["id"], json_string(how.shown.id));
-        }
-        for (const JsonValue choice : data["choices"].is_array() ? data["choices"] : JsonValue()) {
-          const bool finishes = !choice["finish_reason"].text().empty();
-          const bool has_text = !choice["delta"]["content"].text().empty();
-          if (choice.is_object()) {
-            splices.set(choice, "delta",
-                        filtered(choice["delta"], keeps, has_text ? std::exchange(gap, "") : "",
-                                 finishes ? how.notice : ""));
-          }
-          if (finishes && !how.keeps_calls) {
-            splices.replace(choice["finish_reason"], R"("stop")");
-          }
-        }
-      }));
-    }
-    return events;
+    return ChunkResuming(how).run();
   }
 
   void withhold(JsonValue body, std::size_t index, std::string_view notice,

@@ -22,6 +22,8 @@ enum class EventRole {
   begins_call,
   /// It begins something that is neither.
   begins_other,
+  /// It says only that the stream is alive.
+  pings,
   /// It is the stream's last.
   ends,
 };
@@ -38,6 +40,8 @@ struct Resumption {
   bool keeps_text = true;
   bool keeps_calls = true;
   std::string_view notice;
+  /// Of several choices, those that go on as they are.
+  std::vector<bool> spared;
 };
 
 /// What a provider that holds the conversation has, and the client does not.
