@@ -32,7 +32,11 @@ bool is_window(const Fact& fact) {
   // "When is Christmas?" may be about the next one, however near the last one is.
   const bool asks_its_date =
       fact.cues.has(Cue::asks_when) && (lacks_year(fact) || fact.form == Form::festival);
-  return fact.frame == discourse::Frame::live && fact.stance == discourse::Stance::asked &&
+  // An answer about 1950 rightly tells of the years around it.
+  const bool is_era = !fact.relative && fact.reading && fact.reading->grain >= Grain::year &&
+                      !fact.cues.has_any({Cue::record, Cue::personal});
+  return !is_era && fact.frame == discourse::Frame::live &&
+         fact.stance == discourse::Stance::asked &&
          (fact.role == Role::window || fact.role == Role::action) && !is_state && !asks_its_date &&
          !fact.is_aside && !fact.cues.has_any({Cue::counts, Cue::asks_age, Cue::birth}) &&
          !(fact.cues.has(Cue::asks_time) && (!fact.clocks.empty() || fact.cues.has(Cue::place)));

@@ -50,7 +50,7 @@ namespace nowline::discourse {
   CUE(future)      /* Says outright that something is still to come */ \
   CUE(apart)       /* Sets a time apart from the one under discussion */ \
   CUE(nothing) CUE(corrects) CUE(example) CUE(already) \
-  CUE(roughly) CUE(old) CUE(nights) CUE(calendar) CUE(current) CUE(faulty) CUE(fiscal) CUE(yours) CUE(away) \
+  CUE(roughly) CUE(old) CUE(nights) CUE(calendar) CUE(current) CUE(gone) CUE(faulty) CUE(fiscal) CUE(yours) CUE(away) \
   CUE(looks_up) CUE(writes) CUE(removes) /* What a tool does */ \
   CUE(start_key) CUE(end_key) CUE(stay_key) CUE(bound_key) CUE(zone_key) CUE(exclusive) \
   CUE(query_key) CUE(range_key) CUE(in_seconds) CUE(in_milliseconds) \

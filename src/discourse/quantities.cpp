@@ -109,7 +109,7 @@ std::vector<Quantity> quantities_in(const Prose& prose) {
     const Word& before = prose.word(index - 1);
     const Word& after = prose.word(found->end + (prose.word(found->end).mark == '-' ? 1 : 0));
     found->bytes = {prose.word(index).bytes.begin, prose.word(found->end - 1).bytes.end};
-    // The grammar takes the 周 of 周岁 for a week.
+    // The grammar may take the 周 of 周岁 for a week.
     if (after.is_spelled() && spelling_at(prose.text(), after.bytes.begin).cues.has(Cue::old) &&
         (found->unit == calendar::Unit::year || after.kind == Word::Kind::han)) {
       found->is_age = true;

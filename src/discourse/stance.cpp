@@ -62,7 +62,7 @@ class Stances {
     const std::size_t index = head_of(prose_.word(own.time->word).clause);
     const Prose::Clause& clause = prose_.clauses[index];
     if (clause.has_any({Cue::supposes_if, Cue::any_year, Cue::example}) ||
-        describes_one_thing(own, use)) {
+        only_describes(own, use)) {
       return Stance::background;
     }
     const bool is_statement = clause.has_any({Cue::subject, Cue::copula}) ||
@@ -101,8 +101,8 @@ class Stances {
     return clause.end == sentence.end ? index : index + 1;
   }
 
-  // "The 2008 crisis", "my order from last Monday", 上周买的手机.
-  bool describes_one_thing(const Found& own, const Use& use) const {
+  // "Around June 3", "the 2008 crisis", "my order from last Monday", 上周买的手机.
+  bool only_describes(const Found& own, const Use& use) const {
     const Word& noun = prose_.word(use.time.word - 2);
     const bool is_named = own.form == Form::calendar && use.lead.has(Cue::determiner) &&
                           use.next.is_unknown() && use.next.kind == Word::Kind::letters;
@@ -119,7 +119,12 @@ class Stances {
                                 prose_.word(use.time.word - 4).is(Cue::toward) &&
                                 use.clause.holds(use.time.word - 5);
     const bool is_model = use.lead.has(Cue::about) && noun.is(Cue::refers);
-    return is_named || is_source || is_bought || is_of_occasion || is_model;
+    const bool is_rough =
+        own.fact.kind == Kind::date &&
+        (use.next.kind == Word::Kind::han
+             ? use.next.is(Cue::roughly)
+             : prose_.word(use.time.word - 1).is(Cue::roughly) && use.lead.has(Cue::locating));
+    return is_rough || is_named || is_source || is_bought || is_of_occasion || is_model;
   }
 
   const Prose& prose_;

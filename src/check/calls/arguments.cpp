@@ -290,12 +290,13 @@ class ArgumentReading {
   void join_ends() {
     std::vector<Value>& values = read_.values;
     // A tool that moves something from one time to another gives no range.
-    for (std::size_t last = 0;
-         last < values.size() && !read_.tool.has_any({Cue::moves, Cue::asks_time}); ++last) {
+    const bool may_move = read_.tool.has_any({Cue::moves, Cue::asks_time});
+    for (std::size_t last = 0; last < values.size(); ++last) {
       for (std::size_t first = 0; first < values.size() && values[last].end == Value::End::end;
            ++first) {
         if (values[first].end == Value::End::start && !values[first].partner &&
-            !values[last].partner && values[first].parent == values[last].parent &&
+            !values[last].partner && !(may_move && values[last].key.all.has(Cue::toward)) &&
+            values[first].parent == values[last].parent &&
             values[first].key.all.has(Cue::stay_key) == values[last].key.all.has(Cue::stay_key)) {
           values[first].partner = last;
           values[last].partner = first;

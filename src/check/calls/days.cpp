@@ -106,7 +106,7 @@ std::optional<Finding> ValueCheck::check_choice() const {
     return std::nullopt;
   }
   const Term* term = unmet(true, [&](const Term& one) {
-    return one.fact == asked.data() && one.force == Force::governs;
+    return one.fact == asked.data() && one.force == Force::governs && !is_only_occasion(one);
   });
   // "Tuesday" may be the one that was offered, however far off.
   const Date meant = asked.front().reading->range.start.value_or(Date());

@@ -115,6 +115,7 @@ bool ValueCheck::answers(const Argument& one, const Term& term) const {
 bool ValueCheck::has_term(const Argument& one, bool of_days) const {
   return std::ranges::any_of(calling_.terms.all, [&](const Term& term) {
     return term.days.empty() != of_days && term.force != Force::replaced &&
+           (term.fact->form != Form::vague || term.fact->message >= evidence_.turn_begin) &&
            (answers(one, term) ||
             (term.days.size() == 1 && term.days[0].is_one_day() && one.is_of(term)));
   });
@@ -125,7 +126,10 @@ bool ValueCheck::meets(const Argument& one, const Term& term) const {
   const bool is_mere_end = one.value.end == End::end && one.value.partner &&
                            !is_ranged(one, term) && !term.fact->cues.has(Cue::onward) &&
                            !term.fact->used("deadline");
-  return answers(one, term) && (!is_mere_end || has_term(one.partner(), !term.days.empty()));
+  return answers(one, term) &&
+         (!is_mere_end || std::ranges::any_of(calling_.terms.all, [&](const Term& other) {
+           return other.days.empty() == term.days.empty() && answers(one.partner(), other);
+         }));
 }
 
 // Several calls may each take a part of a window.
@@ -193,7 +197,9 @@ bool ValueCheck::is_only_occasion(const Term& term) const {
                               fact.cues.has_any({Cue::happens, Cue::moves}) &&
                               !fact.cues.has_any({Cue::plans, Cue::agenda, Cue::record, Cue::wish,
                                                   Cue::requests, Cue::embeds, Cue::subject});
-  return is_when_to_act ||
+  // A day off, it is more likely the date in UTC.
+  const bool is_far = value_.days && !value_.days->overlaps({now_.today() - 1, now_.today() + 1});
+  return (is_when_to_act && is_far) ||
          (has_gone && !own_.is_window() && value_.days && value_.days->start > today.start);
 }
 

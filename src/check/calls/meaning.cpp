@@ -62,7 +62,8 @@ bool Argument::is_of(const Term& term) const {
   }
   // A stay "until the 7th" ends on that day.
   if (const DateRange days = term.days.empty() ? DateRange() : term.days.front();
-      value.key.all.has(Cue::stay_key) && !days.start && days.end) {
+      value.key.all.has(Cue::stay_key) && days.end &&
+      (!days.start || (term.fact->used("deadline") && term.fact->cues.has(Cue::onward)))) {
     return value.days == DateRange{days.end, days.end};
   }
   const bool is_gone = value.days && value.days->end < now_.today() - 1;

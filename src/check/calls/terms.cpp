@@ -117,7 +117,9 @@ class Settlement {
       return Force::allows;
     }
     if (is_users(fact)) {
-      return fact.stance != Stance::background ? Force::governs : Force::allows;
+      const bool is_birth =
+          fact.message > 0 && said_[fact.message - 1].cues.has(Cue::birth) && !fact.relative;
+      return fact.stance != Stance::background && !is_birth ? Force::governs : Force::allows;
     }
     // The assistant's words count once the user has gone along with them.
     const auto& reply = said_[fact.message + 1];

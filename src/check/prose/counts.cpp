@@ -229,7 +229,8 @@ void check_age(Answer& answer, const discourse::Age& age, std::vector<Quantity> 
         (clause.has_any({Cue::will, Cue::past, Cue::asks_age, Cue::until}) ||
          (clause.has(Cue::wish) && !clause.has(Cue::third_person))) &&
         age.on == answer.now.today() &&
-        answer.prose.word(one.first).kind != Prose::Word::Kind::han && !clause.has(Cue::already);
+        (answer.prose.word(one.end - 1).kind != Prose::Word::Kind::han || clause.has(Cue::will)) &&
+        !clause.has(Cue::already);
     return !answer.asserts(one.first) || one.is_rough || is_of_other_day;
   });
   // In China an age is often the difference of the years.

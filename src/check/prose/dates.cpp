@@ -227,7 +227,8 @@ Prefer side_claimed(const Answer& answer, const Use& use) {
                  : lead.is(Cue::future));
   const bool is_subject = std::ranges::none_of(prose.words_of(before), &Prose::Word::is_unknown) &&
                           !is_placed && !before.has_any(discourse::verbs);
-  if ((is_just_after || (is_subject && after.has(Cue::future) && !after.has(Cue::perfect))) &&
+  if ((is_just_after || ((is_subject || (use.next.is(Cue::future) && !is_placed)) &&
+                         after.has(Cue::future) && !after.has(Cue::perfect))) &&
       !use.clause.has_any({Cue::past, Cue::perfect, Cue::said, Cue::record}) &&
       !use.sentence.has(Cue::already) &&
       !prose.run(use.clause.end, std::min(use.sentence.end, word + 24)).has(Cue::past)) {
@@ -239,9 +240,8 @@ Prefer side_claimed(const Answer& answer, const Use& use) {
       own.is_any({Cue::past, Cue::participle}) &&
       (own.is(Cue::past) || prose.word(verb - 1).is_any({Cue::past, Cue::already}) ||
        own.kind == Prose::Word::Kind::han);
-  const bool has_gone = is_subject && after.has(Cue::already) && after.has(Cue::past) &&
-                        after.has_any({Cue::since, Cue::plain}) &&
-                        use.clause.unknown_words + use.clause.unknown_han == 0;
+  const bool has_gone =
+      use.next.is(Cue::gone) && !is_placed && prose.word(word + 2).kind != Prose::Word::Kind::time;
   // What was booked on a day may be for that day.
   const bool is_arranged = use.clause.has_any({Cue::plans, Cue::future, Cue::agenda, Cue::personal,
                                                Cue::obtains, Cue::toward}) ||
