@@ -87,7 +87,9 @@ def compare(url: str, cases: list[Case]) -> None:
 
     print("| Kind | Cases |", " | ".join(STRATEGIES), "|")
     for kind, counts in sorted(right.items()):
-        print("|", " | ".join([kind, *(str(counts[key]) for key in ("cases", *STRATEGIES))]), "|")
+        print(
+            "|", " | ".join([kind, *(str(int(counts[key])) for key in ("cases", *STRATEGIES))]), "|"
+        )
     print("\nRight with the date alone, and wrong with `dates`:")
     for case in cases:
         if case["date"] and not case["dates"]:

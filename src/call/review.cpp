@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "conversation/protocols/content.hpp"
 #include "language/skimmer.hpp"
 #include "text/text.hpp"

@@ -29,7 +29,7 @@ struct Message {
 
 /// The times in texts that the model was shown as data. It may repeat any of them.
 struct Supplied {
-  bool has(const DateRange& days) const;
+  bool has(const DateRange& range) const;
 
   std::set<std::pair<std::optional<Date>, std::optional<Date>>> ranges;
   /// The ends of the ranges.
@@ -51,12 +51,12 @@ class Evidence {
  public:
   /// Oldest first. The newest messages are read, up to a limit. With `has_unseen`, the provider
   /// holds earlier ones.
-  Evidence(std::vector<Message> messages, TimeContext context, const Policy& policy,
+  Evidence(std::vector<Message> messages, TimeContext now, const Policy& own_policy,
            bool has_unseen = false);
   /// For a question that has been read already.
-  Evidence(discourse::Understanding question, TimeContext context, const Policy& policy,
+  Evidence(discourse::Understanding question, TimeContext now, const Policy& own_policy,
            bool has_results = false);
-  Evidence(const Expectation& expectation, TimeContext context, const Policy& policy);
+  Evidence(const Expectation& expectation, TimeContext now, const Policy& own_policy);
 
   /// Makes this the one window, outside which any date is a finding.
   void require(const DateRange& window);
@@ -112,7 +112,7 @@ std::vector<DateRange> windows_of(std::span<const discourse::Fact> facts);
 std::vector<DateRange> dates_given(std::string_view text, const std::vector<Mention>& mentions,
                                    const TimeContext& context);
 
-CheckResult check_text(std::string_view answer, const Evidence& evidence);
+CheckResult check_text(std::string_view text, const Evidence& evidence);
 /// All the calls of one reply, which may share the work between them.
 CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence);
 /// Whether any argument stands for a time.

@@ -45,9 +45,11 @@ bool is_beside(const Prose& prose, const Place& place, std::size_t time) {
   const bool is_before = place.word < time && place.word + 3 >= time &&
                          prose.word(place.word).kind == Prose::Word::Kind::han &&
                          prose.word(place.word).clause == prose.word(time).clause;
-  // "It leaves London at 9am".
+  // "It leaves London at 9am", but not "I call Tokyo at 9am".
   const bool is_left = place.word + 2 == time && prose.word(time - 1).is(Cue::locating) &&
-                       prose.word(place.word - 1).is_any({Cue::happens, Cue::source});
+                       prose.word(place.word - 1).is_any({Cue::happens, Cue::source}) &&
+                       !spelling_at(prose.text(), prose.word(place.word - 1).bytes.begin)
+                            .cues.has_any({Cue::agenda, Cue::said});
   return is_before || is_left ||
          (place.word == time + 1 && prose.word(place.word).kind != Prose::Word::Kind::han) ||
          (place.word == time + 2 && prose.word(time + 1).is(Cue::locating) &&
@@ -89,6 +91,7 @@ std::vector<std::pair<int, int>> clocks_of(const language::Phrase& phrase, const
   };
   constexpr int day_end = 86400;
   std::vector<std::pair<int, int>> clocks;
+  clocks.reserve(read.possible_times.size());
   for (const Instant at : read.possible_times) {
     clocks.emplace_back(second(at), second(at));
   }

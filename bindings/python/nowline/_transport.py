@@ -132,7 +132,7 @@ class AsyncTransport:
         )
 
     def stream_of(self, call: ModelCall, request: Any, upstream: Any) -> Any:
-        async def retry() -> bytes:
+        async def retry() -> Any:
             try:
                 second = await self.send(self.request_of(call, request))
                 return await self.run(call.finish, second.status_code, await self.read(second))

@@ -52,7 +52,7 @@ class ValueCheck {
     };
     const Term* own_end = unmet(of_days, [&](const Term& term) {
       return governs(term) && term.is_users &&
-             term.fact->cues.has(Cue::onward) == (value_.end == End::end);
+             term.fact->cues.has(discourse::Cue::onward) == (value_.end == End::end);
     });
     return own_end != nullptr ? own_end : unmet(of_days, governs);
   }

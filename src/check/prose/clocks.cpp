@@ -120,7 +120,7 @@ void check_present(Answer& answer, const Told& told, bool is_asked) {
   const bool is_of_event =
       use.clause.unknown_words + use.clause.unknown_han > 0 ||
       lead.has_any({Cue::agenda, Cue::moves, Cue::plans, Cue::happens, Cue::past, Cue::will}) ||
-      use.lead.has_any({Cue::locating, Cue::toward, Cue::source}) ||
+      use.clause.has(Cue::wish) || use.lead.has_any({Cue::locating, Cue::toward, Cue::source}) ||
       (!is_asked && answer.evidence.asked_cues().has_any({Cue::moves, Cue::plans, Cue::agenda}));
   const bool is_own_now =
       says_now && use.sentence.first + 24 > use.sentence.end &&

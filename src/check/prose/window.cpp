@@ -41,7 +41,7 @@ class WindowCheck {
         windows_(evidence_.windows),
         today_(answer.now.today()) {
     for (const Fact& fact : evidence_.asked()) {
-      if (ranges_of(fact).size() > 0 && std::ranges::count(windows_, ranges_of(fact).front()) > 0 &&
+      if (!ranges_of(fact).empty() && std::ranges::count(windows_, ranges_of(fact).front()) > 0 &&
           asked_ == nullptr) {
         asked_ = &fact;
       }
