@@ -21,6 +21,8 @@ for target in "${@##*/}"; do
       ;;
     conversations)
       sed -n 's/ => .*//; T; s/ ▸ /\t/g; p' tests/discourse/*.txt | split --lines=1 - "$corpus/rows-"
+      sed -n 's/^[a-z][^|]* | //; T; s/ | [a-zA-Z_]* | {/\t{/; s/ | /\t/; s/ ▸ /\t/g; p' tests/check/*.txt |
+        split --lines=1 - "$corpus/replies-"
       sed -n 's/^[^#].*: //p' data/language/*.{cues,lexicon} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
       ;;
     *) grep -ohE '"[a-zA-Z_./-]+"' src/conversation/protocols/*.cpp src/adapters/{mcp,tools}.cpp ;;

@@ -26,7 +26,8 @@ std::optional<Finding> ValueCheck::run() const {
   for (const auto step :
        {&ValueCheck::check_unit, &ValueCheck::check_year, &ValueCheck::check_zone,
         &ValueCheck::check_day, &ValueCheck::check_choice, &ValueCheck::check_clock,
-        &ValueCheck::check_order, &ValueCheck::check_length, &ValueCheck::check_past}) {
+        &ValueCheck::check_order, &ValueCheck::check_stay, &ValueCheck::check_length,
+        &ValueCheck::check_past}) {
     if (std::optional<Finding> finding = (this->*step)()) {
       finding->found = own_.local().days;
       return finding;
@@ -54,8 +55,9 @@ bool ValueCheck::spans(const Argument& one, const Term& term) const {
                                   !fact.used("deadline") && !fact.used("rolling_window") &&
                                   fact.form != Form::offset;
       const bool is_inside =
-          window.contains(span) && (length_of(span) <= 1 || (!one.is_window() && !is_spelled_out) ||
-                                    length_of(window) > 3660);
+          window.contains(span) &&
+          ((length_of(span) <= 1 && !(is_spelled_out && one.value.key.all.has(Cue::stay_key))) ||
+           (!one.is_window() && !is_spelled_out) || length_of(window) > 3660);
       // "Not in the last 90 days" is all before them.
       if (!span.start && span.end && window.start && std::abs(*span.end - *window.start) <= 2) {
         return true;

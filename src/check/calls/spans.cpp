@@ -32,6 +32,18 @@ std::optional<Finding> ValueCheck::check_order() const {
   return finding;
 }
 
+// One of the two days that were named stands at both ends.
+std::optional<Finding> ValueCheck::check_stay() const {
+  const bool is_empty = value_.partner && value_.key.all.has(Cue::stay_key) && value_.days &&
+                        value_.days == own_.partner().value.days;
+  const Term* term = is_empty && has_term(own_, true) ? unmet_demand(true) : nullptr;
+  if (term == nullptr || !term->is_users ||
+      (term->days.front().end < value_.days->start) != (value_.end == End::start)) {
+    return std::nullopt;
+  }
+  return on_day(FindingCode::wrong_day, *term);
+}
+
 // "For three nights", "a 30-minute call".
 std::optional<Finding> ValueCheck::check_length() const {
   const Terms& terms = calling_.terms;

@@ -87,6 +87,7 @@ class ValueCheck {
   bool is_the_end_at_fault(const Term& term) const;
   std::optional<Finding> check_clock() const;
   std::optional<Finding> check_order() const;
+  std::optional<Finding> check_stay() const;
   std::optional<Finding> check_length() const;
   std::optional<Finding> check_past() const;
 
