@@ -25,6 +25,7 @@ Review::Review(const Outgoing& outgoing, const Request& request)
 
 std::vector<check::Call> Review::calls_of(const conversation::Answer& answer) const {
   std::vector<check::Call> calls;
+  calls.reserve(answer.calls.size());
   for (const conversation::ToolCall& call : answer.calls) {
     calls.push_back(
         {call.name, call.arguments, conversation::schema_of(outgoing_.tools(), call.name)});

@@ -121,9 +121,10 @@ TEST_P(StoreContract, OtherConversationsDoNotCrowdOutTheAncestorsOfASolidHit) {
   const std::string turn(conversation::key_end::turn, 't');
   Batch batch{.entries = {entry("a", "first"), entry("b", "second", "a"),
                           entry(turn + "ours", "third", "b")}};
+  const std::string theirs = turn + "thei";
   for (const std::string other : {"1", "2", "3", "4"}) {
     batch.entries.push_back(entry("c" + other, "foreign"));
-    batch.entries.push_back(entry(turn + "thei" + other, "foreign", "c" + other));
+    batch.entries.push_back(entry(theirs + other, "foreign", "c" + other));
   }
   write(batch);
 
