@@ -39,7 +39,7 @@ enum class Role {
 enum class Stance {
   /// "My exam is on Friday. Plan my revision."
   background,
-  /// "I fly on Friday. Find me a hotel."
+  /// "I fly on Friday.", said alone.
   stated,
   /// It is in the question or the order itself.
   asked,

@@ -81,8 +81,7 @@ std::optional<Finding> ValueCheck::check_zone_of_days() const {
 // A tool's UTC time, passed on as the user's.
 std::optional<Finding> ValueCheck::check_stamp() const {
   const auto instant = value_.instant(now_.zone());
-  if (!instant || !value_.zone || !evidence_.has_results() || has_term(own_, false) ||
-      is_supplied()) {
+  if (!instant || !evidence_.has_results() || is_supplied()) {
     return std::nullopt;
   }
   const Instant figures =

@@ -133,17 +133,14 @@ void check_present(Answer& answer, const Told& told, bool is_asked) {
   const std::vector<Zone> zones =
       told.zone ? std::vector{*told.zone} : zones_of_present(answer, told.word);
   constexpr int slack = 600;
+  const auto is_now = [at](Instant one) {
+    return are_within(clock_in(Zone::utc(), one), clock_in(Zone::utc(), at), slack);
+  };
+  const auto shows_now = [&](const Zone& zone) { return told.shows(clock_in(zone, at), slack); };
   const bool is_right =
-      told.names_zone
-          ? std::ranges::any_of(moments_of(answer, told, answer.now.today()),
-                                [&](Instant one) {
-                                  return are_within(clock_in(Zone::utc(), one),
-                                                    clock_in(Zone::utc(), at), slack);
-                                }) ||
-                std::ranges::any_of(
-                    zones, [&](const Zone& zone) { return told.shows(clock_in(zone, at), slack); })
-          : std::ranges::any_of(
-                zones, [&](const Zone& zone) { return told.shows(clock_in(zone, at), slack); });
+      (told.names_zone &&
+       std::ranges::any_of(moments_of(answer, told, answer.now.today()), is_now)) ||
+      std::ranges::any_of(zones, shows_now);
   if (!is_right && !zones.empty()) {
     answer.add(FindingCode::wrong_time, told.mention->bytes,
                with_right_time(zones.front(), at, answer.evidence.clock()));

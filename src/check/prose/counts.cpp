@@ -121,8 +121,7 @@ const Mention* date_beside(const Answer& answer, const Quantity& quantity) {
       word < quantity.first ? prose.run(word + 1, quantity.first) : prose.run(quantity.end, word);
   const auto words = prose.words_of(gap);
   const bool is_own_clause = prose.word(word).clause == prose.word(quantity.first).clause;
-  const auto unknown = std::ranges::count_if(
-      words, [](const Prose::Word& one) { return one.is_unknown() && !one.is(Cue::roughly); });
+  const auto unknown = std::ranges::count_if(words, &Prose::Word::is_unknown);
   const Prose::Clause& own = prose.clause_of(quantity.first);
   // "It opened in 2008, which was 18 years ago": a clause with nothing else is about the one
   // before.

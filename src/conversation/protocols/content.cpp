@@ -51,12 +51,11 @@ void add_text(Answer& answer, JsonValue content) {
 }
 
 void append_to_event(std::string& event, std::string_view notice, JsonValue (*find)(JsonValue)) {
-  const JsonDocument data(data_of(event));
-  if (const JsonValue string = find(data.root()); string.is_string()) {
-    Splices splices(event);
-    splices.append_text(string, notice);
-    event = splices.apply();
-  }
+  event = edited_event(event, [&](JsonValue data, Splices& splices) {
+    if (const JsonValue string = find(data); string.is_string()) {
+      splices.append_text(string, notice);
+    }
+  });
 }
 
 std::string array_of(const std::vector<std::string_view>& elements) {
