@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-if(NOT NOWLINE_PROGRAM AND NOWLINE_BINDINGS)
+if(SKBUILD OR (NOT NOWLINE_PROGRAM AND NOWLINE_BINDINGS))
   return()
 endif()
 

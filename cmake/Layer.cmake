@@ -52,15 +52,18 @@ function(nowline_layer name)
       -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 endfunction()
 
-# Installs a binding's module with the libraries that it loads, but for those that every system has.
+# Installs a binding's module, and any program named after the folder, with the libraries that they
+# load, but for those that every system has.
 function(nowline_install_module target folder)
   # A module is one file, and clang-tidy looks for it in compile_commands.json.
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN UNITY_BUILD OFF)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  set_target_properties(${target} ${ARGN} PROPERTIES INSTALL_RPATH $ORIGIN)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
   nowline_warnings(${target})
-  install(TARGETS ${target}
-    RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|gcc_s|stdc..|crypto|sqlite3)[.])"
-    LIBRARY DESTINATION ${folder} COMPONENT ${target})
+  install(TARGETS ${target} ${ARGN}
+    RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|gcc_s|stdc..|crypto|ssl|sqlite3)[.])"
+    LIBRARY DESTINATION ${folder} COMPONENT ${target}
+    RUNTIME DESTINATION ${folder} COMPONENT ${target})
   # Neither a wheel nor an npm tarball can hold a link, so each library takes its link's name.
   install(CODE "file(GLOB libraries \${CMAKE_INSTALL_PREFIX}/${folder}/lib*)" CODE [[
     foreach(library ${libraries})

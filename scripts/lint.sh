@@ -12,7 +12,7 @@ build -DNOWLINE_BENCHMARKS=ON all
 cmake --preset release -B build-lint --log-level=WARNING -DCMAKE_UNITY_BUILD=OFF -DNOWLINE_TESTS=ON \
   -DNOWLINE_BENCHMARKS=ON >/dev/null
 
-git ls-files -z '*.sh' '*.bash' run test .ci/run bench/run | xargs -0 shellcheck --external-sources
+git ls-files -z '*.sh' '*.bash' run test .ci/run bench/run tests/clients/run | xargs -0 shellcheck --external-sources
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-22 --dry-run --Werror
 build/venv/bin/ruff format --check --quiet
 build/venv/bin/ruff check --quiet

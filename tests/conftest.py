@@ -10,7 +10,11 @@ from upstream import Upstream
 @pytest.fixture(autouse=True)
 def no_settings_of_the_machine(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith("NOWLINE_") or name.lower() in ("https_proxy", "http_proxy", "no_proxy"):
+        if name.startswith(("NOWLINE_", "OTEL_")) or name.lower() in (
+            "https_proxy",
+            "http_proxy",
+            "no_proxy",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))

@@ -80,6 +80,9 @@ Napi::Value wrap_call(Napi::Env env, const std::shared_ptr<nowline::ModelCall>& 
   define(object, "wantsRetry", [call](const CallbackInfo& info) {
     return Napi::Boolean::New(info.Env(), call->wants_retry());
   });
+  define(object, "asksForStream", [call](const CallbackInfo& info) {
+    return Napi::Boolean::New(info.Env(), call->asks_for_stream());
+  });
   define(object, "abandon", [call](const CallbackInfo& info) {
     const auto reply = call->abandon(info[0].As<Napi::Number>(), text_of(info[1]));
     return reply ? buffer_of(info.Env(), *reply) : info.Env().Null();

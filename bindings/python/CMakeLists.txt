@@ -4,4 +4,4 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
 target_link_libraries(_core PRIVATE nowline_engine)
-nowline_install_module(_core nowline)
+nowline_install_module(_core nowline nowline)

@@ -57,6 +57,7 @@ NB_MODULE(_core, module) {
       .def("reply_headers", &ModelCall::reply_headers)
       .def("allow_retry_of_stream", &ModelCall::allow_retry_of_stream)
       .def("wants_retry", &ModelCall::wants_retry)
+      .def("asks_for_stream", &ModelCall::asks_for_stream)
       .def("finish",
            [](ModelCall& call, int status, const nb::bytes& body) {
              const auto reply =

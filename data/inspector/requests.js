@@ -20,11 +20,16 @@ const VERDICTS = [
   "stale_memory",
   "time_missing",
   "passed_through",
+  "upstream_failed",
+  "unanswered",
 ];
 
 /** @param {any} record */
 const verdictOf = ({ verdict }) =>
-  badge(verdict, verdict === "ok" ? "good" : verdict === "passed_through" ? "" : "bad");
+  badge(
+    verdict,
+    verdict === "ok" ? "good" : ["passed_through", "unanswered"].includes(verdict) ? "" : "bad",
+  );
 /** @param {any} counts A record or a bucket. */
 const reuseOf = (counts) => (counts.input_tokens ? counts.cached_tokens / counts.input_tokens : 0);
 
@@ -155,12 +160,13 @@ async function requestView(id) {
   const messages = [
     ...record.findings.map((/** @type {any} */ one) => one.message),
     ...(record.failures ?? []),
+    ...(record.warnings ?? []),
   ];
   return [
     section(
       `${localTime(record.as_of, record.time_zone)} ${record.time_zone}`,
       verdictOf(record),
-      quiet(`${record.model} · ${record.protocol} · ${record.id}`),
+      quiet([record.profile, record.model, record.protocol, record.id].filter(Boolean).join(" · ")),
       ...[record.question, record.answer].filter(Boolean).map((text) => element("pre", {}, text)),
     ),
     element(
@@ -195,12 +201,19 @@ export async function requestsView(id) {
       ]),
       field("Model", "model"),
       field("Conversation", "conversation"),
+      field("Profile", "profile"),
       field("Period", "period", { placeholder: "past 7 days" }),
     ],
-    async ({ verdict, model, conversation, period }) => {
-      const filter = { verdict: verdict || null, model, conversation, period: period || null };
+    async ({ verdict, model, conversation, profile, period }) => {
+      const filter = {
+        verdict: verdict || null,
+        model,
+        conversation,
+        profile,
+        period: period || null,
+      };
       const [{ buckets }, list] = await Promise.all([
-        call("traffic", { period: period || "past 25 hours" }),
+        call("traffic", { period: period || "past 25 hours", profile }),
         recordList(filter),
       ]);
       return buckets.some((/** @type {any} */ bucket) => bucket.requests > 0)

@@ -21,6 +21,7 @@ const CHINESE = {
   Verdict: "结论",
   Model: "模型",
   Conversation: "对话",
+  Profile: "配置档",
   Period: "时段",
   All: "全部",
   "As-of": "基准时间",

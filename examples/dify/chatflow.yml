@@ -84,9 +84,15 @@ workflow:
           intent: {type: string, children: null}
         code: |
           import json
+          import re
 
           def main(recalled, sorted_as):
-              return {"memory": json.loads(recalled)["prompt"], "intent": json.loads(sorted_as)["intent"]}
+              saved = json.loads(recalled)
+              # This goes in the system prompt, where any change costs the cache. So it has no time of
+              # day, and today's conclusion is left to the replayed turns.
+              is_stale = any(one["stale"] for one in saved["values"].values())
+              memory = re.sub(r"(updated_at [^)]*) \d\d:\d\d", r"\1", saved["prompt"]) if is_stale else ""
+              return {"memory": memory, "intent": json.loads(sorted_as)["intent"]}
     - id: branch
       type: custom
       position: {x: 1200, y: 0}
@@ -118,11 +124,11 @@ workflow:
             Dates in earlier turns are not today.
             You are a shop's strategist. Say what to stock for the next one to three weeks.
             Begin with a conclusion of one sentence on a line of its own, with no concrete date in it.
+            {{#unpack.memory#}}
         memory:
           window: {enabled: true, size: 50}
-          query_prompt_template: |-
-            {{#unpack.memory#}}
-            {{#sys.query#}}
+          # Dify replays the query alone. With more here, the ledger would not know the turn again.
+          query_prompt_template: '{{#sys.query#}}'
     - id: review
       type: custom
       position: {x: 1500, y: 150}
@@ -138,11 +144,11 @@ workflow:
             Dates in earlier turns are not today.
             You lead operations for a shop. Draw no conclusion without a baseline.
             Begin with a conclusion of one sentence on a line of its own, with no concrete date in it.
+            {{#unpack.memory#}}
         memory:
           window: {enabled: true, size: 50}
-          query_prompt_template: |-
-            {{#unpack.memory#}}
-            {{#sys.query#}}
+          # Dify replays the query alone. With more here, the ledger would not know the turn again.
+          query_prompt_template: '{{#sys.query#}}'
     - id: reply
       type: custom
       position: {x: 1800, y: 0}
@@ -177,7 +183,8 @@ workflow:
           import json
 
           def main(answer, intent):
-              conclusion = answer.strip().split("\n")[0]
+              # A reasoning model's text begins with its thoughts.
+              conclusion = answer.rpartition("</think>")[2].partition("<think>")[0].strip().split("\n")[0]
               return {"values": json.dumps({"last_intent": intent, "last_key_conclusion": conclusion})}
     - id: remember
       type: custom

@@ -55,6 +55,8 @@ struct Finding {
   /// The right value, where that is more exact than `expected`: a time, a rule or a number.
   std::string right;
   Ground because;
+  /// The user's zone is unknown, and the right value would depend on it. `expected` then holds all.
+  bool depends_on_zone = false;
 };
 
 /// What the dates of an answer are held against.

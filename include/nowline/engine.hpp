@@ -52,6 +52,8 @@ class ModelCall {
   /// the rest of the stream. Otherwise `retry` cannot mend a streamed call.
   virtual void allow_retry_of_stream() {}
   virtual bool wants_retry() const { return false; }
+  /// If so, a reply of 200 that has no content type is a stream too.
+  virtual bool asks_for_stream() const { return false; }
 };
 
 /// Every operation, over one set of settings and one store. Threads may share it, and so may

@@ -52,7 +52,8 @@ struct Distance {
 Distance distance(const Reading& from, const Reading& to, const Policy& policy = {},
                   std::string_view default_region = {});
 
-/// Whether the text has Chinese characters, and at least as many of them as Latin words.
+/// Whether the text has Chinese characters, at least as many of them as Latin words, and is not
+/// Japanese.
 bool is_chinese(std::string_view text);
 
 }  // namespace nowline

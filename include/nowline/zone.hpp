@@ -43,9 +43,9 @@ class Zone {
   static Zone utc();
   static Zone fixed(std::chrono::minutes utc_offset);
 
-  /// Reads an IANA name in any letter case, or an offset such as "+08:00" or "UTC+8". Throws Error
-  /// for anything else, with the zones that an abbreviation or a near miss could mean. The name is
-  /// looked up in the database's list, and is never used as a path.
+  /// Reads an IANA or Windows name in any letter case, or an offset such as "+08:00" or "UTC+8".
+  /// Throws Error for anything else, with the zones that an abbreviation or a near miss could mean.
+  /// The name is looked up in the database's list, and is never used as a path.
   static Zone parse(std::string_view name);
 
   /// Like parse, but gives nothing in place of an error.
@@ -65,7 +65,7 @@ class Zone {
   struct Rules;
 
   explicit Zone(std::shared_ptr<const Rules> rules) : rules_(std::move(rules)) {}
-  static Zone load(const std::string& listed_name);
+  static Zone load(const std::string& listed_name, const std::string& file);
 
   std::shared_ptr<const Rules> rules_;
 };

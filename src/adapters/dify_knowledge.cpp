@@ -4,7 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "ops/passages.hpp"
 #include "ops/searches.hpp"
+#include "text/text.hpp"
 
 namespace nowline::adapters {
 namespace {
@@ -16,7 +18,12 @@ struct Dated : ops::Hit {
 Json filter_of(JsonValue condition) {
   Json conditions = Json::array();
   for (const JsonValue one : condition["conditions"]) {
-    const Json test = {{one["comparison_operator"].text(), tree_of(one["value"])}};
+    const std::string_view name_of_test = one["comparison_operator"].text();
+    // Its list is one string.
+    const bool is_list =
+        (name_of_test == "in" || name_of_test == "not in") && one["value"].is_string();
+    const Json test = {{name_of_test, is_list ? Json(text::split(one["value"].text(), ','))
+                                              : tree_of(one["value"])}};
     // Earlier versions of Dify send a list of names.
     Json any_name = Json::array();
     for (const JsonValue name : one["name"]) {
@@ -28,6 +35,17 @@ Json filter_of(JsonValue condition) {
   return conditions.empty()
              ? Json()
              : Json{{condition["logical_operator"].text() == "or" ? "$or" : "$and", conditions}};
+}
+
+// Dify shows the model nothing but the content.
+std::string with_dates(const ops::Hit& hit, const ops::Context& context) {
+  Json dates = ops::dates_for_model({hit.created_at, hit.valid_from.value_or(Instant::min()),
+                                     hit.valid_until.value_or(Instant::max())},
+                                    context.zone());
+  if (hit.superseded_by) {
+    dates["superseded_by"] = *hit.superseded_by;
+  }
+  return to_text(dates) + '\n' + hit.text;
 }
 
 }  // namespace
@@ -60,7 +78,7 @@ std::string dify_retrieval(ops::Service& service, std::string_view body) {
     // Dify sorts by score, so a newer version must not fall behind the one that it replaces.
     score = std::min(score, hit.score);
     if (score >= threshold) {
-      records.push_back({{"content", hit.text},
+      records.push_back({{"content", with_dates(hit, context)},
                          {"score", score},
                          {"title", metadata.value("title", Json()).is_string() ? metadata["title"]
                                                                                : Json(hit.id)},

@@ -33,7 +33,8 @@ struct StoredRecord {
   std::int64_t sequence = 0;
   /// What writing it adds to the counts of its as-of's minute. It is not read back.
   Counts counts;
-  NOWLINE_FIELDS(id, received_at, as_of, verdict, model, conversation, json, counts)
+  json::IfAny<std::string> profile;
+  NOWLINE_FIELDS(id, received_at, as_of, verdict, model, conversation, json, counts, profile)
 };
 
 /// An empty field lets every record through.
@@ -42,6 +43,7 @@ struct Filter {
   std::string verdict;
   std::string model;
   std::string conversation;
+  std::string profile;
   /// Of the as-of.
   InstantRange time;
   /// Only records older than the one with this sequence number.
@@ -57,8 +59,9 @@ class Log {
   /// Newest first.
   virtual std::vector<StoredRecord> records(const Filter& filter) = 0;
   /// The sums for each of `steps` stretches of time. The cost does not grow with the traffic.
-  virtual std::vector<Counts> counts(Instant from, std::chrono::minutes step,
-                                     std::int64_t steps) = 0;
+  /// With no profile they are of all requests.
+  virtual std::vector<Counts> counts(Instant from, std::chrono::minutes step, std::int64_t steps,
+                                     std::string_view profile = {}) = 0;
 };
 
 }  // namespace nowline::audit

@@ -7,13 +7,18 @@
 namespace nowline::audit {
 
 std::string_view name_of(Verdict verdict) {
-  static constexpr std::array names = {"ok",           "time_missing", "stale_prompt",
-                                       "stale_memory", "model_error",  "passed_through"};
+  static constexpr std::array names = {
+      "ok",          "time_missing",   "stale_prompt",    "stale_memory",
+      "model_error", "passed_through", "upstream_failed", "unanswered"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 
 std::string_view name_of(CheckStatus status) {
   return std::array{"skipped", "ok", "flagged"}.at(static_cast<std::size_t>(status));
+}
+
+std::string_view name_of(ZoneSource source) {
+  return std::array{"caller", "setting", "body", "unknown"}.at(static_cast<std::size_t>(source));
 }
 
 std::string id_prefix(Instant received_at) {
@@ -70,7 +75,8 @@ StoredRecord Record::stored(Instant received_at) const {
           conversation.value_or(""),
           json::text_of(*this),
           0,
-          {1, findings.empty() ? 0 : 1, input_tokens.value_or(0), cached_tokens.value_or(0)}};
+          {1, findings.empty() ? 0 : 1, input_tokens.value_or(0), cached_tokens.value_or(0)},
+          profile};
 }
 
 }  // namespace nowline::audit

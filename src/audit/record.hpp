@@ -19,11 +19,18 @@ enum class Verdict {
   model_error,
   /// The client asked for the request to go untouched.
   passed_through,
+  /// The provider gave an error, with its status or after it, or could not be reached.
+  upstream_failed,
+  /// No answer was seen: the client left, or the provider queued the request.
+  unanswered,
 };
+/// Who gave the user's zone. The body does so with a label, such as an agent's environment block.
+enum class ZoneSource { caller, setting, body, unknown };
 enum class CheckStatus { skipped, ok, flagged };
 
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(CheckStatus status);
+std::string_view name_of(ZoneSource source);
 
 struct Expression : shapes::Mention {
   std::optional<bool> needs_neighbours;
@@ -41,9 +48,11 @@ struct Record : shapes::Checked {
   std::string id;
   Instant as_of;
   shapes::ZoneName time_zone;
+  std::optional<ZoneSource> zone_from;
   Date local_date;
   Verdict verdict = Verdict::time_missing;
   CheckStatus check = CheckStatus::skipped;
+  json::IfAny<std::string> profile;
   std::string protocol;
   std::string model;
   json::OrNull<std::string> conversation;
@@ -76,6 +85,8 @@ struct Record : shapes::Checked {
   json::OrNull<std::int64_t> output_tokens;
   /// What went wrong in our own steps or on the way upstream.
   json::IfAny<std::vector<std::string>> failures;
+  /// What was wrong with the request, and did not stop it.
+  json::IfAny<std::vector<std::string>> warnings;
   /// Only if the operator has turned that on.
   std::optional<std::string> question;
   std::optional<std::string> answer;
@@ -85,12 +96,12 @@ struct Record : shapes::Checked {
   std::optional<std::vector<DateRange>> mentioned;
   std::optional<std::vector<DateRange>> supplied;
 
-  NOWLINE_FIELDS(version, id, as_of, time_zone, local_date, verdict, check, protocol, model,
-                 conversation, streamed, status, policy, note, expressions, windows, asked_at,
-                 clock_in_prompt, stale_today_in_prompt, stale_today_in_memory, earlier_turn,
-                 earlier_entry, retrieved, dates, unexpected, findings, retried_findings, withheld,
-                 input_tokens, cached_tokens, output_tokens, failures, question, answer,
-                 pending_turn, mentioned, supplied)
+  NOWLINE_FIELDS(version, id, as_of, time_zone, zone_from, local_date, verdict, check, profile,
+                 protocol, model, conversation, streamed, status, policy, note, expressions,
+                 windows, asked_at, clock_in_prompt, stale_today_in_prompt, stale_today_in_memory,
+                 earlier_turn, earlier_entry, retrieved, dates, unexpected, findings,
+                 retried_findings, withheld, input_tokens, cached_tokens, output_tokens, failures,
+                 warnings, question, answer, pending_turn, mentioned, supplied)
 
   static Record begin(Instant received_at, const TimeContext& context);
   static Record read(std::string_view text);
@@ -110,6 +121,8 @@ std::string id_prefix(Instant received_at);
 }  // namespace nowline::audit
 
 template <>
-struct nowline::json::As<nowline::audit::Verdict> : ByName<audit::Verdict::passed_through> {};
+struct nowline::json::As<nowline::audit::Verdict> : ByName<audit::Verdict::unanswered> {};
+template <>
+struct nowline::json::As<nowline::audit::ZoneSource> : ByName<audit::ZoneSource::unknown> {};
 template <>
 struct nowline::json::As<nowline::audit::CheckStatus> : ByName<audit::CheckStatus::flagged> {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "call/costs.hpp"
+#include "conversation/said.hpp"
 #include "settings/policies.hpp"
 #include "text/text.hpp"
 
@@ -29,6 +30,9 @@ Call::Call(const Settings& settings, Request request)
       request_(std::move(request)),
       record_(audit::Record::begin(request_.received_at, request_.context)) {
   record_.policy = describe(request_.policy, request_.terms);
+  record_.zone_from = request_.zone_from;
+  record_.warnings = request_.warnings;
+  record_.profile = settings.profile;
   record_.protocol = request_.protocol->name;
   record_.conversation = json::null_if_empty(as_label(request_.conversation));
   schedule(&Call::read_request, cost_of_parsing(request_.body.size(), request_.headers));
@@ -75,30 +79,56 @@ void Call::work() {
 
 void Call::read_request() {
   if (const std::string_view encoding = request_.headers["content-encoding"];
-      http::Inflater::reads(encoding)) {
+      !http::is_plain(encoding)) {
+    std::optional<std::string> plain;
     try {
-      std::string plain = http::Inflater().inflate(request_.body, settings_.max_body());
-      compressed_ = std::exchange(request_.body, std::move(plain));
+      plain = http::decompressed(encoding, request_.body, settings_.max_body());
     } catch (const Error& error) {
       throw Error(ErrorCode::invalid_request,
                   fmt::format("The request went unread: {}.", error.what()));
     }
-  } else if (!http::is_plain(encoding)) {
-    throw Error(ErrorCode::invalid_request,
-                fmt::format("The request went unread: its encoding is {}. Send gzip, or none.",
-                            text::quoted(encoding)));
+    if (!plain) {
+      throw Error(
+          ErrorCode::invalid_request,
+          fmt::format("The request went unread: its encoding is {}. Send gzip, zstd or none.",
+                      text::quoted(encoding)));
+    }
+    compressed_ = std::exchange(request_.body, *std::move(plain));
   }
 
   const JsonValue body = document_.emplace(request_.body).root();
-  record_.model = as_label(body["model"].text());
-  if (request_.purpose == Purpose::pass_through) {
+  const std::string_view model = body["model"].is_string() ? body["model"].text() : request_.model;
+  record_.model = as_label(model);
+  conversation::Conversation asked;
+  if (request_.purpose != Purpose::pass_through) {
+    asked = request_.protocol->read_request(body, request_.job());
+    asked.model = model;
+    asked.streamed = asked.streamed || request_.streams;
+    // A turn that has its answer is not asked again.
+    asked.is_repeated = asked.is_repeated || (request_.purpose == Purpose::compact &&
+                                              !asked.turns.empty() && asked.turns.back().answer);
+    look_for_zone(asked);
+  }
+  if (request_.purpose == Purpose::pass_through || asked.is_for_speech) {
+    request_.purpose =
+        request_.purpose == Purpose::answer ? Purpose::pass_through : request_.purpose;
     record_.verdict = audit::Verdict::passed_through;
     forward_as_it_is();
-  } else if (auto lookup = outgoing_.emplace(settings_, request_, body, record_).lookup()) {
+  } else if (auto lookup =
+                 outgoing_.emplace(settings_, request_, body, std::move(asked), record_).lookup()) {
     lookup_ = *std::move(lookup);
     awaited_ = Need::entries;
   } else {
     on_entries({});
+  }
+}
+
+void Call::look_for_zone(const conversation::Conversation& asked) {
+  if (const auto zone = request_.knows_zone() ? std::nullopt : conversation::zone_in(asked)) {
+    request_.context = {request_.context.as_of(), *zone};
+    record_.zone_from = request_.zone_from = audit::ZoneSource::body;
+    record_.time_zone = {zone->name()};
+    record_.local_date = request_.context.today();
   }
 }
 
@@ -135,7 +165,7 @@ void Call::prepare() {
 
   http::Headers& headers = request_.headers;
   headers.remove("content-encoding");
-  const std::string_view beta = outgoing.prepared.value().beta;
+  const std::string_view beta = outgoing.prepared.value().tolerance.beta;
   if (const std::string_view betas = headers[request_.protocol->beta_header];
       betas.find(beta) == std::string_view::npos) {
     headers.set(request_.protocol->beta_header,
@@ -144,7 +174,8 @@ void Call::prepare() {
 
   if (request_.purpose == Purpose::prepare_only) {
     review.read_history();
-    Expectation expectation = review.evidence().expectation();
+    Expectation expectation = review.expectation();
+    record_.windows = std::move(expectation.windows);
     record_.mentioned = std::move(expectation.mentioned);
     record_.supplied = std::move(expectation.supplied);
     record_.pending_turn = outgoing.open_entry().key;
@@ -167,6 +198,31 @@ void Call::forward_as_it_is() {
   }
 }
 
+// An answer that nobody saw is not `ok`.
+void Call::record_outcome(int status) {
+  const std::string& error = answers().error;
+  if (!error.empty()) {
+    add_failure(fmt::format("The upstream reported an error: {}.", as_label(error)));
+    status = is_streaming() ? upstream_broke : status;
+  }
+  const bool is_unseen = status == client_left || answers().is_queued;
+  if (record_.verdict == audit::Verdict::ok && record_.check == audit::CheckStatus::skipped &&
+      (is_unseen || status >= 400 || !error.empty())) {
+    record_.verdict = is_unseen ? audit::Verdict::unanswered : audit::Verdict::upstream_failed;
+  }
+  record_.status = status == 0 ? std::nullopt : std::optional(status);
+
+  const auto add = [](std::optional<std::int64_t>& total, std::optional<std::int64_t> more) {
+    total = more ? total.value_or(0) + *more : total;
+  };
+  for (const conversation::Usage& usage :
+       {answers().usage, first_ ? first_->read.usage : conversation::Usage()}) {
+    add(record_.input_tokens, usage.input_tokens);
+    add(record_.cached_tokens, usage.cached_tokens);
+    add(record_.output_tokens, usage.output_tokens);
+  }
+}
+
 void Call::close(int status) {
   if (std::exchange(is_closed_, true) || request_.purpose == Purpose::count_tokens) {
     return;
@@ -176,6 +232,8 @@ void Call::close(int status) {
     const std::vector<conversation::Answer>& seen = shown_ ? shown_->choices : answers().choices;
     if (request_.purpose == Purpose::prepare_only) {
       batch_.entries.push_back(outgoing.open_entry());
+    } else if (answers().is_queued) {
+      outgoing.remember_queued(batch_, answers());
     } else if (is_streaming() || status == client_left) {
       // The client may keep the question, and any part of the answer.
       batch_.entries.push_back(
@@ -187,16 +245,7 @@ void Call::close(int status) {
     outgoing_->refresh(batch_);
   }
 
-  const auto add = [](std::optional<std::int64_t>& total, std::optional<std::int64_t> more) {
-    total = more ? total.value_or(0) + *more : total;
-  };
-  for (const conversation::Usage& usage :
-       {answers().usage, first_ ? first_->read.usage : conversation::Usage()}) {
-    add(record_.input_tokens, usage.input_tokens);
-    add(record_.cached_tokens, usage.cached_tokens);
-    add(record_.output_tokens, usage.output_tokens);
-  }
-  record_.status = status == 0 ? std::nullopt : std::optional(status);
+  record_outcome(status);
   batch_.records.push_back(record_.stored(request_.received_at));
 }
 
@@ -215,9 +264,14 @@ Delivery Call::take_delivery() {
 
 http::Headers Call::own_headers() const {
   const bool is_pending = checks() && !is_closed_ && request_.purpose == Purpose::answer;
-  return {{"x-nowline-id", record_.id},
-          {"x-nowline-as-of", format_instant(record_.as_of)},
-          {"x-nowline-check", std::string(is_pending ? "pending" : name_of(record_.check))}};
+  http::Headers headers = {
+      {"x-nowline-id", record_.id},
+      {"x-nowline-as-of", format_instant(record_.as_of)},
+      {"x-nowline-check", std::string(is_pending ? "pending" : name_of(record_.check))}};
+  if (!request_.warnings.empty()) {
+    headers.emplace_back("x-nowline-warning", "invalid_time_zone");
+  }
+  return headers;
 }
 
 }  // namespace nowline::call

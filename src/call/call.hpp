@@ -82,6 +82,9 @@ class Call {
   /// x-nowline-id, x-nowline-as-of and x-nowline-check.
   http::Headers own_headers() const;
   bool is_streaming() const { return relay_ || shown_; }
+  bool asks_for_stream() const { return record_.streamed; }
+  /// The provider's id for its reply, once that has come.
+  const std::string& reply_id() const { return shown_ ? shown_->id : answers().id; }
   /// Before the reply's head.
   void allow_retry_of_stream() { request_.may_retry_stream = true; }
   bool is_broken() const { return is_broken_; }
@@ -108,11 +111,13 @@ class Call {
 
   // The request.
   void read_request();
+  void look_for_zone(const conversation::Conversation& asked);
   void recall();
   void prepare();
   void forward_as_it_is();
 
   // The reply.
+  bool send_last_resort();
   void read_whole();
   void read_stream();
   void hold();
@@ -128,6 +133,7 @@ class Call {
   std::string notice_after(const conversation::Answer& answer, const CheckResult& result) const;
   void settle(const conversation::Reply& given, std::size_t choice, std::string_view notice);
   void pass_on();
+  void record_outcome(int status);
   void close(int status);
 
   const conversation::Reply& answers() const { return relay_ ? relay_->reply() : reply_->read; }

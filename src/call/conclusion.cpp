@@ -23,12 +23,12 @@ void add_counts(JsonValue earlier, JsonValue later, Splices& splices) {
   }
 }
 
-JsonValue usage_in(JsonValue event) {
-  return event["usage"] ? event["usage"] : event["response"]["usage"];
-}
-
-void add_counts(std::span<const std::string> earlier, std::vector<std::string>& later) {
-  const auto has_usage = [](const std::string& event) {
+void add_counts(std::string_view key, std::span<const std::string> earlier,
+                std::vector<std::string>& later) {
+  const auto usage_in = [key](JsonValue event) {
+    return event[key] ? event[key] : event["response"][key];
+  };
+  const auto has_usage = [&](const std::string& event) {
     return static_cast<bool>(usage_in(JsonDocument(conversation::data_of(event)).root()));
   };
   const auto first = std::find_if(earlier.rbegin(), earlier.rend(), has_usage);
@@ -74,12 +74,15 @@ void Call::conclude() {
 // The follow-up has to come last, and a conversation held in place has already taken the first
 // reply. Of a stream, only the calls can still be taken back.
 bool Call::retry() {
+  if (request_.check < CheckMode::retry || has_retried_ || !review_) {
+    return false;
+  }
   const std::vector<Finding> findings = findings_in(reply_->results);
+  const conversation::Conversation& asked = outgoing_.value().conversation;
   const bool may_mend_stream = request_.may_retry_stream && reply_->results.size() == 1 &&
                                has_wrong_call(reply_->results.front());
-  if (request_.check < CheckMode::retry || has_retried_ || findings.empty() ||
-      (shown_ && !may_mend_stream) || outgoing_.value().conversation.turns.back().answer ||
-      outgoing_->conversation.held_in_place) {
+  if (findings.empty() || (shown_ && !may_mend_stream) || asked.turns.back().answer ||
+      asked.turns.back().is_for_code || asked.held_in_place || asked.is_repeated) {
     return false;
   }
   outgoing_->prepared.value().entry.follow_up = follow_up_for(findings, wording());
@@ -113,7 +116,7 @@ bool Call::withholds() const {
 
 void Call::deliver_whole() {
   Reply& reply = *reply_;
-  const JsonValue body = reply.document.value().root();
+  const JsonValue body = reply.document.value().value();
   Splices splices(reply.plain());
   conversation::Reply given = reply.read;
   for (std::size_t choice = 0; choice < given.choices.size(); ++choice) {
@@ -133,7 +136,8 @@ void Call::deliver_whole() {
     settle(given, choice, notice);
   }
   if (first_) {
-    add_counts(first_->document.value().root()["usage"], body["usage"], splices);
+    const std::string_view usage = request_.protocol->usage_key;
+    add_counts(first_->document.value().root()[usage], body[usage], splices);
   }
   if (!splices.empty()) {
     reply.bytes = splices.apply();
@@ -163,7 +167,7 @@ void Call::deliver_held() {
     how.keeps_reasoning =
         how.keeps_calls && shown.blocks == 0 && seen.text.empty() && !seen.signature;
     // The first one's is signed over the request without the follow-up.
-    if (seen.signature) {
+    if (seen.signature && request_.protocol->reasoning_binds_prefix) {
       outgoing_.value().prepared.value().entry.follow_up.clear();
     }
   } else {
@@ -198,7 +202,8 @@ void Call::deliver_held() {
   if (first_ || !notice.empty()) {
     how.notice = notice;
     std::vector<std::string> events = request_.protocol->resume(how);
-    add_counts(first_ ? how.held : std::span<const std::string>(), events);
+    add_counts(request_.protocol->usage_key, first_ ? how.held : std::span<const std::string>(),
+               events);
     reply_->held = std::move(events);
   }
   pass_on();

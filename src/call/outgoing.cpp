@@ -1,23 +1,34 @@
 #include "call/outgoing.hpp"
 
+#include <set>
+
 #include "settings/policies.hpp"
 
 namespace nowline::call {
 
 using namespace conversation;
 
+namespace {
+
+Digest scope_of(const Settings& settings, const Request& request,
+                const Conversation& conversation) {
+  const Digest scope =
+      Digest::of({settings.scope_by_credential ? request.credential : "", request.conversation,
+                  request.conversation.empty() ? conversation.end_user : ""});
+  return settings.profile.empty() ? scope : Digest::of({scope.view(), settings.profile});
+}
+
+}  // namespace
+
 Outgoing::Outgoing(const Settings& settings, const Request& request, JsonValue body,
-                   audit::Record& record)
-    : conversation(request.protocol->read_request(body)),
+                   Conversation asked, audit::Record& record)
+    : conversation(std::move(asked)),
       settings_(settings),
       request_(request),
       body_(body),
       record_(record),
-      keys_(
-          conversation,
-          Digest::of({settings.scope_by_credential ? request.credential : "", request.conversation,
-                      request.conversation.empty() ? conversation.end_user : ""}),
-          request.context.zone().name()) {
+      keys_(conversation, scope_of(settings, request, conversation),
+            request.context.zone().name()) {
   record.streamed = conversation.streamed;
   if (conversation.turns.empty()) {
     throw Error(ErrorCode::invalid_request,
@@ -58,7 +69,8 @@ void Outgoing::prepare(Passages passages) {
       *request_.protocol, request_.body, body_, conversation, recalled, question, request_.context,
       request_.policy,
       {settings_.placement, settings_.move_clock_time,
-       settings_.model(conversation.model).knowledge_cutoff, std::move(passages), request_.notes}));
+       settings_.model(conversation.model).knowledge_cutoff, std::move(passages), request_.notes,
+       request_.knows_zone(), request_.job()}));
 
   if (question.is_new) {
     made.entry.details.lead = keys_.lead(question.turn, question.lead);
@@ -89,7 +101,8 @@ std::string Outgoing::body(bool is_retry) const {
     return prepared.value().splices.apply();
   }
   Splices retry = prepared.value().splices;
-  request_.protocol->add_follow_up(conversation.turns.back(), prepared->entry.follow_up, retry);
+  request_.protocol->add_follow_up(body_, conversation.turns.back(), prepared->entry.follow_up,
+                                   retry);
   return retry.apply();
 }
 
@@ -128,15 +141,37 @@ void Outgoing::remember(store::Batch& batch, const Reply& given, const Reply& or
       batch.entries.push_back(entry_with(answered_key(open, form)));
     }
   }
-  if (conversation.may_be_held) {
-    const std::string_view id = conversation.held_in_place ? conversation.held_as : given.id;
-    Details& details = batch.entries.emplace_back(entry_with(keys_.held(id), false)).details;
-    details.held_as = original.id == given.id ? "" : original.id;
-    if (given.choices[choice].calls.empty() && choice < original.choices.size()) {
-      std::ranges::transform(original.choices[choice].calls, std::back_inserter(details.withheld),
-                             &ToolCall::id);
-    }
+  if (!given.resume_token.empty()) {
+    batch.entries.push_back(entry_with(keys_.resumed(given.resume_token)));
+    // The answer that the client keeps will be longer than this one.
+    batch.entries.push_back(open_entry());
   }
+  if (!conversation.may_be_held) {
+    return;
+  }
+
+  Details& details = batch.entries.emplace_back(held_entry(given.id)).details;
+  details.held_as = original.id == given.id ? "" : original.id;
+  if (given.choices[choice].calls.empty() && choice < original.choices.size()) {
+    std::ranges::transform(original.choices[choice].calls, std::back_inserter(details.withheld),
+                           &ToolCall::id);
+  }
+  std::set<std::string> items = details.withheld.empty()
+                                    ? std::set{given.last_item, given.last_said_item}
+                                    : std::set{request_.protocol->item_of_notice(given.id)};
+  items.erase("");
+  for (const std::string& item : items) {
+    batch.entries.push_back(entry_with(answered_key(open, {.reference = item})));
+  }
+}
+
+void Outgoing::remember_queued(store::Batch& batch, const Reply& reply) const {
+  batch.entries.push_back(open_entry());
+  batch.entries.push_back(held_entry(reply.id));
+}
+
+Entry Outgoing::held_entry(std::string_view reply) const {
+  return entry_with(keys_.held(conversation.held_in_place ? conversation.held_as : reply), false);
 }
 
 Entry Outgoing::open_entry(const std::optional<Answer>& seen) const {

@@ -12,7 +12,8 @@ class Outgoing {
  public:
   /// Each argument must outlive it. It tells the record what it learns. Throws Error if the body
   /// holds no conversation.
-  Outgoing(const Settings& settings, const Request& request, JsonValue body, audit::Record& record);
+  Outgoing(const Settings& settings, const Request& request, JsonValue body,
+           conversation::Conversation asked, audit::Record& record);
   Outgoing(const Outgoing&) = delete;
   Outgoing& operator=(const Outgoing&) = delete;
 
@@ -31,6 +32,8 @@ class Outgoing {
   void remember(store::Batch& batch, const conversation::Reply& given,
                 const conversation::Reply& original, std::size_t choice,
                 std::string_view notice) const;
+  /// Likewise for a reply that has only an id yet.
+  void remember_queued(store::Batch& batch, const conversation::Reply& reply) const;
   /// For an answer of which the client may keep only a part, or with none, for one that we
   /// have not seen.
   conversation::Entry open_entry(const std::optional<conversation::Answer>& seen = {}) const;
@@ -44,6 +47,7 @@ class Outgoing {
 
  private:
   conversation::Entry entry_with(std::string key, bool with_gist = true) const;
+  conversation::Entry held_entry(std::string_view reply) const;
   std::string unanswered_key() const;
   conversation::Answer after_prefill(const conversation::Answer& answer) const;
 

@@ -24,12 +24,31 @@ bool says_something(const Answer& answer) {
 
 }  // namespace
 
+// A request that was refused cost nothing, and without its reasoning it cannot be refused for that.
+bool Call::send_last_resort() {
+  if (first_ || !review_ || !outgoing_.value().prepared.value().last_resort) {
+    return false;
+  }
+  conversation::Prepared& prepared = outgoing_->prepared.value();
+  prepared.splices = std::exchange(prepared.last_resort, {}).value();
+  record_.warnings.emplace_back(
+      "The provider refused it, so it went again without its signed reasoning.");
+  body_ = outgoing_->body(false);
+  request_.headers.remove("idempotency-key");
+  return true;
+}
+
 void Call::on_head(Head head) {
+  if (head.status == 400 && send_last_resort()) {
+    return;
+  }
   const std::string_view encoding = head.headers["content-encoding"];
   const bool is_compressed = http::Inflater::reads(encoding);
   const bool is_readable = head.status == 200 && request_.purpose == Purpose::answer &&
                            (is_compressed || http::is_plain(encoding));
-  const bool is_stream = text::lower(head.headers["content-type"]).starts_with("text/event-stream");
+  const std::string_view type = head.headers["content-type"];
+  const bool is_stream =
+      type.empty() ? asks_for_stream() : text::lower(type).starts_with("text/event-stream");
   reply_->head = std::move(head);
   awaited_ = Need::bytes;
 
@@ -121,7 +140,8 @@ void Call::read_stream() {
     close(reply_->head.status);
   }
   const std::vector<Answer>& choices = relay.reply().choices;
-  if (has_all_bytes_ && !is_closed_ && !std::ranges::all_of(choices, &Answer::finished)) {
+  if (has_all_bytes_ && !is_closed_ && relay.failure().empty() &&
+      !std::ranges::all_of(choices, &Answer::finished)) {
     add_failure("The stream ended before the answer did.");
     close(upstream_broke);
   }
@@ -153,8 +173,9 @@ void Call::hold() {
   } else if (is_over && request_.check == CheckMode::block) {
     relay.take_held();
     delivery_.bytes += relay.failure();
-    add_failure("The stream ended with an error.");
     close(upstream_broke);
+    pass_on();
+  } else if (!relay.failure().empty()) {
     pass_on();
   } else {
     add_failure(is_over ? "The stream ended before the answer did."
@@ -169,10 +190,14 @@ void Call::read_whole() {
   if (!http::is_plain(reply.head.headers["content-encoding"])) {
     reply.inflated = http::Inflater().inflate(reply.bytes, settings_.max_body());
   }
-  const JsonValue body = reply.document.emplace(reply.plain()).root();
+  const JsonValue body = reply.document.emplace(reply.plain()).value();
   reply.read = request_.protocol->read_reply(body);
-  if (first_ && (body["error"] || std::ranges::none_of(reply.read.choices, says_something))) {
+  if (first_ &&
+      (!reply.read.error.empty() || std::ranges::none_of(reply.read.choices, says_something))) {
     fall_back("The retry's reply held no answer.");
+  } else if (!reply.read.error.empty() &&
+             std::ranges::none_of(reply.read.choices, says_something)) {
+    pass_on();
   } else {
     check_from(0, reply.read.choices.size());
   }
@@ -190,7 +215,10 @@ void Call::check_from(std::size_t choice, std::size_t end) {
   for (const conversation::ToolCall& call : answers().choices[choice].calls) {
     cost += call.arguments.size();
   }
-  schedule(&Call::check, cost + (review_.value().has_read_history() ? request_.body.size() : 0));
+  // With no zone, it may be done again for each one.
+  const std::size_t times = request_.knows_zone() ? 1 : 8;
+  schedule(&Call::check,
+           review_.value().has_read_history() ? times * (cost + request_.body.size()) : cost);
 }
 
 void Call::check() {

@@ -1,14 +1,44 @@
 #include "call/request.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
 #include "settings/values.hpp"
 
 namespace nowline::call {
+namespace {
+
+// By job.
+constexpr std::array purposes = {Purpose::answer, Purpose::count_tokens, Purpose::compact};
+
+// A header comes from the user's device, so a bad one does not cost them their request. The
+// setting does not stand in for it, since it was sent to say that they are somewhere else.
+void read_zone(Request& call, const Settings& settings, std::string_view in_path,
+               std::string_view in_header) {
+  std::optional<Zone> zone = in_path.empty() ? settings.zone : Zone::parse(in_path);
+  try {
+    zone = in_header.empty() ? zone : Zone::parse(in_header);
+  } catch (const Error& error) {
+    call.warnings.push_back(fmt::format("x-nowline-time-zone: {}", error.what()));
+    zone.reset();
+  }
+  using enum audit::ZoneSource;
+  call.zone_from = zone ? (in_path.empty() && in_header.empty() ? setting : caller) : unknown;
+  call.context = {call.context.as_of(), zone.value_or(call.context.zone())};
+}
+
+}  // namespace
+
+conversation::Job Request::job() const {
+  const auto* found = std::ranges::find(purposes, purpose);
+  return conversation::Job(found == purposes.end() ? 0 : found - purposes.begin());
+}
 
 Request Request::read(const Settings& settings, Instant received_at,
-                      conversation::Protocol::Route route, http::Headers headers,
+                      const conversation::Protocol::Route& route, http::Headers headers,
                       std::string_view zone) {
   const auto if_given = [&headers](std::string_view name, const auto& read) {
     try {
@@ -28,20 +58,22 @@ Request Request::read(const Settings& settings, Instant received_at,
     }
     as_of = parse_instant(value);
   });
-  Zone users_zone = zone.empty() ? settings.zone.value_or(Zone::utc()) : Zone::parse(zone);
-  if_given("x-nowline-time-zone", [&](std::string_view value) { users_zone = Zone::parse(value); });
-
   Request call{.protocol = route.protocol,
-               .context = {as_of, users_zone},
+               .context = {as_of, Zone::utc()},
                .received_at = received_at,
                .policy = settings.policy,
-               .purpose = route.counts_tokens ? Purpose::count_tokens : Purpose::answer,
+               .purpose = purposes.at(static_cast<std::size_t>(route.job)),
                .check = settings.check,
                .notes = settings.notes,
                .credential = fmt::format("{}\n{}\n{}", headers["authorization"],
                                          headers["x-api-key"], headers["api-key"]),
                .conversation = std::string(headers["x-nowline-conversation"]),
-               .collection = std::string(headers["x-nowline-collection"])};
+               .collection = settings.collection,
+               .model = route.model,
+               .streams = route.streams};
+  call.add_credential(headers["x-goog-api-key"]);
+  read_zone(call, settings, zone, headers["x-nowline-time-zone"]);
+  if_given("x-nowline-collection", [&](std::string_view value) { call.collection = value; });
   if_given("x-nowline-locale",
            [&](std::string_view value) { call.policy.locale = Locale::parse(value); });
   if_given("x-nowline-check",

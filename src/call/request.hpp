@@ -1,5 +1,6 @@
 #pragma once
 
+#include "audit/record.hpp"
 #include "conversation/protocols/protocol.hpp"
 #include "settings/settings.hpp"
 
@@ -11,6 +12,8 @@ enum class Purpose {
   prepare_only,
   /// It only counts tokens, so nothing is stored.
   count_tokens,
+  /// The provider is to shorten the conversation, so its reply is no answer.
+  compact,
   /// The client asked for it to go untouched.
   pass_through,
 };
@@ -18,7 +21,7 @@ enum class Purpose {
 struct Request {
   /// Reads the x-nowline headers. `zone` may be empty. Throws Error, naming the header.
   static Request read(const Settings& settings, Instant received_at,
-                      conversation::Protocol::Route route, http::Headers headers,
+                      const conversation::Protocol::Route& route, http::Headers headers,
                       std::string_view zone = {});
 
   const conversation::Protocol* protocol = nullptr;
@@ -41,6 +44,19 @@ struct Request {
   bool may_read_passages = true;
   /// Whether its driver can send it again in the middle of a stream.
   bool may_retry_stream = true;
+  /// If it is unknown, the context is in UTC.
+  audit::ZoneSource zone_from = audit::ZoneSource::caller;
+  /// What the path says, where the body need not.
+  std::string model;
+  bool streams = false;
+  std::vector<std::string> warnings;
+
+  bool knows_zone() const { return zone_from != audit::ZoneSource::unknown; }
+  conversation::Job job() const;
+  /// Adds a key that came in another place than the usual headers.
+  void add_credential(std::string_view key) {
+    credential.append(key.empty() ? "" : "\n").append(key);
+  }
 };
 
 }  // namespace nowline::call

@@ -5,9 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "check/any_zone.hpp"
 #include "conversation/protocols/content.hpp"
 #include "language/skimmer.hpp"
 #include "text/text.hpp"
+#include "time/every_zone.hpp"
 
 namespace nowline::call {
 namespace {
@@ -27,8 +29,11 @@ std::vector<check::Call> Review::calls_of(const conversation::Answer& answer) co
   std::vector<check::Call> calls;
   calls.reserve(answer.calls.size());
   for (const conversation::ToolCall& call : answer.calls) {
-    calls.push_back(
-        {call.name, call.arguments, conversation::schema_of(outgoing_.tools(), call.name)});
+    // Code makes its calls one at a time, so none can be judged by the others, or be taken back.
+    if (!call.is_from_code) {
+      calls.push_back(
+          {call.name, call.arguments, conversation::schema_of(outgoing_.tools(), call.name)});
+    }
   }
   return calls;
 }
@@ -48,19 +53,39 @@ std::optional<CheckResult> Review::check(const conversation::Answer& answer) con
   if (head.size() < spoken.size()) {
     head = head.substr(0, head.find_last_of("\n.") + 1);
   }
-  CheckResult result = check::check_text(head, evidence());
+  const auto timed = std::span(calls).first(has_timed_call ? calls.size() : 0);
+  CheckResult result = check::check_reply(head, timed, evidence());
   if (!has_read_history_ && (!result.ok() || evidence().was_supply_needed())) {
     return std::nullopt;
   }
-  if (has_timed_call) {
-    CheckResult more = check::check_calls(calls, evidence());
-    std::ranges::move(more.dates, std::back_inserter(result.dates));
-    std::ranges::move(more.findings, std::back_inserter(result.findings));
+  return request_.knows_zone() ? result
+                               : check::in_every_zone(std::move(result), [&](const Zone& zone) {
+                                   return check::check_reply(head, timed, history_in(zone));
+                                 });
+}
+
+Expectation Review::expectation() const {
+  Expectation all = evidence().expectation();
+  const auto add = [](std::vector<DateRange>& ranges, const std::vector<DateRange>& more) {
+    const std::vector<DateRange> had = ranges;
+    std::ranges::copy_if(more, std::back_inserter(ranges), [&had](const DateRange& one) {
+      return std::ranges::find(had, one) == had.end();
+    });
+  };
+  for (const Zone& zone : request_.knows_zone() ? std::span<const Zone>() : farthest_zones()) {
+    const Expectation there = history_in(zone).expectation();
+    add(all.windows, there.windows);
+    add(all.mentioned, there.mentioned);
   }
-  return result;
+  return all;
 }
 
 void Review::read_history() {
+  evidence_.emplace(history_in(request_.context.zone()));
+  has_read_history_ = true;
+}
+
+check::Evidence Review::history_in(const Zone& zone) const {
   using discourse::Speaker;
   const conversation::Conversation& asked = outgoing_.conversation;
   const conversation::Prepared& prepared = outgoing_.prepared.value();
@@ -98,8 +123,8 @@ void Review::read_history() {
     const auto at = entry ? std::optional(entry->as_of)
                           : (is_of_question ? std::optional(prepared.asked_at) : std::nullopt);
     for (const conversation::ToolResult& result : turn.results) {
-      for (const JsonValue string : conversation::strings_of(result.content)) {
-        add_data(string.text(), at, false);
+      for (const std::string_view text : result.texts()) {
+        add_data(text, at, false);
       }
     }
     if (turn.from_person) {
@@ -112,8 +137,8 @@ void Review::read_history() {
     add_answer(turn.answer, at);
   }
   add_passages(prepared.entry);
-  evidence_.emplace(std::move(messages), request_.context, request_.policy, !asked.held_as.empty());
-  has_read_history_ = true;
+  return {
+      std::move(messages), {request_.context.as_of(), zone}, request_.policy, asked.has_unseen()};
 }
 
 bool has_wrong_call(const CheckResult& result) {
@@ -147,13 +172,8 @@ std::string follow_up_for(const std::vector<Finding>& findings, const Wording& w
   const auto listed = shapes::of(CheckResult{.findings = findings}).findings;
   const std::vector<shapes::Complaint> complaints(
       listed.begin(), listed.begin() + std::min(listed.size(), most_reported));
-  // The model's own words must not end the note.
-  std::string listing;
-  for (const char byte : json::text_of(complaints)) {
-    listing += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
-  }
   return fmt::format("<time_note>{}\n{{\"findings\":{}}}</time_note>", wording.say("retry"),
-                     listing);
+                     prompt::as_data(json::text_of(complaints)));
 }
 
 }  // namespace nowline::call

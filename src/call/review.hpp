@@ -16,8 +16,11 @@ class Review {
   void read_history();
   bool has_read_history() const { return has_read_history_; }
   const check::Evidence& evidence() const { return *evidence_; }
+  /// Once the history is read. With no zone, it has what the question means anywhere.
+  Expectation expectation() const;
 
  private:
+  check::Evidence history_in(const Zone& zone) const;
   std::vector<check::Call> calls_of(const conversation::Answer& answer) const;
 
   const Outgoing& outgoing_;

@@ -70,6 +70,12 @@ bool is_plainly_relative(const Mention& mention, const TimeContext& context) {
           (mention.used("week_start") || (is_now && mention.used("vague_window"))));
 }
 
+bool is_present(const Mention& mention, const TimeContext& context) {
+  return mention.reading && mention.relative && mention.reading->instants.from &&
+         std::chrono::abs(*mention.reading->instants.from - context.as_of()) <
+             std::chrono::minutes(1);
+}
+
 std::optional<DateRange> subject_before(std::string_view text, const Mention* previous,
                                         const Mention& stated, const TimeContext& context) {
   const std::size_t begin = previous != nullptr ? previous->bytes.end : 0;
@@ -149,6 +155,13 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
                               !is_plainly_relative(mention, context) &&
                               !mention.used("vague_window");
     auto subject = is_statement ? subject_before(text, previous, mention, context) : std::nullopt;
+    // "Today's date is now March 5".
+    if (is_statement && !subject && previous != nullptr && previous != mentions.data() &&
+        is_present(*previous, context) && previous->bytes.end + 1 == mention.bytes.begin) {
+      Mention from_now = mention;
+      from_now.bytes.begin = previous->bytes.begin;
+      subject = subject_before(text, previous - 1, from_now, context);
+    }
     Span bytes = mention.bytes;
     if (subject && previous != nullptr && is_plainly_relative(*previous, context) &&
         bytes.begin - previous->bytes.end <= longest_link) {
@@ -215,6 +228,7 @@ PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& men
     if (is_now && !claim->is_true() && mention.text != utc_date.iso()) {
       found.stale_today = mention.text;
     }
+    found.names_today = found.names_today || is_now;
     claim += claimed ? 1 : 0;
 
     // A timestamp is a reading of the clock if it says so, or if it has this very minute in some

@@ -43,6 +43,7 @@ struct PromptTime {
   std::vector<Span> clock_bytes;
   /// A day that it names as today, and that is neither the user's date nor the ISO UTC date.
   std::string stale_today;
+  bool names_today = false;
 };
 
 PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& mentions,

@@ -296,6 +296,15 @@ bool Evidence::is_given(const Fact& fact) const {
          (read.said[fact.message].speaker == Speaker::user || fact.is_accepted);
 }
 
+CheckResult check_reply(std::string_view text, std::span<const Call> calls,
+                        const Evidence& evidence) {
+  CheckResult result = check_text(text, evidence);
+  CheckResult of_calls = calls.empty() ? CheckResult() : check_calls(calls, evidence);
+  std::ranges::move(of_calls.dates, std::back_inserter(result.dates));
+  std::ranges::move(of_calls.findings, std::back_inserter(result.findings));
+  return result;
+}
+
 Ground Evidence::clock() const {
   return {Ground::Source::clock,
           fmt::format("{} {} {}", context.today().iso(), context.local().clock().substr(0, 5),

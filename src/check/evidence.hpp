@@ -115,6 +115,9 @@ std::vector<DateRange> dates_given(std::string_view text, const std::vector<Ment
 CheckResult check_text(std::string_view text, const Evidence& evidence);
 /// All the calls of one reply, which may share the work between them.
 CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence);
+/// Both.
+CheckResult check_reply(std::string_view text, std::span<const Call> calls,
+                        const Evidence& evidence);
 /// Whether any argument stands for a time.
 bool names_time(const Call& call, const TimeContext& context, const Policy& policy);
 

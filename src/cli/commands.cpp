@@ -18,8 +18,9 @@ namespace {
 
 int run_command(const std::string& name, Arguments& arguments, const Clock& clock) {
   Settings settings = load_settings(arguments.config, arguments.settings);
-  if (!settings.zone) {
-    settings.zone = name == "serve" ? Zone::utc() : Zone::of_machine();
+  // A server's own zone says nothing of its users'.
+  if (!settings.zone && name != "serve") {
+    settings.zone = Zone::of_machine();
   }
   // One client must not take the memory that all share.
   settings.policy.most_expressions = name == "serve" ? 200'000 : 0;

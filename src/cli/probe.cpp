@@ -23,7 +23,8 @@ probe::Endpoint endpoint_of(const ops::Service& service, Arguments& arguments) {
                                                        ErrorCode::invalid_setting);
   // Never a provider's own variable, whose key would go to any URL that is probed.
   const char* key = std::getenv("NOWLINE_PROBE_KEY");
-  return {!protocol.base_has_version && !url.ends_with("/v1") ? url + "/v1" : url,
+  const bool lacks_version = !protocol.base_has_version && !url.ends_with(protocol.version);
+  return {lacks_version ? http::joined(url, protocol.version) : url,
           arguments.fields["model"],
           key != nullptr ? key : "none",
           &protocol,

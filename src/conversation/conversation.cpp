@@ -1,6 +1,7 @@
 #include "conversation/conversation.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "conversation/protocols/content.hpp"
 
@@ -30,16 +31,22 @@ std::string Answer::spoken() const {
   return words;
 }
 
+std::vector<std::string_view> ToolResult::texts() const {
+  return is_data ? std::vector{content.raw()} : texts_of(content);
+}
+
 std::vector<std::string_view> Turn::texts(bool with_results) const {
-  std::vector<std::string_view> all;
-  const auto add = [&all](JsonValue parts) {
-    std::ranges::transform(strings_of(parts), std::back_inserter(all), &JsonValue::text);
-  };
-  add(from_person ? content : JsonValue());
-  for (const ToolResult& result : results) {
-    add(with_results ? result.content : JsonValue());
+  std::vector<std::string_view> all = texts_of(from_person ? content : JsonValue());
+  for (const ToolResult& result : std::span(results).first(with_results ? results.size() : 0)) {
+    std::ranges::copy(result.texts(), std::back_inserter(all));
   }
   return all;
+}
+
+bool Conversation::has_unseen() const {
+  return !held_as.empty() || std::ranges::any_of(turns, [](const Turn& turn) {
+    return turn.answer && !turn.answer->reference.empty() && turn.answer->text.empty();
+  });
 }
 
 Answer& Conversation::open_answer() {

@@ -14,6 +14,10 @@ struct ToolCall {
   std::string id;
   std::string name;
   std::string arguments;
+  /// What its pieces in a stream go by.
+  std::int64_t index = 0;
+  /// Code that the provider runs made it, and is waiting for the result.
+  bool is_from_code = false;
 };
 
 /// What a model said in one turn, or in one of several choices.
@@ -23,6 +27,8 @@ struct Answer {
   /// That of its last block of signed reasoning, if it has one.
   std::optional<std::string> signature;
   bool finished = false;
+  /// If the client sent only ids, and the provider has the words: the last of those.
+  std::string reference;
 
   /// The text without the reasoning that some models put in tags.
   std::string spoken() const;
@@ -31,6 +37,10 @@ struct Answer {
 struct ToolResult {
   std::string_view call_id;
   JsonValue content;
+  /// The content is the tool's own JSON, and not a text or parts.
+  bool is_data = false;
+
+  std::vector<std::string_view> texts() const;
 };
 
 /// One message from a person or a tool, and the answer if one came next.
@@ -42,6 +52,8 @@ struct Turn {
   std::vector<ToolResult> results;
   /// The newest turn has one only if the client prefilled it.
   std::optional<Answer> answer;
+  /// Its results go to code, and the provider takes nothing with them or after them.
+  bool is_for_code = false;
 
   bool is_signed() const { return answer && answer->signature; }
   /// A person's words, and then those of tools.
@@ -53,12 +65,21 @@ struct Conversation {
   std::string_view end_user;
   bool streamed = false;
   bool structured_output = false;
+  /// The model would read a note aloud.
+  bool is_for_speech = false;
   bool asks_for_signed_reasoning = false;
   /// The strings of the system prompt.
   std::vector<JsonValue> system;
   /// What the assistant says before the first turn.
   std::optional<Answer> greeting;
   std::vector<Turn> turns;
+  /// The user's zone, if the request has a field for it.
+  std::string_view zone;
+
+  /// The newest turn has been sent before, and must go just as it went then.
+  bool is_repeated = false;
+  /// The token with which the provider asked for that.
+  std::string_view resumes;
 
   /// If the provider holds the earlier turns: the id of the reply or the conversation to go on
   /// from.
@@ -69,7 +90,13 @@ struct Conversation {
   bool may_be_held = false;
   /// The provider holds the system prompt too, so there is none here to put the guard in.
   bool system_is_held = false;
+  /// The provider would refuse one, even in a conversation that began with one.
+  bool refuses_system = false;
+  /// The system prompt begins with a block that has to stay first.
+  bool has_fixed_lead = false;
 
+  /// Whether the model sees words that are not in the request.
+  bool has_unseen() const;
   /// Where the assistant's next message belongs.
   Answer& open_answer();
 };
@@ -78,6 +105,8 @@ struct Usage {
   std::optional<std::int64_t> input_tokens;
   std::optional<std::int64_t> cached_tokens;
   std::optional<std::int64_t> output_tokens;
+  /// Of the input, those that were written to the cache.
+  std::optional<std::int64_t> caching_tokens;
 };
 
 /// Nothing for a figure that is no count of tokens, or too large to add up safely.
@@ -90,6 +119,16 @@ struct Reply {
   /// How many blocks of content a stream has begun, and whether the last is a tool call.
   std::int64_t blocks = 0;
   bool in_tool_call = false;
+  /// The provider's name for a failure that it reported after a status of 200.
+  std::string error;
+  /// The provider has only accepted the request, and will answer it later.
+  bool is_queued = false;
+  /// With this the client may repeat the request, for the model or another to go on.
+  std::string resume_token;
+  /// The ids by which a client may refer to its end: of the last item, and of the last but for
+  /// calls.
+  std::string last_item;
+  std::string last_said_item;
 
   /// The choice with this index, added if it is new. An absurd index counts as the last allowed.
   Answer& choice(std::int64_t index);

@@ -84,11 +84,14 @@ std::string marks_of(const Digest& question, std::string_view kept) {
 }
 
 std::string with_answer(std::string open, const Answer& answer, std::string_view kept) {
-  Digest digest = Digest::of({open.substr(0, key_end::question), kept});
+  const std::string question = open.substr(0, key_end::question);
+  Digest digest = Digest::of({question, kept});
   for (const ToolCall& call : answer.calls) {
     digest =
         Digest::of({digest.view(), call.id, call.name, digest_of_arguments(call.arguments).view()});
   }
+  // An id says all, whichever other items the client has spelled out.
+  digest = answer.reference.empty() ? digest : Digest::of({question, "item", answer.reference});
   constexpr std::size_t size = key_end::turn - key_end::question;
   open.replace(key_end::question, size, digest.first(size));
   return answer.signature ? open.insert(key_end::zone, Digest::of({*answer.signature}).first(4))
@@ -140,7 +143,8 @@ TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::s
 }
 
 std::size_t TurnKeys::earlier() const {
-  return forms_.size() - (conversation_.turns.back().is_signed() ? 0 : 1);
+  return forms_.size() -
+         (conversation_.turns.back().is_signed() || conversation_.is_repeated ? 0 : 1);
 }
 
 std::optional<Lookup> TurnKeys::lookup() const {
@@ -148,6 +152,9 @@ std::optional<Lookup> TurnKeys::lookup() const {
   Lookup lookup;
   if (!conversation_.held_as.empty()) {
     lookup.others.push_back({held(conversation_.held_as), key_end::turn});
+  }
+  if (!conversation_.resumes.empty()) {
+    lookup.others.push_back({resumed(conversation_.resumes), key_end::turn});
   }
   for (std::size_t turn = earlier(); turn-- > earlier() - std::min(earlier(), most_probed);) {
     const auto& [answered, open, first_answered, first_open] = forms_[turn];
@@ -158,7 +165,7 @@ std::optional<Lookup> TurnKeys::lookup() const {
     }
     // Between that answer and a person's message there may be a turn that was stopped.
     const bool is_previous = turn + 1 == earlier() || !turns.back().from_person;
-    if (!lookup.likely && turns[turn].answer && is_previous) {
+    if (!lookup.likely && turns[turn].answer && is_previous && !conversation_.is_repeated) {
       lookup.likely = {answered, key_end::history};
     }
   }
@@ -170,6 +177,13 @@ std::optional<Lookup> TurnKeys::lookup() const {
 
 std::string TurnKeys::held(std::string_view id) const {
   return std::string(Digest::of({scope_.view(), "held", id}).view());
+}
+
+std::string TurnKeys::resumed(std::string_view token) const {
+  // Some SDKs decode a token, and send it back in the other alphabet of Base64.
+  std::string plain(token);
+  std::erase_if(plain, [](char byte) { return !text::is_letter(byte) && !text::is_digit(byte); });
+  return std::string(Digest::of({scope_.view(), "resumed", plain}).view());
 }
 
 std::string TurnKeys::lead(std::size_t turn, std::size_t count) const {

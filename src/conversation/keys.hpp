@@ -50,6 +50,8 @@ class TurnKeys {
 
   /// How the key of a reply or a conversation that the provider holds begins.
   std::string held(std::string_view id) const;
+  /// Likewise, of a turn that the client may send again with this token.
+  std::string resumed(std::string_view token) const;
 
   /// The digests of so many messages before a turn's own, or of as many as there are.
   std::string lead(std::size_t turn, std::size_t count) const;

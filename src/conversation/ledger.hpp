@@ -22,7 +22,9 @@ struct Setup {
   std::string language;
   bool guard_in_note = false;
   bool moves_clock = false;
-  NOWLINE_FIELDS(guard, date_line, language, guard_in_note, moves_clock)
+  /// Missing if the guard went into a block that has to stay unchanged, as it once did.
+  std::optional<bool> follows_lead;
+  NOWLINE_FIELDS(guard, date_line, language, guard_in_note, moves_clock, follows_lead)
 };
 
 /// The beginning of a chunk that a note quotes.

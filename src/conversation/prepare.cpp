@@ -4,28 +4,25 @@
 
 #include <fmt/format.h>
 
-#include "conversation/protocols/content.hpp"
 #include "conversation/said.hpp"
+#include "discourse/injected.hpp"
 #include "discourse/stamps.hpp"
 #include "language/skimmer.hpp"
 #include "nowline/language.hpp"
 #include "prompt/guard.hpp"
 #include "prompt/note.hpp"
+#include "time/every_zone.hpp"
 
 namespace nowline::conversation {
 namespace {
 
 constexpr std::chrono::minutes tool_note_interval{15};
 
-bool takes_note(const Turn& turn) {
-  return turn.content.is_string() || turn.content.is_array();
-}
-
 class Preparation {
  public:
   Preparation(const Protocol& protocol, std::string_view source, JsonValue body,
               const Conversation& conversation, const Recalled& recalled, const Question& question,
-              const TimeContext& context, const Policy& policy)
+              const TimeContext& context, const Policy& policy, const PrepareOptions& options)
       : protocol_(protocol),
         body_(body),
         conversation_(conversation),
@@ -33,23 +30,28 @@ class Preparation {
         question_(question),
         context_(context),
         policy_(policy),
+        options_(options),
         result_{Splices(source)} {}
 
-  Prepared run(const PrepareOptions& options) {
+  Prepared run() {
     const bool unknown_before_signed =
         is_signed_after([](const Turn& turn, const auto& entry) { return turn.answer && !entry; });
-    const Setup setup = recalled_.setup ? running_setup(*recalled_.setup)
-                                        : new_setup(options, unknown_before_signed);
+    const Setup setup =
+        recalled_.setup ? running_setup(*recalled_.setup) : new_setup(unknown_before_signed);
     // Signed reasoning at the very end holds the newest note in place, but not for ever.
     const auto& continued = recalled_.entries.back();
-    const bool is_outdated = continued && is_due_a_note(*continued);
-    if (unknown_before_signed || is_outdated ||
-        is_signed_after([this](const Turn& /*turn*/, const auto& entry) {
-          return recalled_.withholds || (entry && entry->details.lacked);
-        })) {
-      result_.beta = protocol_.tolerate_changed_prefix(body_, result_.splices);
+    const bool is_outdated = continued && !conversation_.is_repeated && is_due_a_note(*continued);
+    const bool has_moved_guard = conversation_.has_fixed_lead && !setup.follows_lead;
+    const bool may_be_refused =
+        unknown_before_signed || is_outdated ||
+        is_signed_after([&](const Turn& /*turn*/, const auto& entry) {
+          return recalled_.withholds || has_moved_guard || (entry && entry->details.lacked);
+        });
+    Splices tolerating = result_.splices;
+    if (may_be_refused) {
+      result_.tolerance = protocol_.tolerate_changed_prefix(body_, tolerating);
     }
-    renews_note_ = is_outdated && (!result_.beta.empty() || !protocol_.reasoning_binds_prefix);
+    renews_note_ = is_outdated && (result_.tolerance.is_asked || !protocol_.reasoning_binds_prefix);
 
     edit_system_prompt(setup);
     reconcile(setup);
@@ -62,8 +64,13 @@ class Preparation {
       result_.entry.id = 0;
       result_.gist = Digest::of({gist_of(*continued)});
     } else {
-      add_newest_note(setup, options);
+      add_newest_note(setup);
     }
+    if (may_be_refused && !result_.tolerance.is_sure &&
+        !protocol_.drop_reasoning(body_, result_.last_resort.emplace(result_.splices))) {
+      result_.last_resort.reset();
+    }
+    result_.splices.add(tolerating);
     result_.encoded_setup = json::text_of(setup);
     result_.entry.setup = std::string(Digest::of({result_.encoded_setup}).view());
     return std::move(result_);
@@ -88,38 +95,56 @@ class Preparation {
            std::ranges::any_of(conversation_.turns, &Turn::is_signed);
   }
 
-  Setup new_setup(const PrepareOptions& options, bool unknown_before_signed) const {
+  Setup new_setup(bool unknown_before_signed) const {
     // By the application's language and not the user's, so that all its users share one prefix.
     const Language& language = Language::of(
         policy_.locale, conversation_.system.empty() ? "" : conversation_.system.front().text());
     const Wording& wording = language.wording();
     const bool began_elsewhere =
         !conversation_.held_as.empty() && !conversation_.held_in_place && !recalled_.blind;
-    Setup setup{
-        .guard = prompt::guard(wording, policy_, options.notes, options.knowledge_cutoff),
-        .language = std::string(language.tag),
-        .guard_in_note = unknown_before_signed || began_elsewhere || conversation_.system_is_held};
-    setup.moves_clock = options.move_clock_time && !setup.guard_in_note;
-    if (options.placement == Placement::system && !setup.guard_in_note) {
+    Setup setup{.guard = prompt::guard(wording, policy_, options_.notes, options_.knowledge_cutoff),
+                .language = std::string(language.tag),
+                .guard_in_note = unknown_before_signed || began_elsewhere ||
+                                 conversation_.system_is_held || conversation_.refuses_system,
+                .follows_lead = conversation_.has_fixed_lead ? std::optional(true) : std::nullopt};
+    setup.moves_clock = options_.move_clock_time && !setup.guard_in_note;
+    if (options_.placement == Placement::system && !setup.guard_in_note) {
       setup.date_line = prompt::date_line(wording, context_, binds_prefix());
     }
     return setup;
   }
 
   Setup running_setup(Setup setup) const {
-    if (!setup.date_line.empty() && !std::ranges::any_of(conversation_.turns, &Turn::is_signed)) {
+    if (!setup.date_line.empty() && !conversation_.is_repeated &&
+        !std::ranges::any_of(conversation_.turns, &Turn::is_signed)) {
       setup.date_line =
           prompt::date_line(Language::named(setup.language).wording(), context_, binds_prefix());
     }
+    setup.guard_in_note = setup.guard_in_note || conversation_.refuses_system;
     return setup;
+  }
+
+  // With no zone, a day that is today anywhere is not stale.
+  template <class IsStale>
+  bool is_stale_everywhere(std::string_view text, Instant at, const IsStale& is_stale) const {
+    return options_.knows_zone || std::ranges::all_of(farthest_zones(), [&](const Zone& zone) {
+             const TimeContext there(at, zone);
+             return static_cast<bool>(is_stale(text, Skimmer().scan(text, there, policy_), there));
+           });
   }
 
   // The string without its clock times if they are to move. Nothing if it stays as it is.
   std::optional<std::string> inspect_system_string(std::string_view text, const Setup& setup) {
     const check::PromptTime found =
         check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_);
-    if (!found.stale_today.empty()) {
-      result_.stale_in_prompt = found.stale_today;
+    // An agent that runs over midnight adds the new date in a later message.
+    if (found.names_today) {
+      const auto is_stale = [](const auto&... given) {
+        return !check::time_in_prompt(given...).stale_today.empty();
+      };
+      const bool is_true =
+          found.stale_today.empty() || !is_stale_everywhere(text, context_.as_of(), is_stale);
+      result_.stale_in_prompt = is_true ? "" : found.stale_today;
     }
     result_.clock_in_prompt = result_.clock_in_prompt || !found.clock_bytes.empty();
     if (!setup.moves_clock || found.clock_bytes.empty()) {
@@ -165,23 +190,9 @@ class Preparation {
     protocol_.reconcile(body_, divergence, result_.splices);
   }
 
-  // A note keeps the form that it first had, even if the client has changed the content's.
   void append_note(const Turn& turn, const Entry& entry) {
-    if (entry.note.empty() || !takes_note(turn)) {
-      return;
-    }
-    const JsonValue last = turn.content.is_string() ? turn.content : turn.content.back()["text"];
-    if (!entry.note_is_part && last.is_string()) {
-      result_.splices.append_text(last, "\n\n" + entry.note);
-      return;
-    }
-    const std::string part = text_part(protocol_.text_part_type, entry.note);
-    if (turn.content.is_array()) {
-      result_.splices.append_element(turn.content, part);
-    } else {
-      result_.splices.wrap(turn.content,
-                           fmt::format(R"([{{"type":"{}","text":)", protocol_.text_part_type),
-                           "}," + part + ']');
+    if (!entry.note.empty() && protocol_.takes_note(turn)) {
+      protocol_.add_note(turn, entry.note, entry.note_is_part, result_.splices);
     }
   }
 
@@ -191,7 +202,8 @@ class Preparation {
         append_note(conversation_.turns[turn], *entry);
         last_noted_ = entry->note.empty() ? last_noted_ : &*entry;
         if (!entry->follow_up.empty()) {
-          protocol_.add_follow_up(conversation_.turns[turn], entry->follow_up, result_.splices);
+          protocol_.add_follow_up(body_, conversation_.turns[turn], entry->follow_up,
+                                  result_.splices);
         }
       }
     }
@@ -201,11 +213,29 @@ class Preparation {
   void read_question() {
     const auto& entry = recalled_.entries[question_.turn];
     result_.asked_at = entry ? entry->as_of : context_.as_of();
+    result_.read = question_in(context_.zone());
+  }
+
+  discourse::Understanding question_in(const Zone& zone) const {
     const auto before = [this] {
       return said_before(conversation_, recalled_, question_.turn - question_.lead);
     };
-    result_.read = discourse::read_newest(question_.text, before,
-                                          {result_.asked_at, context_.zone()}, policy_);
+    return discourse::read_newest(question_.text, before, {result_.asked_at, zone}, policy_);
+  }
+
+  // What a new note has to explain.
+  discourse::Understanding news_in(const Zone& zone,
+                                   const discourse::Understanding& question) const {
+    if (options_.notes != prompt::Notes::dates) {
+      return {};
+    }
+    discourse::Understanding told = discourse::read_results(
+        unseen_results(conversation_, recalled_), {context_.as_of(), zone}, policy_);
+    if (question_.is_new) {
+      std::ranges::copy(question.facts, std::back_inserter(told.facts));
+      std::ranges::copy(question.sums, std::back_inserter(told.sums));
+    }
+    return told;
   }
 
   // Workflow tools paste their memory into one message, or replay turns that the ledger never saw.
@@ -215,7 +245,8 @@ class Preparation {
     const std::vector<Mention> alone = result_.read.facts.empty()
                                            ? std::vector<Mention>()
                                            : Skimmer().scan(question, asked, policy_);
-    if (const auto claim = check::stale_claim(question, alone, asked)) {
+    if (const auto claim = check::stale_claim(question, alone, asked);
+        claim && is_stale_everywhere(question, result_.asked_at, check::stale_claim)) {
       // A pasted text may say what its own today was, and a puzzle may suppose one.
       const auto stated =
           std::ranges::find(result_.read.facts, claim->stated->bytes, &Mention::bytes);
@@ -231,15 +262,22 @@ class Preparation {
 
     constexpr std::size_t most_turns = 50;
     const std::size_t count = conversation_.turns.size() - 1;
+    // A note also dates the messages that came just before its own.
+    std::size_t first_dated = question_.turn - question_.lead;
     for (std::size_t turn = count;
          turn-- > count - std::min(count, most_turns) && result_.stale_in_memory.empty();) {
       const Turn& earlier = conversation_.turns[turn];
-      if (!recalled_.entries[turn] && (earlier.answer || turn + question_.lead < question_.turn)) {
+      if (const auto& entry = recalled_.entries[turn]) {
+        first_dated = turn - std::min(turn, entry->details.lead.size() / key_end::question);
+      } else if (earlier.answer || turn < first_dated) {
         const std::string said = fmt::format("{}\n\n{}", fmt::join(earlier.texts(false), "\n\n"),
                                              earlier.answer ? earlier.answer->spoken() : "");
         const std::vector<Mention> mentions = skimmer_.scan(said, context_, policy_);
         const auto claim = check::stale_claim(said, mentions, context_);
-        result_.stale_in_memory = claim ? claim->stated->text : "";
+        result_.stale_in_memory =
+            claim && is_stale_everywhere(said, context_.as_of(), check::stale_claim)
+                ? claim->stated->text
+                : "";
       }
     }
   }
@@ -264,8 +302,8 @@ class Preparation {
            (recalled_.latest && !conversation_.held_as.empty());
   }
 
-  void add_newest_note(const Setup& setup, const PrepareOptions& options) {
-    const Passages& passages = options.passages;
+  void add_newest_note(const Setup& setup) {
+    const Passages& passages = options_.passages;
     const Turn& turn = conversation_.turns.back();
     const auto& latest = recalled_.latest;
     Entry& entry = result_.entry;
@@ -279,20 +317,13 @@ class Preparation {
     if (latest) {
       entry.set_parent(*latest);
     }
-    const bool explains = options.notes == prompt::Notes::dates;
-    discourse::Understanding told =
-        explains
-            ? discourse::read_results(unseen_results(conversation_, recalled_), context_, policy_)
-            : discourse::Understanding();
+    const bool explains = options_.notes == prompt::Notes::dates;
+    const discourse::Understanding told = news_in(context_.zone(), result_.read);
     // Nothing may change before signed reasoning, even in a turn that the model is to go on with.
-    if (!takes_note(turn) ||
+    if (!protocol_.takes_note(turn) || (options_.job == Job::compact && turn.answer) ||
         (turn.is_signed() && !renews_note_ && protocol_.reasoning_binds_prefix) ||
-        (!needs_note() && told.facts.empty())) {
+        (!needs_note() && (told.facts.empty() || !options_.knows_zone))) {
       return;
-    }
-    if (explains && question_.is_new) {
-      std::ranges::copy(result_.read.facts, std::back_inserter(told.facts));
-      std::ranges::copy(result_.read.sums, std::back_inserter(told.sums));
     }
 
     const Wording& wording = Language::of(policy_.locale, question_.text).wording();
@@ -303,6 +334,9 @@ class Preparation {
                             .stale_today = explains ? stale : "",
                             .passages = passages.lines,
                             .guard = guard_in_sight(setup) ? std::string_view() : setup.guard};
+    if (!options_.knows_zone) {
+      facts.set_zone_unknown([this](const Zone& zone) { return news_in(zone, question_in(zone)); });
+    }
     const TimeContext that_day(context_.zone().start_of(context_.today()), context_.zone());
     result_.gist = Digest::of({prompt::note(wording, that_day, facts)});
 
@@ -324,6 +358,7 @@ class Preparation {
   const Question& question_;
   const TimeContext& context_;
   const Policy& policy_;
+  const PrepareOptions& options_;
   Prepared result_;
   Skimmer skimmer_;
   bool renews_note_ = false;
@@ -350,6 +385,9 @@ Question Question::of(const Conversation& conversation, const Recalled& recalled
       is_found = true;
     }
   }
+  if (!texts.empty() && !discourse::is_tagged_context(texts.front())) {
+    std::erase_if(texts, discourse::is_tagged_context);
+  }
   question.text = fmt::format("{}", fmt::join(texts.rbegin(), texts.rend(), "\n\n"));
   question.is_new = is_found && question.turn + 1 == turns.size() && !recalled.entries.back();
   return question;
@@ -359,8 +397,9 @@ Prepared prepare(const Protocol& protocol, std::string_view source, JsonValue bo
                  const Conversation& conversation, const Recalled& recalled,
                  const Question& question, const TimeContext& context, const Policy& policy,
                  const PrepareOptions& options) {
-  return Preparation(protocol, source, body, conversation, recalled, question, context, policy)
-      .run(options);
+  return Preparation(protocol, source, body, conversation, recalled, question, context, policy,
+                     options)
+      .run();
 }
 
 }  // namespace nowline::conversation

@@ -29,6 +29,8 @@ struct PrepareOptions {
   std::optional<Date> knowledge_cutoff;
   Passages passages;
   prompt::Notes notes = prompt::Notes::dates;
+  bool knows_zone = true;
+  Job job = Job::answer;
 };
 
 /// What the person last said: all their messages since the last turn that was answered or known.
@@ -47,8 +49,9 @@ struct Question {
 /// A request with the guard and the notes put in.
 struct Prepared {
   Splices splices;
-  /// A beta feature that the upstream request must ask for.
-  std::string_view beta;
+  Tolerance tolerance;
+  /// In place of `splices`, if the provider may refuse those for their signed reasoning, and does.
+  std::optional<Splices> last_resort;
   /// For the newest turn, but for its key, which needs the answer.
   Entry entry;
   std::string encoded_setup;

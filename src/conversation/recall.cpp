@@ -78,7 +78,14 @@ class Recall {
     }
   }
 
-  Recalled run(std::string_view held_as) {
+  Recalled run(std::string_view held_as, std::string_view resumes) {
+    if (const auto own = resumes.empty() ? std::span<const Entry* const>()
+                                         : beginning_with(keys_.resumed(resumes));
+        !own.empty()) {
+      Candidate first_try{std::ranges::max(own, {}, age_of)};
+      align(turns_.size() - 1, first_try);
+      choose(turns_.size() - 1, {first_try});
+    }
     match_turns();
     for (std::size_t turn = 0; turn < keys_.earlier(); ++turn) {
       take(turn);
@@ -407,7 +414,7 @@ std::string gist_of(const Entry& entry) {
 }
 
 Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found) {
-  return Recall(conversation, keys, found).run(conversation.held_as);
+  return Recall(conversation, keys, found).run(conversation.held_as, conversation.resumes);
 }
 
 }  // namespace nowline::conversation

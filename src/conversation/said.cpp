@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "conversation/protocols/content.hpp"
+#include "discourse/zone_labels.hpp"
 
 namespace nowline::conversation {
 
@@ -29,7 +29,7 @@ discourse::Before said_before(const Conversation& conversation, const Recalled& 
   }
   add(Speaker::assistant, turn == 0 && conversation.greeting ? conversation.greeting->spoken() : "",
       std::nullopt);
-  before.is_partial = turn > 0 || !conversation.held_as.empty();
+  before.is_partial = turn > 0 || conversation.has_unseen();
   std::ranges::reverse(before.messages);
   return before;
 }
@@ -44,11 +44,23 @@ std::vector<std::string_view> unseen_results(const Conversation& conversation,
   std::vector<std::string_view> texts;
   for (const Turn& turn : std::span(turns).subspan(first)) {
     for (const ToolResult& result : turn.results) {
-      std::ranges::transform(strings_of(result.content), std::back_inserter(texts),
-                             &JsonValue::text);
+      std::ranges::copy(result.texts(), std::back_inserter(texts));
     }
   }
   return texts;
+}
+
+std::optional<Zone> zone_in(const Conversation& conversation) {
+  if (auto zone = conversation.zone.empty() ? std::nullopt : Zone::find(conversation.zone)) {
+    return zone;
+  }
+  std::vector<std::string_view> system;
+  std::ranges::transform(conversation.system, std::back_inserter(system), &JsonValue::text);
+  std::vector<std::string_view> of_person;
+  for (const Turn& turn : conversation.turns) {
+    std::ranges::copy(turn.texts(false), std::back_inserter(of_person));
+  }
+  return discourse::labelled_zone(system, of_person);
 }
 
 }  // namespace nowline::conversation

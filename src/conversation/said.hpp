@@ -14,4 +14,7 @@ discourse::Before said_before(const Conversation& conversation, const Recalled& 
 std::vector<std::string_view> unseen_results(const Conversation& conversation,
                                              const Recalled& recalled);
 
+/// The user's zone, if the request plainly gives it.
+std::optional<Zone> zone_in(const Conversation& conversation);
+
 }  // namespace nowline::conversation

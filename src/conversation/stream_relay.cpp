@@ -18,7 +18,8 @@ void release(std::vector<std::string>& events, std::string& output) {
 std::optional<std::size_t> StreamRelay::advance(std::string& output) {
   while (true) {
     reported_.resize(reply_.choices.size());
-    for (std::size_t choice = 0; choice < reported_.size() && !is_holding_; ++choice) {
+    for (std::size_t choice = 0; choice < reported_.size() && !is_holding_ && failure_.empty();
+         ++choice) {
       if (reply_.choices[choice].finished && !reported_[choice]) {
         reported_[choice] = true;
         return choice;
@@ -58,11 +59,11 @@ EventRole StreamRelay::role_of(const std::string& event) {
   }
   try {
     const JsonDocument document(data);
-    const JsonValue fields = document.root();
-    if (fields["error"] || fields["response"]["error"] || fields["type"].text() == "error") {
+    const EventRole role = protocol_.read_event(document.root(), reply_);
+    if (failure_.empty() && !reply_.error.empty()) {
       failure_ = event;
     }
-    return protocol_.read_event(fields, reply_);
+    return role;
   } catch (const Error&) {
     return EventRole::passes;  // Too deep for us to read, which is no reason to withhold it.
   }
@@ -72,6 +73,7 @@ void StreamRelay::read(std::string event, std::string& output) {
   // Enough to tell what the client had before this event.
   const std::size_t choices = reply_.choices.size();
   const std::size_t text = choices == 0 ? 0 : reply_.choices.front().text.size();
+  const bool was_signed = choices > 0 && reply_.choices.front().signature;
   const std::int64_t blocks = reply_.blocks;
   const EventRole role = role_of(event);
   ended_ = ended_ || role == EventRole::ends;
@@ -83,8 +85,9 @@ void StreamRelay::read(std::string event, std::string& output) {
     release(waiting_, output);
     shown_ = {.id = reply_.id, .choices = std::vector<Answer>(choices), .blocks = blocks};
     if (choices > 0) {
-      shown_.choices.front() = {.text = reply_.choices.front().text.substr(0, text),
-                                .signature = reply_.choices.front().signature};
+      shown_.choices.front() = {
+          .text = reply_.choices.front().text.substr(0, text),
+          .signature = was_signed ? reply_.choices.front().signature : std::nullopt};
     }
   }
   is_holding_ = is_holding_ || holds_call;

@@ -23,7 +23,7 @@ class RequestInspector {
       : inspection_(inspection), report_(report) {}
 
   void inspect(JsonValue body) {
-    const auto conversation = Protocol::of_body(body).read_request(body);
+    const auto conversation = Protocol::of_body(body).read_request(body, conversation::Job::answer);
     if (conversation.turns.empty()) {
       throw Error(ErrorCode::invalid_request,
                   "The input has no user message. Give a request body, a run with `request` or "

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "language/foreign.hpp"
 #include "language/lexer/character.hpp"
 #include "text/text.hpp"
 
@@ -129,7 +130,8 @@ void Prose::add_times(const Policy& policy) {
   merged.reserve(words.size() + phrases.size());
   for (language::Phrase& phrase : phrases) {
     const Span bytes = phrase.bytes;
-    if (bytes.begin < kept || (phrase.is_doubted && !may_be_believed(phrase))) {
+    if (bytes.begin < kept || (phrase.is_doubted && !may_be_believed(phrase)) ||
+        language::is_in_foreign_sentence(text_, bytes)) {
       continue;
     }
     for (; next < words.size() && words[next].bytes.end <= bytes.begin; ++next) {

@@ -42,7 +42,9 @@ class LocalCall final : public ModelCall {
   std::optional<std::string> finish(int status, std::string_view body) override {
     const std::lock_guard lock(mutex_);
     std::string bytes = take(
-        {.status = status, .headers = call_.is_streaming() ? stream().headers : http::Headers()},
+        {.status = status,
+         .headers = call_.is_streaming() ? stream().headers
+                                         : http::Headers{{"content-type", "application/json"}}},
         body, true);
     return call_.need() == Need::send ? std::nullopt : std::optional(std::move(bytes));
   }
@@ -73,6 +75,10 @@ class LocalCall final : public ModelCall {
   bool wants_retry() const override {
     const std::lock_guard lock(mutex_);
     return call_.is_streaming() && call_.need() == Need::send;
+  }
+  bool asks_for_stream() const override {
+    const std::lock_guard lock(mutex_);
+    return call_.asks_for_stream();
   }
 
  private:
@@ -121,8 +127,10 @@ std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> servic
   if (!route) {
     return nullptr;
   }
-  auto request = call::Request::read(service->settings, service->clock.now(), *route,
-                                     {headers.begin(), headers.end()});
+  http::Headers given(headers.begin(), headers.end());
+  service = {service, &service->profile(given["x-nowline-profile"])};
+  auto request =
+      call::Request::read(service->settings, service->clock.now(), *route, std::move(given));
   request.body = std::move(body);
   request.may_retry_stream = false;
   return std::make_unique<LocalCall>(std::move(service), std::move(request));

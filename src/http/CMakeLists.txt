@@ -1,4 +1,4 @@
 nowline_layer(http
-  SOURCES headers.cpp inflater.cpp
+  SOURCES headers.cpp inflater.cpp post.cpp
   USES text
-  PRIVATE ZLIB::ZLIB)
+  PRIVATE ZLIB::ZLIB ${ZSTD_LIBRARY})

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,5 +29,10 @@ class Inflater {
  private:
   std::unique_ptr<z_stream_s> stream_;
 };
+
+/// A whole body in gzip, deflate or zstd. Nothing for another encoding. Throws Error as Inflater
+/// does.
+std::optional<std::string> decompressed(std::string_view content_encoding, std::string_view bytes,
+                                        std::size_t limit);
 
 }  // namespace nowline::http

@@ -53,6 +53,10 @@ void Splices::set(JsonValue object, std::string_view key, std::string_view json)
   }
 }
 
+void Splices::add(const Splices& other) {
+  splices_.insert(splices_.end(), other.splices_.begin(), other.splices_.end());
+}
+
 std::string Splices::apply() const {
   std::vector<const Splice*> in_order;
   std::size_t size = source_.size();

@@ -28,6 +28,9 @@ class Splices {
   /// Replaces a field, or adds it.
   void set(JsonValue object, std::string_view key, std::string_view json);
 
+  /// Those of another, over the same source.
+  void add(const Splices& other);
+
   bool empty() const { return splices_.empty(); }
   std::string apply() const;
 

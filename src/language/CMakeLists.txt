@@ -1,6 +1,6 @@
 nowline_layer(language
   SOURCES
-    distance.cpp expression.cpp language.cpp phrase.cpp repetition.cpp resolution.cpp scan.cpp
+    distance.cpp expression.cpp foreign.cpp language.cpp phrase.cpp repetition.cpp resolution.cpp scan.cpp
     skimmer.cpp terms.cpp wording.cpp words.cpp en/clock.cpp en/dates.cpp en/days.cpp en/english.cpp
     en/numbers.cpp en/offsets.cpp en/periods.cpp en/ranges.cpp en/repeats.cpp evaluate/choice.cpp
     evaluate/clock.cpp evaluate/evaluate.cpp evaluate/evaluator.cpp evaluate/holidays.cpp
@@ -15,6 +15,6 @@ nowline_layer(language
   PUBLISHES language policy resolution
   PRIVATE ${UTF8PROC_LIBRARY}
   DATA
-    language/en.cues language/zh.cues
+    language/en.cues language/foreign.toml language/zh.cues
     language/en.lexicon language/en.toml language/signs.lexicon language/traditional.toml
     language/zh.lexicon language/zh.toml)

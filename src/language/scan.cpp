@@ -1,10 +1,12 @@
 #include <algorithm>
 
 #include "language/evaluate/evaluate.hpp"
+#include "language/foreign.hpp"
 #include "language/grammar/finder.hpp"
 #include "language/language.hpp"
 #include "language/vocabulary.hpp"
 #include "nowline/language.hpp"
+#include "text/sentences.hpp"
 #include "text/text.hpp"
 
 namespace nowline {
@@ -116,8 +118,12 @@ std::vector<Located> locate_all(std::string_view text, const TimeContext& contex
   for (auto island = finder.next(); !island.empty(); island = finder.next()) {
     for (const Found& found : island) {
       Located located = locate(finder, found, text, context, policy);
-      if (found.evidence == Evidence::certain ||
-          located.evaluation.resolution.status != Status::invalid) {
+      const Resolution& read = located.evaluation.resolution;
+      // Japanese spells whole dates as Chinese does, but its 一昨日 is not 昨日.
+      const bool is_misread =
+          read.relative && text::length(read.text) < read.text.size() &&
+          is_japanese(text::sentence_around(text, located.bytes.begin, located.bytes.end));
+      if ((found.evidence == Evidence::certain || read.status != Status::invalid) && !is_misread) {
         all.push_back(std::move(located));
       }
       require_few_enough(all.size(), policy);

@@ -34,7 +34,7 @@ class Client {
 
   http::Reply post(const std::string& url, const http::Headers& headers, const std::string& body) {
     const Upstream upstream = Upstream::at(url, "The endpoint");
-    std::string request = upstream.request_line("POST", "", "");
+    std::string request = upstream.request_line("POST", upstream.url.path, "");
     for (const auto& [name, value] : headers) {
       if (value.find_first_of("\r\n") != std::string::npos) {
         throw Error(ErrorCode::invalid_setting,
@@ -42,9 +42,8 @@ class Client {
       }
       request += fmt::format("{}: {}\r\n", name, value);
     }
-    request += fmt::format(
-        "Content-Type: application/json\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{}",
-        body.size(), body);
+    request += headers.has("content-type") ? "" : "Content-Type: application/json\r\n";
+    request += fmt::format("Content-Length: {}\r\nConnection: close\r\n\r\n{}", body.size(), body);
     // Reading the system's certificates takes longer than most commands do.
     std::call_once(trusted_, [this] { trust_.emplace(limits_.ca_file); });
 
@@ -67,7 +66,8 @@ class Client {
                   fmt::format("{} could not be reached, or broke off: {}.", upstream.url.authority,
                               connection.timed_out() ? "it did not answer in time" : error.what()));
     }
-    return {connection.message().status, std::move(connection.message().body)};
+    return {connection.message().status, std::move(connection.message().body),
+            std::move(connection.message().headers)};
   }
 
  private:

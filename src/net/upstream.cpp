@@ -80,7 +80,7 @@ std::chrono::seconds idle_time_of(const Message& reply) {
 
 std::string Upstream::request_line(std::string_view method, std::string_view path,
                                    std::string_view query) const {
-  return fmt::format("{} {}{}{}{}{}{} HTTP/1.1\r\nHost: {}\r\n", method, url.path, path,
+  return fmt::format("{} {}{}{}{}{} HTTP/1.1\r\nHost: {}\r\n", method, path.empty() ? "/" : path,
                      url.query.empty() && query.empty() ? "" : "?", url.query,
                      url.query.empty() || query.empty() ? "" : "&", query, url.authority);
 }

@@ -19,7 +19,7 @@ struct Upstream {
   /// From HTTPS_PROXY, unless NO_PROXY names the host.
   std::optional<Url> proxy;
 
-  /// The first lines of a request for `path`, which is what followed /v1.
+  /// The first lines of a request for a whole path. The query follows the URL's own.
   std::string request_line(std::string_view method, std::string_view path,
                            std::string_view query) const;
   /// Connects, through the proxy and with TLS if it has them.

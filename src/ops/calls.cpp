@@ -1,5 +1,6 @@
 #include "ops/calls.hpp"
 
+#include "check/any_zone.hpp"
 #include "conversation/first_format.hpp"
 #include "memory/recall.hpp"
 #include "ops/given_reply.hpp"
@@ -50,16 +51,19 @@ std::string_view Prepare::protocol_help() {
 
 Prepare::Result Prepare::run(Context& context) const {
   const Protocol& own = protocol ? Protocol::named(*protocol) : Protocol::usual();
-  call::Call call(context.service.settings, {.protocol = &own,
-                                             .body = body.text,
-                                             .context = context.time,
-                                             .received_at = context.received_at,
-                                             .policy = context.policy,
-                                             .terms = context.terms,
-                                             .purpose = call::Purpose::prepare_only,
-                                             .notes = context.service.settings.notes,
-                                             .conversation = conversation,
-                                             .collection = collection});
+  call::Call call(
+      context.service.settings,
+      {.protocol = &own,
+       .body = body.text,
+       .context = context.time,
+       .received_at = context.received_at,
+       .policy = context.policy,
+       .terms = context.terms,
+       .purpose = call::Purpose::prepare_only,
+       .notes = context.service.settings.notes,
+       .conversation = conversation,
+       .collection = collection.empty() ? context.service.settings.collection : collection,
+       .zone_from = context.zone_from});
   store::Deadline deadline(context.service.settings.store_deadline_ms);
   if (std::string failure = drive(call, context.service, deadline); !failure.empty()) {
     call.add_failure(std::move(failure));
@@ -83,20 +87,28 @@ Check::Result Check::run(Context& context) const {
   GivenReply given(*this, context.time.as_of());
   const std::string& answer = given.text;
   const std::vector<DateRange> none;
-  check::Evidence evidence =
-      given.messages.empty()
-          ? check::Evidence(Expectation{record.windows, record.mentioned.value_or(none),
-                                        record.supplied.value_or(none)},
-                            context.time, context.policy)
-          : check::Evidence(std::move(given.messages), context.time, context.policy);
-  if (range) {
-    evidence.require(range_of(range->text, context));
-  }
+  const auto evidence_in = [&](const Zone& zone) {
+    Context there = context;
+    there.time = {context.time.as_of(), zone};
+    check::Evidence evidence =
+        given.messages.empty()
+            ? check::Evidence(Expectation{record.windows, record.mentioned.value_or(none),
+                                          record.supplied.value_or(none)},
+                              there.time, context.policy)
+            : check::Evidence(given.messages, there.time, context.policy);
+    if (range) {
+      evidence.require(range_of(range->text, there));
+    }
+    return evidence;
+  };
 
-  CheckResult checked = check::check_text(answer, evidence);
-  CheckResult of_calls = check::check_calls(given.calls, evidence);
-  std::ranges::move(of_calls.dates, std::back_inserter(checked.dates));
-  std::ranges::move(of_calls.findings, std::back_inserter(checked.findings));
+  const check::Evidence evidence = evidence_in(context.zone());
+  CheckResult checked = check::check_reply(answer, given.calls, evidence);
+  if (!context.knows_zone()) {
+    checked = check::in_every_zone(std::move(checked), [&](const Zone& zone) {
+      return check::check_reply(answer, given.calls, evidence_in(zone));
+    });
+  }
   if (const auto& name = conversation ? conversation : record.conversation) {
     if (auto repeated = memory::repeated_conclusion(answer, context.service.variables.get(*name),
                                                     context.time, context.policy)) {

@@ -14,6 +14,9 @@ Context Context::of(Service& service, const Given& given) {
       {given.as_of ? parse_instant(*given.as_of) : settings.now.value_or(received_at),
        given.time_zone ? Zone::parse(*given.time_zone) : settings.zone.value_or(Zone::utc())},
       settings.policy};
+  if (!given.time_zone) {
+    context.zone_from = settings.zone ? audit::ZoneSource::setting : audit::ZoneSource::unknown;
+  }
   if (given.locale) {
     context.policy.locale = Locale::parse(*given.locale);
   }

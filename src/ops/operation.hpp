@@ -2,6 +2,7 @@
 
 #include <any>
 
+#include "audit/record.hpp"
 #include "nowline/error.hpp"
 #include "ops/service.hpp"
 #include "shapes/values.hpp"
@@ -54,7 +55,10 @@ struct Context {
   std::optional<json::Object> terms;
   /// The request's `id`, which its result repeats.
   std::optional<json::Any> id;
+  /// If it is unknown, the time is in UTC.
+  audit::ZoneSource zone_from = audit::ZoneSource::caller;
 
+  bool knows_zone() const { return zone_from != audit::ZoneSource::unknown; }
   const Zone& zone() const { return time.zone(); }
 };
 

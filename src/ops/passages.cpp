@@ -20,6 +20,17 @@ std::string validity_edge(Instant edge, const Zone& zone, bool is_end) {
   return (is_end ? local.date - 1 : local.date).iso();
 }
 
+Json dates_for_model(const retrieval::Dates& dates, const Zone& zone) {
+  Json fields = {{"written", zone.at(dates.created_at).date.iso()}};
+  if (dates.valid_from != Instant::min()) {
+    fields["valid_from"] = validity_edge(dates.valid_from, zone, false);
+  }
+  if (dates.valid_until != Instant::max()) {
+    fields["valid_through"] = validity_edge(dates.valid_until, zone, true);
+  }
+  return fields;
+}
+
 conversation::Passages passages_for(Service& service, std::string_view collection,
                                     std::string_view question, std::optional<Date> knowledge_cutoff,
                                     const TimeContext& context, const Policy& policy) {
@@ -45,14 +56,8 @@ conversation::Passages passages_for(Service& service, std::string_view collectio
   const auto day = [&](Instant instant) { return context.zone().at(instant).date.iso(); };
   conversation::Passages passages{.quoted = {.collection = known.serial}};
   for (const retrieval::Hit& hit : ranking.hits) {
-    const auto& [created_at, valid_from, valid_until] = hit.passage.dates;
-    Json quoted = {{"id", hit.passage.id}, {"written", day(created_at)}};
-    if (valid_from != Instant::min()) {
-      quoted["valid_from"] = validity_edge(valid_from, context.zone(), false);
-    }
-    if (valid_until != Instant::max()) {
-      quoted["valid_through"] = validity_edge(valid_until, context.zone(), true);
-    }
+    Json quoted = {{"id", hit.passage.id}};
+    quoted.update(dates_for_model(hit.passage.dates, context.zone()));
     if (!hit.superseded_by.empty()) {
       quoted["superseded_by"] = hit.superseded_by;
     }

@@ -11,6 +11,9 @@ namespace nowline::ops {
 /// midnight in this zone, which need not be the collection's.
 std::string validity_edge(Instant edge, const Zone& zone, bool is_end);
 
+/// A passage's dates as a model is shown them.
+Json dates_for_model(const retrieval::Dates& dates, const Zone& zone);
+
 /// Routes, searches under the context's as-of, and quotes the relevant hits with their dates.
 conversation::Passages passages_for(Service& service, std::string_view collection,
                                     std::string_view question, std::optional<Date> knowledge_cutoff,

@@ -36,6 +36,37 @@ std::span<Said> last_turn_of(std::span<Said> all) {
   return {std::ranges::find_if(end, all.rend(), is_answer).base(), end.base()};
 }
 
+struct Outcome {
+  std::vector<discourse::Fact> facts;
+  /// What a note would say of the last turn.
+  discourse::Understanding told;
+};
+
+Outcome read_all(std::span<const Said> all, std::span<const Said> last, const TimeContext& now,
+                 const TimeContext& then, const Policy& policy) {
+  discourse::Reader reader(now, policy);
+  for (std::size_t count = 0; const Said& said : all) {
+    count += reader.read(said.speaker, said.text, said.at).size();
+    language::require_few_enough(count, policy);
+  }
+  auto [facts, sums, summaries] = reader.take();
+
+  std::vector<std::string_view> results;
+  for (const Said& said : last) {
+    if (said.speaker == Speaker::tool) {
+      results.push_back(said.text);
+    }
+  }
+  discourse::Understanding told = discourse::read_results(results, then, policy);
+  const bool is_asked = std::ranges::count(last, Speaker::user, &Said::speaker) > 0;
+  told.sums.insert(told.sums.end(), sums.begin(), is_asked ? sums.end() : sums.begin());
+  std::ranges::copy_if(facts, std::back_inserter(told.facts), [&](const discourse::Fact& fact) {
+    const Said& said = all[fact.message];
+    return said.speaker == Speaker::user && &said >= last.data() && !fact.omission;
+  });
+  return {std::move(facts), std::move(told)};
+}
+
 }  // namespace
 
 Read::Result Read::run(Context& context) const {
@@ -47,47 +78,37 @@ Read::Result Read::run(Context& context) const {
   for (Said& said : last) {
     said.at = said.at.value_or(context.time.as_of());
   }
-
-  discourse::Reader reader(context.time, context.policy);
   std::optional<Instant> previous_turn;
-  for (std::size_t index = 0, count = 0; index < all.size(); ++index) {
+  std::string_view question;
+  for (std::size_t index = 0; index < all.size(); ++index) {
     Said& said = all[index];
     // An answer comes at the time of what it answers.
     said.at = said.at || said.speaker == Speaker::user || index == 0 ? said.at : all[index - 1].at;
     previous_turn = &said < last.data() ? said.at : previous_turn;
-    count += reader.read(said.speaker, said.text, said.at).size();
-    language::require_few_enough(count, context.policy);
-  }
-  const auto [facts, sums, summaries] = reader.take();
-
-  std::vector<std::string_view> results;
-  std::string_view question;
-  for (const Said& said : all) {
     question = said.speaker == Speaker::user ? said.text : question;
-    if (said.speaker == Speaker::tool && &said >= last.data() &&
-        &said < last.data() + last.size()) {
-      results.push_back(said.text);
-    }
   }
-  const TimeContext then(last.empty() ? context.time.as_of() : last.back().at.value_or(Instant()),
-                         context.zone());
-  discourse::Understanding told = discourse::read_results(results, then, context.policy);
-  const bool is_asked = std::ranges::count(last, Speaker::user, &Said::speaker) > 0;
-  told.sums.insert(told.sums.end(), sums.begin(), is_asked ? sums.end() : sums.begin());
 
+  const Instant then = last.empty() ? context.time.as_of() : last.back().at.value_or(Instant());
+  const auto read_in = [&](const Zone& zone) {
+    return read_all(all, last, {context.time.as_of(), zone}, {then, zone}, context.policy);
+  };
+  const auto [facts, told] = read_in(context.zone());
   Result result;
   for (const discourse::Fact& fact : facts) {
-    const Said& said = all[fact.message];
-    result.mentions.push_back(
-        shapes::of(fact, context.zone().at(said.at.value_or(then.as_of())).date, context.zone()));
-    if (said.speaker == Speaker::user && &said >= last.data() && !fact.omission) {
-      told.facts.push_back(fact);
-    }
+    const Date said_on = context.zone().at(all[fact.message].at.value_or(then)).date;
+    result.mentions.push_back(shapes::of(fact, said_on, context.zone()));
   }
-  const bool explains = context.service.settings.notes == prompt::Notes::dates;
-  const prompt::NoteFacts given{told.facts, told.sums, is_asked ? previous_turn : std::nullopt};
-  result.note = prompt::note(Language::of(context.policy.locale, question).wording(), then,
-                             explains ? given : prompt::NoteFacts());
+
+  prompt::NoteFacts given;
+  if (context.service.settings.notes == prompt::Notes::dates) {
+    const bool is_asked = std::ranges::count(last, Speaker::user, &Said::speaker) > 0;
+    given = {told.facts, told.sums, is_asked ? previous_turn : std::nullopt};
+  }
+  if (!context.knows_zone()) {
+    given.set_zone_unknown([&](const Zone& zone) { return read_in(zone).told; });
+  }
+  result.note = prompt::note(Language::of(context.policy.locale, question).wording(),
+                             {then, context.zone()}, given);
   return result;
 }
 

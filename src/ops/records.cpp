@@ -17,8 +17,12 @@ audit::Record record_named(const std::string& id, const Context& context) {
 
 void adopt(const audit::Record& record, Context& context) {
   context.time = {record.as_of, Zone::parse(record.time_zone.text)};
-  context.policy = {.calendars = context.policy.calendars,
-                    .terms = context.policy.terms,
+  context.zone_from = record.zone_from.value_or(audit::ZoneSource::caller);
+  const Service* own =
+      record.profile.empty() ? nullptr : context.service.find_profile(record.profile);
+  const Policy& known = own != nullptr ? own->settings.policy : context.policy;
+  context.policy = {.calendars = known.calendars,
+                    .terms = known.terms,
                     .most_expressions = context.policy.most_expressions};
   apply_policy(context.policy, record.policy);
 }
@@ -34,6 +38,7 @@ Audit::Result Audit::run(Context& context) const {
        .verdict = std::string(verdict ? name_of(*verdict) : ""),
        .model = model,
        .conversation = conversation,
+       .profile = profile.empty() ? context.service.settings.profile : profile,
        .time = period ? reading_of("period", *period, context).instants : InstantRange(),
        .before = before,
        .limit = static_cast<int>(most)});
@@ -85,7 +90,9 @@ Traffic::Result Traffic::run(Context& context) const {
   const auto step = std::chrono::ceil<std::chrono::minutes>(
       (length + Instant::duration(1)) / count + Instant::duration(1));
   Result result;
-  for (const audit::Counts& counts : context.service.store.counts(from, step, length / step + 1)) {
+  const std::string& only = profile.empty() ? context.service.settings.profile : profile;
+  for (const audit::Counts& counts :
+       context.service.store.counts(from, step, length / step + 1, only)) {
     result.buckets.push_back({counts, from + step * std::ssize(result.buckets)});
   }
   return result;

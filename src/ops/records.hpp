@@ -21,12 +21,16 @@ struct Audit {
   std::optional<std::string> period;
   std::optional<std::int64_t> limit;
   std::optional<std::int64_t> before;
-  NOWLINE_PARAMETERS(
-      (id, "Only this record"),
-      (verdict, "ok, time_missing, stale_prompt, stale_memory, model_error or passed_through"),
-      (model, "Only this model"), (conversation, "Only this x-nowline-conversation"),
-      (period, "Only as-ofs within this expression, such as \"since yesterday\""),
-      (limit, "The most records [50]"), (before, "Go on from where a reply's `next` says"))
+  json::IfAny<std::string> profile;
+  NOWLINE_PARAMETERS((id, "Only this record"),
+                     (verdict,
+                      "ok, time_missing, stale_prompt, stale_memory, model_error, passed_through, "
+                      "upstream_failed or unanswered"),
+                     (model, "Only this model"), (conversation, "Only this x-nowline-conversation"),
+                     (period, "Only as-ofs within this expression, such as \"since yesterday\""),
+                     (limit, "The most records [50]"),
+                     (before, "Go on from where a reply's `next` says"),
+                     (profile, "Only this profile"))
 
   struct Result {
     std::vector<audit::Record> records;
@@ -70,7 +74,8 @@ struct Traffic {
   static constexpr About about{"traffic", "Count requests, findings and cached tokens over time",
                                "nowline traffic --period \"past 7 days\""};
   std::optional<std::string> period;
-  NOWLINE_PARAMETERS((period, "The time to cover [past 24 hours]"))
+  json::IfAny<std::string> profile;
+  NOWLINE_PARAMETERS((period, "The time to cover [past 24 hours]"), (profile, "Only this profile"))
 
   struct Bucket : audit::Counts {
     static constexpr std::string_view type_name = "Bucket";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <utility>
+#include <memory>
 
 #include "http/post.hpp"
 #include "nowline/clock.hpp"
@@ -12,23 +12,40 @@
 
 namespace nowline::ops {
 
-/// What every operation and every gateway request runs against. Threads may share one.
-struct Service {
-  /// The clock must outlive the service.
-  Service(Settings given, const Clock& source)
-      : settings(std::move(given)),
-        clock(source),
-        store(settings.store, settings.data_dir,
+/// What all of a server's profiles share.
+struct Storage {
+  explicit Storage(const Settings& settings)
+      : store(settings.store, settings.data_dir,
               {settings.retention_days, settings.audit_retention_days}) {}
+
+  store::Store store;
+  store::CollectionTables library{store.database()};
+  retrieval::Collections collections{library};
+  http::Post post;
+};
+
+/// What every operation and every gateway request runs against. Threads may share one.
+class Service {
+ public:
+  /// The clock must outlive the service.
+  Service(Settings given, const Clock& source, std::shared_ptr<Storage> shared = {});
+
+  /// Itself for an empty name or its own. Null if there is none.
+  Service* find_profile(std::string_view name);
+  /// Throws Error if there is none.
+  Service& profile(std::string_view name);
 
   const Settings settings;
   const Clock& clock;
-  store::Store store;
-  store::VariableTable variables{store.database()};
-  store::CollectionTables library{store.database()};
-  retrieval::Collections collections{library};
+  const std::shared_ptr<Storage> storage;
+  store::Store& store = storage->store;
+  store::VariableTable variables{store.database(), settings.profile};
+  retrieval::Collections& collections = storage->collections;
   /// Empty in a library.
-  http::Post post;
+  http::Post& post = storage->post;
+
+ private:
+  std::vector<std::unique_ptr<Service>> profiles_;
 };
 
 }  // namespace nowline::ops

@@ -108,9 +108,10 @@ class Conversation {
                       {"x-nowline-conversation", name()},
                       {"x-nowline-check", "off"}});
     }
-    const std::string path(protocol.path);
+    const std::string path = protocol.path_for(endpoint_.model);
     const auto post = [&](const Headers& sent, const std::string& body) {
-      return endpoint_.post(endpoint_.url + path, http::Headers(sent.begin(), sent.end()), body);
+      return endpoint_.post(http::joined(endpoint_.url, path),
+                            http::Headers(sent.begin(), sent.end()), body);
     };
     if (strategy_ != Strategy::nowline) {
       return post(headers, request);

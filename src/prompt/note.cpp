@@ -7,6 +7,7 @@
 
 #include "language/lexer/character.hpp"
 #include "text/text.hpp"
+#include "time/every_zone.hpp"
 
 namespace nowline::prompt {
 namespace {
@@ -175,20 +176,41 @@ struct SumLine {
   }
 };
 
-std::string gap_line(const Wording& wording, const TimeContext& context, Instant previous) {
+std::vector<std::string> lines_of(const Wording& wording, std::span<const discourse::Fact> facts,
+                                  std::span<const discourse::Sum> sums, const Zone& zone) {
+  std::vector<std::string> lines = fact_lines(wording, facts, zone);
+  for (const discourse::Sum& sum : sums) {
+    lines.push_back(std::visit(SumLine{wording, zone}, sum));
+  }
+  return lines;
+}
+
+std::string gap_line(const Wording& wording, const TimeContext& context, Instant previous,
+                     bool knows_zone) {
   const auto gap = std::chrono::floor<std::chrono::minutes>(context.as_of() - previous);
   const Date then = context.zone().at(previous).date;
-  if (gap < 0min || (gap < 1h && then == context.today())) {
+  if (gap < 0min || (gap < 1h && (then == context.today() || !knows_zone))) {
     return {};
   }
   std::string ago = wording.say("minutes", gap.count());
   if (gap >= 2h) {
-    ago = gap < 48h ? wording.say("hours", gap / 1h) : wording.say("days", context.today() - then);
+    ago = gap < 48h ? wording.say("hours", gap / 1h)
+                    : wording.say("days", knows_zone ? context.today() - then : gap / 24h);
   }
-  return wording.say("gap", fmt::arg("ago", ago), fmt::arg("date", wording.day(then)));
+  return wording.say(knows_zone ? "gap" : "undated_gap", fmt::arg("ago", ago),
+                     fmt::arg("date", wording.day(then)));
 }
 
 }  // namespace
+
+void NoteFacts::set_zone_unknown(const std::function<discourse::Understanding(const Zone&)>& read) {
+  knows_zone = false;
+  if (!sums.empty() || std::ranges::any_of(facts, [](const auto& one) { return !one.omission; })) {
+    for (const Zone& zone : farthest_zones()) {
+      elsewhere.emplace_back(zone, read(zone));
+    }
+  }
+}
 
 std::string as_data(std::string_view json) {
   std::string data;
@@ -207,10 +229,11 @@ std::string note(const Wording& wording, const TimeContext& context, const NoteF
                       fmt::arg("weekday", wording.weekday(context.today().weekday())),
                       fmt::arg("time", context.local().clock().substr(0, 5)),
                       fmt::arg("zone", context.zone().name()));
+  text += facts.knows_zone ? "" : wording.say("unknown_zone");
 
   const auto add = [&text](const std::string& line) { text += line.empty() ? "" : '\n' + line; };
   if (facts.previous_turn) {
-    add(gap_line(wording, context, *facts.previous_turn));
+    add(gap_line(wording, context, *facts.previous_turn, facts.knows_zone));
   }
   if (!facts.application_clock.empty()) {
     add(wording.say("application_clock", as_quoted(facts.application_clock)));
@@ -218,10 +241,14 @@ std::string note(const Wording& wording, const TimeContext& context, const NoteF
   if (!facts.stale_today.empty()) {
     add(wording.say("stale_today", as_quoted(text::prefix(facts.stale_today, longest_expression))));
   }
-  std::ranges::for_each(fact_lines(wording, facts.facts, context.zone()), add);
-  for (const discourse::Sum& sum : facts.sums) {
-    add(std::visit(SumLine{wording, context.zone()}, sum));
+  std::vector<std::string> lines = lines_of(wording, facts.facts, facts.sums, context.zone());
+  for (const auto& [zone, read] : facts.elsewhere) {
+    std::erase_if(lines,
+                  [there = lines_of(wording, read.facts, read.sums, zone)](const auto& line) {
+                    return std::ranges::find(there, line) == there.end();
+                  });
   }
+  std::ranges::for_each(lines, add);
   add(std::string(facts.passages));
   return text.append(note_end);
 }

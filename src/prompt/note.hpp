@@ -31,6 +31,13 @@ struct NoteFacts {
   std::string_view passages;
   /// The guard, where it cannot go in the system prompt.
   std::string_view guard;
+
+  bool knows_zone = true;
+  /// If not: what the same words mean in the farthest zones. A line has to hold there too.
+  std::vector<std::pair<Zone, discourse::Understanding>> elsewhere;
+
+  /// `read` is asked only if there is any line to confirm.
+  void set_zone_unknown(const std::function<discourse::Understanding(const Zone&)>& read);
 };
 
 /// A JSON text that stays data in a note: it has no line break, and cannot close the note.

@@ -1,14 +1,45 @@
 #include "retrieval/embeddings.hpp"
 
+#include <thread>
+
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
 #include "text/text.hpp"
 
 namespace nowline::retrieval {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Waits out a rate limit, as long as the endpoint asks or else for longer each time.
+http::Reply ask(const Embeddings& endpoint, const std::string& request, const http::Post& post,
+                std::chrono::milliseconds patience) {
+  constexpr int most_tries = 8;
+  http::Headers headers;
+  if (!endpoint.key.empty()) {
+    headers.emplace_back("Authorization", "Bearer " + endpoint.key);
+  }
+  // Azure's deployments take the key by this name, and a Bearer only for a token.
+  if (!endpoint.key.empty() && endpoint.url.find("api-version=") != std::string::npos) {
+    headers.emplace_back("api-key", endpoint.key);
+  }
+  for (int tries = 1;; ++tries) {
+    http::Reply reply = post(http::joined(endpoint.url, "/embeddings"), headers, request);
+    const auto wait = reply.retry_after().value_or(250ms * (1U << tries));
+    const bool is_busy = reply.status == 429 || (reply.status == 503 && reply.retry_after());
+    if (!is_busy || tries == most_tries || wait > patience) {
+      return reply;
+    }
+    std::this_thread::sleep_for(wait);
+    patience -= wait;
+  }
+}
+
+}  // namespace
 
 std::vector<Vector> Embeddings::embed(std::span<const std::string_view> texts,
-                                      const http::Post& post) const {
+                                      const http::Post& post, std::chrono::seconds patience) const {
   // The most that every common provider takes at once.
   constexpr std::size_t batch = 10;
   if (!post || model.empty()) {
@@ -20,12 +51,11 @@ std::vector<Vector> Embeddings::embed(std::span<const std::string_view> texts,
   std::vector<Vector> vectors(texts.size());
   for (std::size_t first = 0; first < texts.size(); first += batch) {
     const auto some = texts.subspan(first, std::min(batch, texts.size() - first));
-    const http::Reply reply =
-        post(url.substr(0, url.find_last_not_of('/') + 1) + "/embeddings",
-             key.empty() ? http::Headers() : http::Headers{{"Authorization", "Bearer " + key}},
-             to_text({{"model", model},
-                      {"input", std::vector(some.begin(), some.end())},
-                      {"encoding_format", "float"}}));
+    const http::Reply reply = ask(*this,
+                                  to_text({{"model", model},
+                                           {"input", std::vector(some.begin(), some.end())},
+                                           {"encoding_format", "float"}}),
+                                  post, patience);
     const JsonDocument document(reply.body);
     if (reply.status != 200) {
       // The message of a 401 may quote the key.
@@ -58,7 +88,7 @@ Vector Embeddings::of_question(std::string_view words, const Collection& collect
     return {};
   }
   require_same_space(collection, model, collection.dimension);
-  return embed({&words, 1}, post).front();
+  return embed({&words, 1}, post, 3s).front();
 }
 
 }  // namespace nowline::retrieval

@@ -11,8 +11,9 @@ struct Embeddings {
   std::string model;
   std::string key;
 
-  /// Asks a batch at a time. Throws Error.
-  std::vector<Vector> embed(std::span<const std::string_view> texts, const http::Post& post) const;
+  /// Asks a batch at a time, and for each waits so long in all if it is told to. Throws Error.
+  std::vector<Vector> embed(std::span<const std::string_view> texts, const http::Post& post,
+                            std::chrono::seconds patience = std::chrono::minutes(5)) const;
   /// Empty unless the question has words, and the collection's vectors came from this endpoint.
   Vector of_question(std::string_view words, const Collection& collection,
                      const http::Post& post) const;

@@ -1,7 +1,7 @@
 nowline_layer(server
   SOURCES
-    api.cpp exchange.cpp gateway.cpp inspector.cpp log.cpp metrics.cpp proxy.cpp scripted_model.cpp
-    server.cpp session.cpp upstreams.cpp
+    address.cpp api.cpp cors.cpp exchange.cpp gateway.cpp inspector.cpp log.cpp metrics.cpp proxy.cpp scripted_model.cpp
+    server.cpp session.cpp span.cpp span_exporter.cpp upstreams.cpp
   USES engine net
   PRIVATE OpenSSL::Crypto spdlog::spdlog
   DATA

@@ -87,7 +87,7 @@ std::optional<Refusal> denial_of(const Shared& shared, const http::Headers& head
   return std::nullopt;
 }
 
-Task<> serve_mcp(Session& session) {
+Task<> serve_mcp(Session& session, ops::Service& service) {
   const http::Headers& headers = session.request().headers;
   if (const auto denial = denial_of(session.shared, headers)) {
     throw Refusal(*denial);
@@ -98,18 +98,18 @@ Task<> serve_mcp(Session& session) {
 
   const std::string body = co_await session.read_body();
   adapters::McpReply reply;
-  const std::function<void()> step = [&] {
-    reply = adapters::answer_mcp(session.shared.service, body, &headers);
-  };
+  const std::function<void()> step = [&] { reply = adapters::answer_mcp(service, body, &headers); };
   co_await off_thread(session.shared.operations.of(body.size()), step);
   const std::string type(reply.json.empty() ? "" : json_type);
   co_await session.respond(reply.http_status, type, reply.json);
 }
 
-Task<> run_operation(Session& session, std::string name) {
+Task<> run_operation(Session& session, ops::Service& service, std::string name) {
   if (name == "openapi.json") {
     const std::string document = to_text(adapters::openapi_document(
-        engine::operations(), fmt::format("http://{}", session.request().headers["host"])));
+        engine::operations(),
+        fmt::format("http://{}{}{}", session.request().headers["host"],
+                    service.settings.profile.empty() ? "" : "/p/", service.settings.profile)));
     co_await session.respond(200, std::string(json_type), document);
     co_return;
   }
@@ -126,7 +126,6 @@ Task<> run_operation(Session& session, std::string name) {
   const std::string body = co_await session.read_body();
   std::string reply;
   const std::function<void()> step = [&] {
-    ops::Service& service = session.shared.service;
     reply = name == "retrieval" ? adapters::dify_retrieval(service, body)
                                 : engine::run(service, body.empty() ? "{}" : body, name).json;
   };

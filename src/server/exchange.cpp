@@ -1,6 +1,7 @@
 #include "server/exchange.hpp"
 
 #include "ops/local_driver.hpp"
+#include "server/span.hpp"
 #include "server/waiting.hpp"
 
 namespace nowline::server {
@@ -80,7 +81,7 @@ Task<> Exchange::retrieve() {
   constexpr int deadlines = 12;
   store::Deadline deadline(deadlines * shared_.settings.store_deadline_ms);
   const auto start = [&](const std::function<void(ops::Retrieved)>& done) {
-    shared_.operations.of(0).post([done, search = ops::search_for(call_, shared_.service),
+    shared_.operations.of(0).post([done, search = ops::search_for(call_, service_),
                                    until = steady_clock::now() + deadline.left] {
       if (steady_clock::now() < until) {
         done(search());
@@ -100,7 +101,7 @@ Task<> Exchange::send() {
       shared_.log.write(Log::Level::error, "prepare_failed",
                         {{"id", record.id}, {"message", failure}});
     }
-    proxy_.emplace(session_, *call_.request().protocol, record.model, path_, query_);
+    proxy_.emplace(session_, destination_, record.model);
   }
 
   http::Headers headers = call_.request_headers();
@@ -112,7 +113,7 @@ Task<> Exchange::send() {
   co_await proxy_->send(headers.forwarded(), call_.take_body());
   const Message& reply = proxy_->reply();
   call::Head head{reply.status, reply.reason, reply.headers, reply.content_length};
-  head.headers.remove_own();
+  session_.remove_ours(head.headers);
   call_.on_head(std::move(head));
 }
 
@@ -160,31 +161,50 @@ Task<> Exchange::deliver() {
   co_await session_.send(lines, delivery.bytes, delivery.is_last);
 }
 
+void Exchange::warn_once() const {
+  const audit::Record& record = call_.record();
+  const auto warn = [&](bool applies, std::atomic<bool>& has_warned, std::string_view event,
+                        std::string_view message) {
+    if (applies && !has_warned.exchange(true)) {
+      shared_.log.write(
+          Log::Level::warning, event,
+          {{"id", record.id}, {"message", fmt::format("{} This is said once.", message)}});
+    }
+  };
+  warn(record.clock_in_prompt, shared_.warned_of_clock, "clock_in_prompt",
+       "The application's system prompt holds a clock time, which defeats the prompt cache. Remove "
+       "it, or set move_clock_time.");
+  warn(record.stale_today_in_prompt.has_value(), shared_.warned_of_stale_today,
+       "stale_today_in_prompt",
+       "The application's system prompt names another day as today. Remove it: the note gives the "
+       "date.");
+  for (const std::string& warning : call_.request().warnings) {
+    warn(true, shared_.warned_of_bad_zone, "invalid_time_zone", warning);
+  }
+  warn(record.gave_time() && !call_.request().knows_zone() && call_.request().warnings.empty(),
+       shared_.warned_of_no_zone, "time_zone_unknown",
+       "The user's time zone is unknown, so notes and checks leave out all that depends on it, "
+       "such as tomorrow. Set one with --tz, the header x-nowline-time-zone, or /tz/ZONE in the "
+       "base URL.");
+}
+
 void Exchange::report() const {
   const audit::Record& record = call_.record();
   shared_.metrics.count_call(record, preparing_);
-
-  if (record.clock_in_prompt && !shared_.warned_of_clock.exchange(true)) {
-    shared_.log.write(Log::Level::warning, "clock_in_prompt",
-                      {{"id", record.id},
-                       {"message",
-                        "The application's system prompt holds a clock time, which defeats the "
-                        "prompt cache. Remove it, or set move_clock_time. This is said once."}});
+  if (shared_.spans) {
+    const std::string_view provider = destination_.mount.provider;
+    shared_.spans->add(
+        encoded_span({call_, provider.empty() ? destination_.protocol.provider : provider,
+                      proxy_ ? &proxy_->url() : nullptr, steady_clock::now() - began_}));
   }
-  if (record.stale_today_in_prompt && !shared_.warned_of_stale_today.exchange(true)) {
-    shared_.log.write(
-        Log::Level::warning, "stale_today_in_prompt",
-        {{"id", record.id},
-         {"message",
-          "The application's system prompt names another day as today. Remove it: the "
-          "note gives the date. This is said once."}});
-  }
+  warn_once();
   if (const auto level = record.findings.empty() ? Log::Level::debug : Log::Level::info;
       shared_.log.wants(level)) {
     shared_.log.write(level, "request",
                       {{"id", record.id},
                        {"as_of", format_instant(record.as_of)},
                        {"time_zone", record.time_zone.text},
+                       {"profile", record.profile},
                        {"model", record.model},
                        {"status", std::to_string(record.status.value_or(0))},
                        {"check", name_of(record.check)},

@@ -8,12 +8,13 @@ namespace nowline::server {
 /// Drives one call through the gateway.
 class Exchange {
  public:
-  Exchange(Session& session, call::Request request, std::string_view path, std::string_view query)
+  Exchange(Session& session, ops::Service& service, call::Request request,
+           const Destination& destination)
       : session_(session),
         shared_(session.shared),
-        path_(path),
-        query_(query),
-        call_(shared_.settings, std::move(request)) {}
+        service_(service),
+        destination_(destination),
+        call_(service.settings, std::move(request)) {}
 
   /// Throws Refusal.
   Task<> run();
@@ -27,11 +28,13 @@ class Exchange {
   Task<> save();
   Task<> deliver();
   void report() const;
+  void warn_once() const;
 
   Session& session_;
   Shared& shared_;
-  std::string_view path_;
-  std::string_view query_;
+  /// That of its profile.
+  ops::Service& service_;
+  const Destination& destination_;
   call::Call call_;
   store::Deadline deadline_{shared_.settings.store_deadline_ms};
   std::optional<Proxy> proxy_;

@@ -7,7 +7,7 @@
 #include "server/exchange.hpp"
 #include "text/text.hpp"
 
-// What a request to /v1 asks of nowline, from its path and headers.
+// What a request to a provider's API asks of nowline, from its path and headers.
 namespace nowline::server {
 namespace {
 
@@ -23,41 +23,47 @@ void require_within_base(const std::string& path) {
   }
 }
 
-Task<> pass_through(Session& session, const Protocol& protocol, const std::string& path,
-                    const std::string& query) {
-  Proxy proxy(session, protocol, {}, path, query);
+Task<> pass_through(Session& session, const Destination& destination) {
+  // With this status, clients such as Codex go on over HTTP.
   if (http::same_name(session.request().headers["upgrade"], "websocket")) {
-    throw Refusal(
-        501, "not_implemented",
-        "nowline does not carry WebSocket connections. Connect to the provider directly.");
+    throw Refusal(426, "not_implemented",
+                  "nowline does not carry WebSocket connections. Use HTTP, or connect to the "
+                  "provider directly.");
   }
+  Proxy proxy(session, destination, {});
   co_await proxy.send_as_it_comes();
   co_await proxy.relay_reply();
 }
 
 }  // namespace
 
-Task<> forward(Session& session, std::string zone, std::string path, std::string query) {
+Task<> forward(Session& session, const conversation::Mount& mount, Address address) {
   const Message& request = session.request();
-  const auto route = request.method == "POST" ? Protocol::route_of(path, false) : std::nullopt;
-  const Protocol& protocol = route ? *route->protocol : Protocol::of_request(path, request.headers);
+  const std::string_view path = std::string_view(address.path).substr(mount.prefix.size());
+  const auto route =
+      request.method == "POST" ? Protocol::route_of(path, !mount.is_usual()) : std::nullopt;
+  const Protocol* named = route ? route->protocol : mount.protocol;
+  const Protocol& protocol =
+      named != nullptr ? *named : Protocol::of_request(path, request.headers);
   try {
-    require_within_base(path);
+    require_within_base(address.path);
+    ops::Service& service = service_for(session, address);
+    const Destination destination{service.settings, mount, protocol, address.path, address.query};
     if (!route) {
-      co_await pass_through(session, protocol, path, query);
+      co_await pass_through(session, destination);
       co_return;
     }
     std::string body = co_await session.read_body();
-    const Shared& shared = session.shared;
-    auto asked = call::Request::read(shared.settings, shared.service.clock.now(), *route,
-                                     request.headers, zone);
-    const std::optional<Refusal> denial = denial_of(shared, request.headers);
+    auto asked = call::Request::read(service.settings, service.clock.now(), *route, request.headers,
+                                     address.zone);
+    const std::optional<Refusal> denial = denial_of(session.shared, request.headers);
     if (denial && !asked.collection.empty()) {
       throw Refusal(*denial);
     }
     asked.may_read_passages = !denial;
+    asked.add_credential(protocol.key_field.empty() ? "" : address.field(protocol.key_field));
     asked.body = std::move(body);
-    Exchange exchange(session, std::move(asked), path, query);
+    Exchange exchange(session, service, std::move(asked), destination);
     co_await exchange.run();
   } catch (Refusal& refusal) {
     refusal.protocol = &protocol;

@@ -23,17 +23,19 @@ void Metrics::count_call(const audit::Record& record,
                          std::chrono::steady_clock::duration preparing) {
   const double seconds = std::chrono::duration<double>(preparing).count();
   const std::lock_guard lock(mutex_);
-  add(requests_, record.protocol);
-  add(verdicts_, name_of(record.verdict));
-  add(checks_, name_of(record.check));
+  Calls& calls = by_profile_[record.profile];
+  add(calls.requests, record.protocol);
+  add(calls.verdicts, name_of(record.verdict));
+  add(calls.checks, name_of(record.check));
   for (const shapes::Finding& finding : record.findings) {
-    add(findings_, finding.code);
+    add(calls.findings, finding.code);
   }
-  add(prompt_faults_, "clock_time", record.clock_in_prompt ? 1 : 0);
-  add(prompt_faults_, "stale_today", record.stale_today_in_prompt ? 1 : 0);
-  add(tokens_, "input", record.input_tokens.value_or(0));
-  add(tokens_, "cached", record.cached_tokens.value_or(0));
-  add(tokens_, "output", record.output_tokens.value_or(0));
+  add(calls.prompt_faults, "clock_time", record.clock_in_prompt ? 1 : 0);
+  add(calls.prompt_faults, "stale_today", record.stale_today_in_prompt ? 1 : 0);
+  add(calls.tokens, "input", record.input_tokens.value_or(0));
+  add(calls.tokens, "cached", record.cached_tokens.value_or(0));
+  add(calls.tokens, "output", record.output_tokens.value_or(0));
+  add(calls.zones, name_of(record.zone_from.value_or(audit::ZoneSource::unknown)));
   ++prepare_counts_.at(std::ranges::lower_bound(prepare_bounds, seconds) - prepare_bounds.begin());
   prepare_seconds_ += seconds;
 }
@@ -50,26 +52,41 @@ void Metrics::count_refusal(int status) {
 
 std::string Metrics::text() const {
   std::string text;
-  const auto counter = [&text](std::string_view name, std::string_view label, const Series& series,
-                               std::string_view help) {
-    text += heading(name, "counter", help);
+  const auto lines = [&text](std::string_view name, std::string_view label, const Series& series,
+                             std::string_view more_labels) {
     for (const auto& [value, count] : series) {
-      text += fmt::format("nowline_{}{{{}=\"{}\"}} {}\n", name, label, value, count);
+      text += fmt::format("nowline_{}{{{}=\"{}\"{}}} {}\n", name, label, value, more_labels, count);
+    }
+  };
+  const auto counter = [&](std::string_view name, std::string_view label, const Series& series,
+                           std::string_view help) {
+    text += heading(name, "counter", help);
+    lines(name, label, series, "");
+  };
+  const auto by_profile = [&](std::string_view name, std::string_view label, Series Calls::* series,
+                              std::string_view help) {
+    text += heading(name, "counter", help);
+    for (const auto& [profile, calls] : by_profile_) {
+      lines(name, label, calls.*series, profile.empty() ? "" : ",profile=\"" + profile + '"');
     }
   };
 
   const std::lock_guard lock(mutex_);
-  counter("requests_total", "protocol", requests_, "Requests to a model.");
-  counter("verdicts_total", "verdict", verdicts_, "Requests by their audit verdict.");
-  counter("checks_total", "result", checks_, "Requests by the result of the answer check.");
-  counter("findings_total", "code", findings_, "Findings of the answer check.");
-  counter("prompt_faults_total", "fault", prompt_faults_,
-          "Requests whose own system prompt held a clock time or a stale today.");
-  counter("tokens_total", "kind", tokens_,
-          "Tokens as the provider reported them. Input includes cached.");
+  by_profile("requests_total", "protocol", &Calls::requests, "Requests to a model.");
+  by_profile("verdicts_total", "verdict", &Calls::verdicts, "Requests by their audit verdict.");
+  by_profile("checks_total", "result", &Calls::checks,
+             "Requests by the result of the answer check.");
+  by_profile("findings_total", "code", &Calls::findings, "Findings of the answer check.");
+  by_profile("prompt_faults_total", "fault", &Calls::prompt_faults,
+             "Requests whose own system prompt held a clock time or a stale today.");
+  by_profile("tokens_total", "kind", &Calls::tokens,
+             "Tokens as the provider reported them. Input includes cached.");
+  by_profile("zones_total", "source", &Calls::zones, "Requests by who gave the user's zone.");
   counter("failures_total", "step", failures_,
           "Failures of preparing, of the store, and of reaching an upstream.");
   counter("refusals_total", "status", refusals_, "Errors that nowline itself answered with.");
+  text += heading("dropped_spans_total", "counter", "Spans that no collector took.") +
+          fmt::format("nowline_dropped_spans_total {}\n", dropped_spans_.load());
   text += heading("connections", "gauge", "Open client connections.") +
           fmt::format("nowline_connections {}\n", connections.load());
 

@@ -19,6 +19,7 @@ class Metrics {
   /// `step` is "prepare", "store" or "upstream".
   void count_failure(std::string_view step);
   void count_refusal(int status);
+  void count_dropped_spans(std::int64_t count) { dropped_spans_ += count; }
 
   std::string text() const;
 
@@ -29,13 +30,20 @@ class Metrics {
   static constexpr std::array prepare_bounds = {0.0001, 0.00025, 0.0005, 0.001,
                                                 0.005,  0.025,   0.1,    1.0};
 
+  /// The counts of one profile's calls.
+  struct Calls {
+    Series requests;
+    Series verdicts;
+    Series checks;
+    Series findings;
+    Series zones;
+    Series prompt_faults = {{"clock_time", 0}, {"stale_today", 0}};
+    Series tokens = {{"input", 0}, {"cached", 0}, {"output", 0}};
+  };
+
+  std::atomic<std::int64_t> dropped_spans_ = 0;
   mutable std::mutex mutex_;
-  Series requests_;
-  Series verdicts_;
-  Series checks_;
-  Series findings_;
-  Series prompt_faults_ = {{"clock_time", 0}, {"stale_today", 0}};
-  Series tokens_ = {{"input", 0}, {"cached", 0}, {"output", 0}};
+  std::map<std::string, Calls, std::less<>> by_profile_ = {{"", {}}};
   Series failures_ = {{"prepare", 0}, {"store", 0}, {"upstream", 0}};
   Series refusals_;
   std::array<std::int64_t, prepare_bounds.size() + 1> prepare_counts_{};

@@ -15,11 +15,6 @@ const Upstream& required(const Upstream* upstream) {
   return *upstream;
 }
 
-std::string forwarded(http::Headers headers) {
-  headers.remove_own();
-  return headers.forwarded();
-}
-
 }  // namespace
 
 Refusal departure() {
@@ -27,11 +22,11 @@ Refusal departure() {
           "The client left, so the upstream request was cancelled."};
 }
 
-Proxy::Proxy(Session& session, const conversation::Protocol& protocol, std::string_view model,
-             std::string_view path, std::string_view query)
+Proxy::Proxy(Session& session, const Destination& destination, std::string_view model)
     : session_(session),
-      upstream_(required(session.shared.upstreams.choose(protocol, model))),
-      request_line_(upstream_.request_line(session.request().method, path, query)) {}
+      upstream_(required(session.shared.upstreams.choose(destination, model))),
+      request_line_(upstream_.request_line(
+          session.request().method, destination.path_at(upstream_.url), destination.query)) {}
 
 void Proxy::fail(const TransportError& error) const {
   if (session_.client_left) {
@@ -91,7 +86,9 @@ Task<> Proxy::send(std::string headers, std::string body) {
 Task<> Proxy::send_as_it_comes() {
   Message& request = session_.request();
   const bool chunked = !request.content_length && !request.is_complete;
-  std::string head = request_line_ + forwarded(request.headers);
+  http::Headers headers = request.headers;
+  headers.remove_own();
+  std::string head = request_line_ + headers.forwarded();
   head +=
       request.content_length ? fmt::format("Content-Length: {}\r\n", *request.content_length) : "";
   head += chunked ? "Transfer-Encoding: chunked\r\n\r\n" : "\r\n";
@@ -132,7 +129,8 @@ Task<> Proxy::read_more() {
 
 Task<> Proxy::relay_reply() {
   Message& message = reply();
-  std::string head = session_.head(message.status, message.reason, forwarded(message.headers),
+  session_.remove_ours(message.headers);
+  std::string head = session_.head(message.status, message.reason, message.headers.forwarded(),
                                    message.content_length);
   while (true) {
     co_await session_.send(head, message.body, message.is_complete);

@@ -13,8 +13,7 @@ Refusal departure();
 class Proxy {
  public:
   /// Throws Refusal if none of the configured upstreams is for this protocol and model.
-  Proxy(Session& session, const conversation::Protocol& protocol, std::string_view model,
-        std::string_view path, std::string_view query);
+  Proxy(Session& session, const Destination& destination, std::string_view model);
 
   /// These read as far as the reply's head, and throw Refusal if the upstream fails before it.
   /// `headers` are whole lines.
@@ -22,6 +21,7 @@ class Proxy {
   /// Passes the client's body on as it comes, so it may have any size.
   Task<> send_as_it_comes();
 
+  const Url& url() const { return upstream_.url; }
   Message& reply() { return session_.upstream->message(); }
 
   /// Reads on in the reply's body. Throws Refusal.

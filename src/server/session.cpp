@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/operations.hpp"
+#include "server/cors.hpp"
 #include "server/inspector.hpp"
 
 namespace nowline::server {
@@ -17,6 +18,9 @@ Shared::Shared(ops::Service& running)
       upstreams(running.settings) {
   // A store that cannot be opened at the start is a mistake in the settings, and stops the server.
   running.store.open();
+  if (!settings.tracing.url.empty()) {
+    spans.emplace(settings, log, metrics);
+  }
 }
 
 Session::Session(Shared& everyone, Pool& own_pool, asio::ip::tcp::socket socket)
@@ -70,10 +74,8 @@ Task<> Session::run() {
 }
 
 Task<> Session::route() {
-  const std::string_view target = request().target;
-  const std::string_view path = target.substr(0, target.find('?'));
-  const std::string query(target.substr(std::min(path.size() + 1, target.size())));
-  constexpr std::string_view zone_prefix = "/tz/";
+  const Address address = Address::of(request().target);
+  const std::string_view path = address.path;
   constexpr std::string_view api_prefix = "/nowline/v1/";
 
   if (over_limit) {
@@ -82,21 +84,23 @@ Task<> Session::route() {
         503, "too_many_connections",
         fmt::format("nowline is at its limit of {} connections.", shared.settings.max_connections));
   }
-  if (const std::size_t v1 = path.find("/v1/");
-      v1 == 0 ||
-      (v1 != std::string_view::npos && v1 > zone_prefix.size() && path.starts_with(zone_prefix))) {
-    const std::string zone =
-        v1 == 0 ? "" : percent_decoded(path.substr(zone_prefix.size(), v1 - zone_prefix.size()));
-    return forward(*this, zone, std::string(path.substr(v1 + 3)), query);
+  // With no origins of our own, a provider's answer passes through like any other.
+  if (!shared.settings.allowed_origins.empty() &&
+      cors::is_preflight(request().method, request().headers)) {
+    return answer_preflight();
+  }
+  if (const conversation::Mount* mount = conversation::Mount::of(path)) {
+    return forward(*this, *mount, address);
   }
   if (path.starts_with(api_prefix)) {
-    return run_operation(*this, std::string(path.substr(api_prefix.size())));
+    return run_operation(*this, service_for(*this, address),
+                         std::string(path.substr(api_prefix.size())));
   }
   if (path == "/mcp") {
-    return serve_mcp(*this);
+    return serve_mcp(*this, service_for(*this, address));
   }
   if (path == "/retrieval") {
-    return run_operation(*this, "retrieval");
+    return run_operation(*this, service_for(*this, address), "retrieval");
   }
   if (const auto asset = inspector_asset(path)) {
     return respond(200, asset->headers, std::string(asset->body));
@@ -108,8 +112,31 @@ Task<> Session::route() {
     return respond(200, "Content-Type: text/plain; version=0.0.4\r\n", shared.metrics.text());
   }
   throw Refusal(404, "not_found",
-                "There is nothing here. An OpenAI client's base URL ends in /v1, and an Anthropic "
-                "client's has no path.");
+                "There is nothing here. An OpenAI client's base URL ends in /v1, and that of an "
+                "Anthropic, Azure or Gemini client has no path.");
+}
+
+Task<> Session::answer_preflight() {
+  if (!cors::allows(shared.settings.allowed_origins, request().headers)) {
+    throw Refusal(403, "forbidden", "This web site is not among the server's allowed_origins.");
+  }
+  return respond(204, cors::preflight_lines(request().headers), "");
+}
+
+ops::Service& service_for(Session& session, const Address& address) {
+  try {
+    return session.shared.service.profile(
+        address.profile.empty() ? session.request().headers["x-nowline-profile"] : address.profile);
+  } catch (const Error& error) {
+    throw Refusal(404, "unknown_profile", error.what());
+  }
+}
+
+void Session::remove_ours(http::Headers& headers) const {
+  headers.remove_own();
+  if (!shared.settings.allowed_origins.empty()) {
+    cors::remove_lines(headers);
+  }
 }
 
 Task<> Session::invite_body() {
@@ -150,7 +177,8 @@ std::string Session::head(int status, std::string_view reason, std::string_view 
              message.is_http_1_0;
 
   std::string text =
-      fmt::format("{}TTP/1.1 {} {}\r\n{}", has_sent_ahead_ ? "" : "H", status, reason, headers);
+      fmt::format("{}TTP/1.1 {} {}\r\n{}{}", has_sent_ahead_ ? "" : "H", status, reason, headers,
+                  cors::lines_for(shared.settings.allowed_origins, message.headers));
   if (length && status != 204) {
     text += fmt::format("Content-Length: {}\r\n", *length);
   }

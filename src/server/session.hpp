@@ -8,8 +8,8 @@
 
 #include "net/connection.hpp"
 #include "ops/service.hpp"
-#include "server/log.hpp"
-#include "server/metrics.hpp"
+#include "server/address.hpp"
+#include "server/span_exporter.hpp"
 #include "server/upstreams.hpp"
 
 namespace nowline::server {
@@ -36,6 +36,8 @@ struct Shared {
   Log log;
   Metrics metrics;
   Upstreams upstreams;
+  /// Only if there is a collector.
+  std::optional<SpanExporter> spans;
   /// Up to this, work is done on a connection's own thread, which it holds for a millisecond at
   /// most.
   static constexpr std::size_t trifling_cost = 2048;
@@ -46,6 +48,8 @@ struct Shared {
   std::atomic<bool> draining = false;
   std::atomic<bool> warned_of_clock = false;
   std::atomic<bool> warned_of_stale_today = false;
+  std::atomic<bool> warned_of_no_zone = false;
+  std::atomic<bool> warned_of_bad_zone = false;
   std::atomic<Date> calendars_checked;
 };
 
@@ -82,6 +86,8 @@ class Session {
   /// body is sent in chunks.
   std::string head(int status, std::string_view reason, std::string_view headers,
                    std::optional<std::uint64_t> length);
+  /// Takes out of an upstream's headers those that only we may give.
+  void remove_ours(http::Headers& headers) const;
   Task<> respond(int status, std::string headers, std::string body);
   /// The head, unless it has gone already, and a piece of the body.
   Task<> send(std::string_view head, std::string_view bytes, bool is_last);
@@ -99,6 +105,7 @@ class Session {
 
  private:
   Task<> route();
+  Task<> answer_preflight();
 
   bool responded_ = false;
   bool chunked_ = false;
@@ -108,14 +115,16 @@ class Session {
 
 constexpr std::string_view json_type = "Content-Type: application/json\r\n";
 
-/// /v1/X, with the zone if it came as /tz/ZONE/v1/X.
-Task<> forward(Session& session, std::string zone, std::string path, std::string query);
+/// A path of a provider's API.
+Task<> forward(Session& session, const conversation::Mount& mount, Address address);
+/// That of the profile which the path or a header names. Throws Refusal.
+ops::Service& service_for(Session& session, const Address& address);
 
 /// Nothing if the request may read and store data.
 std::optional<Refusal> denial_of(const Shared& shared, const http::Headers& headers);
 /// /mcp.
-Task<> serve_mcp(Session& session);
+Task<> serve_mcp(Session& session, ops::Service& service);
 /// /nowline/v1/OP.
-Task<> run_operation(Session& session, std::string name);
+Task<> run_operation(Session& session, ops::Service& service, std::string name);
 
 }  // namespace nowline::server

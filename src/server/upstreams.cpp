@@ -4,19 +4,34 @@
 
 namespace nowline::server {
 
-Upstreams::Upstreams(const Settings& settings) : settings_(settings), trust_(settings.ca_file) {
-  const auto add = [this](const std::string& text, const std::string& name) {
+// The usual mount stands for the base URL's own path. Any other begins where the provider's do.
+std::string Destination::path_at(const Url& base) const {
+  return mount.is_usual() && protocol.version == mount.prefix
+             ? base.path + std::string(path.substr(mount.prefix.size()))
+             : std::string(conversation::root_of(base.path)).append(path);
+}
+
+void Upstreams::add_those_of(const Settings& settings) {
+  const std::string place = settings.profile.empty() ? "" : " of the profile " + settings.profile;
+  const auto add = [&](const std::string& text, const std::string& name) {
     if (!text.empty() && text != "none") {
-      by_url_[text] = Upstream::at(text, name);
+      by_url_[text] = Upstream::at(text, name + place);
     }
   };
   add(settings.upstream, "The upstream");
-  for (const auto& [protocol, url] : settings.protocol_upstreams) {
-    add(url, flag_for(protocol->upstream_key));
+  for (const auto& [key, url] : settings.own_upstreams) {
+    add(url, flag_for(key));
   }
   for (const auto& [name, model] : settings.models) {
     add(model.upstream, "The upstream of the model " + text::quoted(name));
   }
+  for (const Settings& profile : settings.profiles) {
+    add_those_of(profile);
+  }
+}
+
+Upstreams::Upstreams(const Settings& settings) : trust_(settings.ca_file) {
+  add_those_of(settings);
   if (by_url_.empty() && settings.upstream != "none") {
     throw Error(
         ErrorCode::invalid_setting,
@@ -25,13 +40,15 @@ Upstreams::Upstreams(const Settings& settings) : settings_(settings), trust_(set
   }
 }
 
-const Upstream* Upstreams::choose(const conversation::Protocol& protocol,
-                                  std::string_view model) const {
-  std::string url = model.empty() ? "" : settings_.model(model).upstream;
-  if (url.empty() && settings_.protocol_upstreams.contains(&protocol)) {
-    url = settings_.protocol_upstreams.at(&protocol);
-  }
-  const auto found = by_url_.find(url.empty() ? settings_.upstream : url);
+const Upstream* Upstreams::choose(const Destination& destination, std::string_view model) const {
+  const auto& [settings, mount, protocol, path, query] = destination;
+  std::string url = model.empty() ? "" : settings.model(model).upstream;
+  // A provider's mount may serve another protocol than its own, as Gemini's does Chat Completions.
+  const auto& owner = mount.protocol != nullptr ? *mount.protocol : protocol;
+  const auto own = settings.own_upstreams.find(mount.upstream_key.empty() ? owner.upstream_key
+                                                                          : mount.upstream_key);
+  url = url.empty() && own != settings.own_upstreams.end() ? own->second : url;
+  const auto found = by_url_.find(url.empty() ? settings.upstream : url);
   return found == by_url_.end() ? nullptr : &found->second;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "conversation/protocols/mounts.hpp"
 #include "net/upstream.hpp"
 #include "settings/settings.hpp"
 
@@ -7,19 +8,32 @@ namespace nowline::server {
 
 using namespace net;
 
-/// The upstreams of the settings. No request can name another.
+/// Where a request to a provider's API is to go.
+struct Destination {
+  std::string path_at(const Url& base) const;
+
+  const Settings& settings;
+  const conversation::Mount& mount;
+  const conversation::Protocol& protocol;
+  /// The client's, from its mount on.
+  std::string_view path;
+  std::string_view query;
+};
+
+/// The upstreams of the settings and their profiles. No request can name another.
 class Upstreams {
  public:
   /// Throws Error if there is none, or a URL is malformed.
   explicit Upstreams(const Settings& settings);
 
-  /// The model's own, else the protocol's, else the usual one. Null if none of those is set.
-  const Upstream* choose(const conversation::Protocol& protocol, std::string_view model) const;
+  /// The model's own, else the provider's or protocol's, else the usual one. Null if none is set.
+  const Upstream* choose(const Destination& destination, std::string_view model) const;
 
   Trust& trust() { return trust_; }
 
  private:
-  const Settings& settings_;
+  void add_those_of(const Settings& settings);
+
   std::map<std::string, Upstream, std::less<>> by_url_;
   Trust trust_;
 };

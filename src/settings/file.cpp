@@ -6,6 +6,7 @@
 #include "settings/policies.hpp"
 #include "settings/settings.hpp"
 #include "settings/values.hpp"
+#include "text/text.hpp"
 #include "text/toml_file.hpp"
 
 namespace nowline {
@@ -42,7 +43,14 @@ void read_setting(Settings& settings, const Setting& setting, const TomlFile& fi
     }
     return;
   }
-  const std::string value = spelling_of(file, node);
+  std::string value;
+  if (setting.form == Setting::Form::list && node.is_array()) {
+    for (const toml::node& element : *node.as_array()) {
+      value += spelling_of(file, element) + ',';
+    }
+  } else {
+    value = spelling_of(file, node);
+  }
   at_line_of(file, node, [&] {
     const bool is_path =
         setting.form == Setting::Form::path || setting.form == Setting::Form::paths;
@@ -98,9 +106,79 @@ void read_models(Settings& settings, const TomlFile& file, const toml::node& nod
   }
 }
 
+void read_table(Settings& settings, const TomlFile& file, const toml::table& table,
+                const std::filesystem::path& folder) {
+  for (const Setting& setting : all_settings()) {
+    // The zone goes by the name that it has in JSON, as well as by the flag's.
+    const toml::node* node = setting.key == "tz" && table.contains("time_zone")
+                                 ? table.get("time_zone")
+                                 : table.get(setting.key);
+    if (node != nullptr) {
+      read_setting(settings, setting, file, *node, folder);
+    }
+  }
+  for (const auto& [key, read] : {std::pair("terms", &read_terms),
+                                  {"models", &read_models},
+                                  {"lifetimes", &read_lifetimes},
+                                  {"intents", &read_intents}}) {
+    if (const toml::node* node = table.get(key)) {
+      read(settings, file, *node);
+    }
+  }
+}
+
+// What is an application's, and not the server's or the store's.
+std::vector<std::string_view> keys_of_profile() {
+  std::vector<std::string_view> keys = {"tz",
+                                        "time_zone",
+                                        "locale",
+                                        "check",
+                                        "collection",
+                                        "terms",
+                                        "models",
+                                        "lifetimes",
+                                        "intents",
+                                        "knowledge_cutoff",
+                                        "scope_by_credential"};
+  for (const Setting& setting : all_settings()) {
+    if (setting.group == Setting::Group::policy || setting.group == Setting::Group::gateway ||
+        setting.key.ends_with("upstream")) {
+      keys.push_back(setting.key);
+    }
+  }
+  return keys;
+}
+
+Settings read_profile(Settings settings, const TomlFile& file, const toml::key& name,
+                      const toml::node& node, const std::filesystem::path& folder) {
+  const auto& table = file.as<toml::table>(node, "a [profiles.NAME] table");
+  const auto is_plain = [](char byte) {
+    return text::is_letter(byte) || text::is_digit(byte) || byte == '-' || byte == '_';
+  };
+  if (name.empty() || !std::ranges::all_of(name.str(), is_plain)) {
+    file.fail(name.source(), "A profile's name goes in a URL. Use letters, digits, - and _.");
+  }
+  file.allow_only(table, keys_of_profile());
+
+  settings.profile = name.str();
+  // Otherwise some of its requests, and its keys, would still go to another provider.
+  if (table.contains("upstream")) {
+    settings.own_upstreams.clear();
+    for (auto& [pattern, model] : settings.models) {
+      model.upstream.clear();
+    }
+  }
+  if (const toml::node* collection = table.get("collection")) {
+    settings.collection = spelling_of(file, *collection);
+  }
+  read_table(settings, file, table, folder);
+  return settings;
+}
+
 }  // namespace
 
-void apply_settings_file(Settings& settings, const std::filesystem::path& path) {
+void apply_settings_file(Settings& settings, const std::filesystem::path& path,
+                         const std::function<void()>& above) {
   const TomlFile file = TomlFile::open(path, ErrorCode::invalid_setting);
   const toml::table& root = file.root();
   if (const toml::node* version = root.get("version");
@@ -109,29 +187,18 @@ void apply_settings_file(Settings& settings, const std::filesystem::path& path) 
   }
   std::vector<std::string_view> keys;
   std::ranges::transform(all_settings(), std::back_inserter(keys), &Setting::key);
-  keys.insert(keys.end(), {"time_zone", "terms", "models", "lifetimes", "intents", "version"});
+  keys.insert(keys.end(),
+              {"time_zone", "terms", "models", "lifetimes", "intents", "profiles", "version"});
   file.allow_only(root, keys);
+  read_table(settings, file, root, path.parent_path());
+  above();
 
-  for (const Setting& setting : all_settings()) {
-    // The zone goes by the name that it has in JSON, as well as by the flag's.
-    const toml::node* node = setting.key == "tz" && root.contains("time_zone")
-                                 ? root.get("time_zone")
-                                 : root.get(setting.key);
-    if (node != nullptr) {
-      read_setting(settings, setting, file, *node, path.parent_path());
+  if (const toml::node* tables = root.get("profiles")) {
+    std::vector<Settings> profiles;
+    for (const auto& [name, node] : file.as<toml::table>(*tables, "[profiles.NAME] tables")) {
+      profiles.push_back(read_profile(settings, file, name, node, path.parent_path()));
     }
-  }
-  if (const toml::node* terms = root.get("terms")) {
-    read_terms(settings, file, *terms);
-  }
-  if (const toml::node* models = root.get("models")) {
-    read_models(settings, file, *models);
-  }
-  if (const toml::node* lifetimes = root.get("lifetimes")) {
-    read_lifetimes(settings, file, *lifetimes);
-  }
-  if (const toml::node* intents = root.get("intents")) {
-    read_intents(settings, file, *intents);
+    settings.profiles = std::move(profiles);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conversation/protocols/mounts.hpp"
 #include "settings/policies.hpp"
 #include "settings/values.hpp"
 #include "text/file.hpp"
@@ -52,11 +53,46 @@ std::string log_level_named(std::string_view value) {
   return text::lower(text::trim(value));
 }
 
+void set_origins(Settings& settings, std::string_view list) {
+  settings.allowed_origins.clear();
+  for (std::string_view origin : text::split(list, ',')) {
+    origin.remove_suffix(origin.ends_with('/') ? 1 : 0);
+    const std::size_t scheme = origin.find("://");
+    if (origin != "*" &&
+        (scheme == origin.npos || origin.find_first_of("/*", scheme + 3) != origin.npos)) {
+      throw Error(ErrorCode::invalid_setting,
+                  text::quoted(origin) +
+                      " is not an origin. Write one such as https://app.example.com, or *.");
+    }
+    settings.allowed_origins.push_back(text::lower(origin));
+  }
+}
+
+void set_collector(Settings& settings, std::string_view url) {
+  constexpr std::string_view path = "/v1/traces";
+  settings.tracing.url =
+      url.empty() || url.ends_with(path) ? std::string(url) : http::joined(url, path);
+}
+
+void set_collector_headers(Settings& settings, std::string_view list) {
+  settings.tracing.headers.clear();
+  for (const std::string_view pair : text::split(list, ',')) {
+    const std::size_t equals = pair.find('=');
+    if (equals == std::string_view::npos) {
+      // It is not quoted, since it may hold a key.
+      throw Error(ErrorCode::invalid_setting,
+                  "Write each header as NAME=VALUE, with commas between.");
+    }
+    settings.tracing.headers.emplace_back(text::trim(pair.substr(0, equals)),
+                                          text::trim(pair.substr(equals + 1)));
+  }
+}
+
 std::vector<Setting> listed_settings() {
   return {
       {"now", general, "Use this instant in place of the clock, such as 2026-03-22T16:30:00Z",
        as(&Settings::now, parse_instant)},
-      {"tz", general, "An IANA zone or an offset [the machine's; UTC for serve]",
+      {"tz", general, "An IANA or Windows zone, or an offset [the machine's; unknown for serve]",
        as(&Settings::zone, Zone::parse)},
       {"data_dir", general, "Where the ledger and audit log are kept [the XDG data folder]",
        as_text(&Settings::data_dir), Form::path},
@@ -116,6 +152,11 @@ std::vector<Setting> listed_settings() {
        "Keep each API key's conversations apart; turn off if keys rotate [true]",
        as(&Settings::scope_by_credential, on_or_off), Form::on_off},
       {"token", server, "The bearer token for nowline's own routes", as_text(&Settings::token)},
+      {"allowed_origins", server, "The web sites whose pages may call the server, or *",
+       set_origins, Form::list},
+      {"otlp_endpoint", server, "An OpenTelemetry collector's base URL, for a span of each call",
+       set_collector},
+      {"otlp_headers", server, "Its headers, as NAME=VALUE,NAME=VALUE", set_collector_headers},
       {"ca_file", server, "More certificate authorities to trust for upstreams, in PEM",
        as_text(&Settings::ca_file), Form::path},
       {"log_level", server, "debug logs every request; also info, warning or error [info]",
@@ -144,6 +185,44 @@ std::filesystem::path xdg_folder(const std::string& variable, std::string_view u
   const std::filesystem::path given = environment(variable);
   return (given.is_absolute() ? given : std::filesystem::path(environment("HOME")) / under_home) /
          "nowline";
+}
+
+// The variables that every OpenTelemetry program reads. Our own settings override them.
+void apply_usual_tracing(Settings& settings) {
+  if (text::lower(environment("OTEL_SDK_DISABLED")) == "true" ||
+      environment("OTEL_TRACES_EXPORTER") == "none" ||
+      environment("OTEL_EXPORTER_OTLP_PROTOCOL") == "grpc") {
+    return;
+  }
+  Tracing& tracing = settings.tracing;
+  const auto given = [](const std::string& name, std::string& value) {
+    value = environment(name).empty() ? value : environment(name);
+  };
+  set_collector(settings, environment("OTEL_EXPORTER_OTLP_ENDPOINT"));
+  given("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", tracing.url);
+  given("OTEL_SERVICE_NAME", tracing.service_name);
+  with_place("OTEL_EXPORTER_OTLP_HEADERS",
+             [&] { set_collector_headers(settings, environment("OTEL_EXPORTER_OTLP_HEADERS")); });
+}
+
+void apply_variables_and_flags(Settings& settings,
+                               const std::multimap<std::string, std::string>& flags) {
+  for (const Setting& setting : all_settings()) {
+    const auto [first, end] = flags.equal_range(std::string(setting.key));
+    const std::string name = "NOWLINE_" + text::upper(setting.key);
+    const std::string_view variable = environment(name);
+    if (first == end && !variable.empty()) {
+      for (const std::string_view value :
+           setting.form == Form::paths ? text::split(variable, ':') : std::vector{variable}) {
+        with_place(name, [&] { setting.apply(settings, value); });
+      }
+    }
+    std::string value;
+    for (auto flag = first; flag != end; ++flag) {
+      value = setting.form == Form::list ? value + ',' + flag->second : flag->second;
+      with_place(flag_for(setting.key), [&] { setting.apply(settings, value); });
+    }
+  }
 }
 
 }  // namespace
@@ -192,11 +271,18 @@ const std::vector<Setting>& all_settings() {
                           },
                           setting.key == "strict" ? Form::on_off : Form::value});
     }
-    for (const conversation::Protocol* protocol : conversation::Protocol::all().subspan(1)) {
-      settings.push_back({protocol->upstream_key, server, protocol->upstream_help,
-                          [protocol](Settings& target, std::string_view value) {
-                            target.protocol_upstreams[protocol] = value;
-                          }});
+    const auto add_upstream = [&settings](std::string_view key, std::string_view help) {
+      if (!key.empty()) {
+        settings.push_back({key, server, help, [key](Settings& target, std::string_view value) {
+                              target.own_upstreams[key] = value;
+                            }});
+      }
+    };
+    for (const conversation::Protocol* protocol : conversation::Protocol::all()) {
+      add_upstream(protocol->upstream_key, protocol->upstream_help);
+    }
+    for (const conversation::Mount& mount : conversation::Mount::all()) {
+      add_upstream(mount.upstream_key, mount.upstream_help);
     }
     return settings;
   }();
@@ -208,22 +294,12 @@ Settings load_settings(const std::optional<std::filesystem::path>& file,
   Settings settings{.data_dir = xdg_folder("XDG_DATA_HOME", ".local/share")};
   const std::filesystem::path named = file.value_or(environment("NOWLINE_CONFIG"));
   const std::filesystem::path usual = xdg_folder("XDG_CONFIG_HOME", ".config") / "config.toml";
+  apply_usual_tracing(settings);
+  const auto above = [&] { apply_variables_and_flags(settings, flags); };
   if (std::error_code error; !named.empty() || std::filesystem::exists(usual, error)) {
-    apply_settings_file(settings, named.empty() ? usual : named);
-  }
-
-  for (const Setting& setting : all_settings()) {
-    const auto [first, end] = flags.equal_range(std::string(setting.key));
-    const std::string name = "NOWLINE_" + text::upper(setting.key);
-    if (const std::string_view variable = environment(name); first == end && !variable.empty()) {
-      for (const std::string_view value :
-           setting.form == Form::paths ? text::split(variable, ':') : std::vector{variable}) {
-        with_place(name, [&] { setting.apply(settings, value); });
-      }
-    }
-    for (auto flag = first; flag != end; ++flag) {
-      with_place(flag_for(setting.key), [&] { setting.apply(settings, flag->second); });
-    }
+    apply_settings_file(settings, named.empty() ? usual : named, above);
+  } else {
+    above();
   }
   return settings;
 }

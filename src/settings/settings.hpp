@@ -22,6 +22,14 @@ struct ModelSettings {
   std::string upstream;
 };
 
+/// Where spans go.
+struct Tracing {
+  /// Empty if none are made.
+  std::string url;
+  http::Headers headers;
+  std::string service_name = "nowline";
+};
+
 /// docs/settings.md says what each means.
 struct Settings {
   std::optional<Instant> now;
@@ -55,7 +63,8 @@ struct Settings {
 
   std::string listen = "127.0.0.1:8787";
   std::string upstream;
-  std::map<const conversation::Protocol*, std::string> protocol_upstreams;
+  /// Of a protocol or a provider, by its setting's key.
+  std::map<std::string_view, std::string> own_upstreams;
   std::string ca_file;
   std::string token;
   std::string log_level = "info";
@@ -65,6 +74,14 @@ struct Settings {
   int idle_seconds = 75;
   int upstream_seconds = 600;
   int drain_seconds = 30;
+  std::vector<std::string> allowed_origins;
+  Tracing tracing;
+
+  /// Each is these settings with its own on top.
+  std::vector<Settings> profiles;
+  /// Only a profile has these.
+  std::string profile;
+  std::string collection;
 
   std::size_t max_body() const { return static_cast<std::size_t>(max_body_mb) << 20U; }
   const retrieval::RouterModel& calibrated_router() const {
@@ -77,7 +94,7 @@ struct Settings {
 /// The key `week_start` of the settings file is also the flag --week-start and NOWLINE_WEEK_START.
 struct Setting {
   enum class Group { general, policy, search, gateway, server };
-  enum class Form { value, on_off, path, paths };
+  enum class Form { value, on_off, list, path, paths };
 
   std::string_view key;
   Group group;
@@ -94,6 +111,8 @@ std::string flag_for(std::string_view key);
 /// that NOWLINE_CONFIG names, else nowline/config.toml in the XDG config folder if that exists.
 Settings load_settings(const std::optional<std::filesystem::path>& file,
                        const std::multimap<std::string, std::string>& flags);
-void apply_settings_file(Settings& settings, const std::filesystem::path& path);
+/// `above` applies what overrides the file's own settings, but not those of its profiles.
+void apply_settings_file(Settings& settings, const std::filesystem::path& path,
+                         const std::function<void()>& above);
 
 }  // namespace nowline

@@ -8,6 +8,13 @@ namespace nowline::shapes {
 
 std::string message_of(const nowline::Finding& finding, const Wording& wording) {
   const std::string days = finding.expected ? wording.range(*finding.expected) : "";
+  if (finding.depends_on_zone && finding.code != FindingCode::in_the_past) {
+    const bool is_of_day =
+        finding.code == FindingCode::wrong_day || finding.code == FindingCode::wrong_today ||
+        finding.code == FindingCode::wrong_year || finding.code == FindingCode::outside_window;
+    return wording.say("in_no_zone", finding.text) +
+           (is_of_day && !days.empty() ? wording.say("should_be_within", days) : "");
+  }
   return wording.say(name_of(finding.code), fmt::arg("text", finding.text),
                      fmt::arg("expected", finding.right.empty() ? days : finding.right));
 }

@@ -12,7 +12,7 @@ namespace {
 
 // Step N takes a store from version N to N + 1. A step that has been released never changes.
 // Times are milliseconds since 1970.
-constexpr std::array<std::string_view, 2> migrations = {R"(
+constexpr std::array<std::string_view, 3> migrations = {R"(
   CREATE TABLE nowline_version (version BIGINT NOT NULL);
   INSERT INTO nowline_version VALUES (0);
 
@@ -55,6 +55,17 @@ constexpr std::array<std::string_view, 2> migrations = {R"(
                                                         R"(
   ALTER TABLE nowline_ledger ADD COLUMN settled BIGINT NOT NULL DEFAULT 1;
   ALTER TABLE nowline_ledger ADD COLUMN details TEXT NOT NULL DEFAULT '';
+)",
+                                                        R"(
+  ALTER TABLE nowline_audit ADD COLUMN profile TEXT NOT NULL DEFAULT '';
+  CREATE INDEX nowline_audit_by_profile ON nowline_audit (profile, sequence) WHERE profile <> '';
+  ALTER TABLE nowline_counts RENAME TO nowline_old_counts;
+  CREATE TABLE nowline_counts (
+    minute BIGINT NOT NULL, requests BIGINT NOT NULL, flagged BIGINT NOT NULL,
+    input_tokens BIGINT NOT NULL, cached_tokens BIGINT NOT NULL, profile TEXT NOT NULL,
+    CONSTRAINT nowline_counts_by_minute PRIMARY KEY (minute, profile));
+  INSERT INTO nowline_counts SELECT *, '' FROM nowline_old_counts;
+  DROP TABLE nowline_old_counts;
 )"};
 
 std::size_t version_of(Connection& connection) {

@@ -20,18 +20,21 @@ constexpr auto pruning_interval = 10min;
 void write_record(Connection& connection, const audit::StoredRecord& record) {
   const auto& [requests, flagged, input_tokens, cached_tokens] = record.counts;
   connection.queue(
-      "INSERT INTO nowline_counts AS c SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (SELECT 1 FROM "
-      "nowline_audit WHERE id = $6 AND record = $7) ON CONFLICT (minute) DO UPDATE SET requests = "
+      "INSERT INTO nowline_counts AS c SELECT $1, $2, $3, $4, $5, $6 WHERE NOT EXISTS (SELECT 1 "
+      "FROM "
+      "nowline_audit WHERE id = $7 AND record = $8) ON CONFLICT (minute, profile) DO UPDATE SET "
+      "requests = "
       "c.requests + $2, flagged = c.flagged + $3, input_tokens = c.input_tokens + $4, "
       "cached_tokens = c.cached_tokens + $5",
       {milliseconds(std::chrono::floor<std::chrono::minutes>(record.as_of)), requests, flagged,
-       input_tokens, cached_tokens, record.id, record.json});
+       input_tokens, cached_tokens, std::string_view(record.profile), record.id, record.json});
   connection.queue(
-      "INSERT INTO nowline_audit (id, received_at, as_of, verdict, model, conversation, record) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7) "
+      "INSERT INTO nowline_audit (id, received_at, as_of, verdict, model, conversation, record, "
+      "profile) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8) "
       "ON CONFLICT (id) DO UPDATE SET verdict = excluded.verdict, record = excluded.record",
       {record.id, milliseconds(record.received_at), milliseconds(record.as_of), record.verdict,
-       record.model, record.conversation, record.json});
+       record.model, record.conversation, record.json, std::string_view(record.profile)});
 }
 
 // One may have been stored between the two reads.
@@ -196,6 +199,7 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
   require(!filter.verdict.empty(), "verdict =", filter.verdict);
   require(!filter.model.empty(), "model =", filter.model);
   require(!filter.conversation.empty(), "conversation =", filter.conversation);
+  require(!filter.profile.empty(), "profile =", filter.profile);
   require(filter.time.from.has_value(),
           "as_of >=", milliseconds(filter.time.from.value_or(Instant())));
   require(filter.time.until.has_value(), "as_of <",
@@ -205,6 +209,7 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
   // for.
   sql += filter.verdict.empty() || filter.verdict == "ok" ? "" : " AND verdict <> 'ok'";
   sql += filter.conversation.empty() ? "" : " AND conversation <> ''";
+  sql += filter.profile.empty() ? "" : " AND profile <> ''";
   values.emplace_back(std::int64_t{filter.limit});
   sql += fmt::format(" ORDER BY sequence DESC LIMIT ${}", values.size());
 
@@ -218,13 +223,14 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
 }
 
 std::vector<audit::Counts> Store::counts(Instant from, std::chrono::minutes step,
-                                         std::int64_t steps) {
+                                         std::int64_t steps, std::string_view profile) {
   std::vector<audit::Counts> sums(steps);
   Lease(database_).connection().run(
       "SELECT (minute - $1) / $2, CAST(SUM(requests) AS BIGINT), CAST(SUM(flagged) AS BIGINT), "
       "CAST(SUM(input_tokens) AS BIGINT), CAST(SUM(cached_tokens) AS BIGINT) FROM nowline_counts "
-      "WHERE minute >= $1 AND minute < $3 GROUP BY 1",
-      {milliseconds(from), Instant::duration(step).count(), milliseconds(from + step * steps)},
+      "WHERE minute >= $1 AND minute < $3 AND $4 IN (profile, '') GROUP BY 1",
+      {milliseconds(from), Instant::duration(step).count(), milliseconds(from + step * steps),
+       profile},
       [&sums](const Row& row) {
         sums.at(row.integer(0)) = {row.integer(1), row.integer(2), row.integer(3), row.integer(4)};
       });

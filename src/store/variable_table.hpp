@@ -11,7 +11,9 @@ namespace nowline::store {
 /// One row for each key, so that writers of different keys never undo each other.
 class VariableTable final : public memory::Variables {
  public:
-  explicit VariableTable(Database& database) : database_(database) {}
+  /// Each profile has conversations of its own.
+  explicit VariableTable(Database& database, const std::string& profile = {})
+      : database_(database), prefix_(profile.empty() ? "" : '\xFF' + profile + '/') {}
 
   void put(std::string_view conversation, std::span<const memory::Variable> variables) override;
   std::vector<memory::Variable> get(std::string_view conversation) override;
@@ -20,6 +22,8 @@ class VariableTable final : public memory::Variables {
 
  private:
   Database& database_;
+  /// No name has its first byte, which is not UTF-8.
+  std::string prefix_;
 };
 
 }  // namespace nowline::store

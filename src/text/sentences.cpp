@@ -41,6 +41,12 @@ std::string_view around(std::string_view text, std::size_t first, std::size_t la
       break;
     }
   }
+  while (begin < first && !starts_character(text[begin])) {
+    ++begin;
+  }
+  while (end < text.size() && !starts_character(text[end])) {
+    ++end;
+  }
   return text.substr(begin, end - begin);
 }
 
@@ -57,10 +63,8 @@ std::string_view clause_around(std::string_view text, std::size_t begin, std::si
 std::vector<std::string_view> sentences_of(std::string_view text) {
   std::vector<std::string_view> sentences;
   for (std::size_t begin = 0; begin < text.size();) {
-    std::size_t size = std::max<std::size_t>(sentence_around(text.substr(begin), 0, 0).size(), 1);
-    while (begin + size < text.size() && !starts_character(text[begin + size])) {
-      ++size;
-    }
+    const std::size_t size =
+        std::max<std::size_t>(sentence_around(text.substr(begin), 0, 0).size(), 1);
     sentences.push_back(text.substr(begin, size));
     begin += size;
   }

@@ -1,7 +1,7 @@
 nowline_layer(time
-  SOURCES date.cpp instant.cpp locale.cpp zone.cpp zone_names.cpp
+  SOURCES date.cpp every_zone.cpp instant.cpp locale.cpp zone.cpp zone_names.cpp
   APART system_clock.cpp
   USES text
   PUBLISHES clock context date instant locale zone
   PRIVATE ${CCTZ_LIBRARY}
-  DATA zones/abbreviations.toml)
+  DATA zones/abbreviations.toml zones/windows.toml)

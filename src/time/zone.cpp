@@ -103,9 +103,9 @@ Zone Zone::fixed(minutes utc_offset) {
       Rules{LocalTime{.utc_offset = utc_offset}.offset(), cctz::fixed_time_zone(utc_offset)}));
 }
 
-Zone Zone::load(const std::string& listed_name) {
+Zone Zone::load(const std::string& listed_name, const std::string& file) {
   Rules rules{.name = listed_name};
-  if (!cctz::load_time_zone(listed_name, &rules.zone)) {
+  if (!cctz::load_time_zone(file, &rules.zone)) {
     throw Error(ErrorCode::invalid_time_zone, "The zone database lists " + listed_name +
                                                   " but lacks its file. Reinstall tzdata.");
   }
@@ -121,11 +121,12 @@ std::optional<Zone> Zone::find(std::string_view name) {
     return fixed(*offset);
   }
   // The database lists EST and a few others, but as offsets without the summer time people expect.
-  const auto listed = zone_names::listed(key);
+  const auto listed =
+      key.find(' ') == std::string::npos ? zone_names::listed(key) : zone_names::of_windows(key);
   if (!listed || !zone_names::meanings_of(key).empty()) {
     return std::nullopt;
   }
-  return load(*listed);
+  return load(listed->name, listed->file);
 }
 
 Zone Zone::parse(std::string_view name) {
@@ -155,7 +156,7 @@ Zone Zone::of_machine() {
   }
   // Not find(): in TZ, "UTC+8" is POSIX for eight hours west.
   if (const auto listed = zone_names::listed(setting)) {
-    return *listed == "Etc/UTC" ? utc() : load(*listed);
+    return listed->name == "Etc/UTC" ? utc() : load(listed->name, listed->file);
   }
   throw Error(ErrorCode::invalid_time_zone,
               "The machine's zone " + text::quoted(setting) +

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "data/zones_abbreviations_toml.hpp"
+#include "data/zones_windows_toml.hpp"
 #include "nowline/error.hpp"
 #include "text/text.hpp"
 #include "text/word_lists.hpp"
@@ -13,7 +14,7 @@
 namespace nowline::zone_names {
 namespace {
 
-using Index = std::map<std::string, std::string>;
+using Index = std::map<std::string, Listed>;
 
 std::string path_of(const std::string& file) {
   const char* folder = std::getenv("TZDIR");
@@ -33,8 +34,9 @@ Index read_database() {
   Index index;
   for (std::string line; std::getline(file, line);) {
     if (line.starts_with("Z ") || line.starts_with("L ")) {
-      const std::string_view name = text::split(line, ' ').at(line[0] == 'Z' ? 1 : 2);
-      index.emplace(text::lower(name), name);
+      const std::vector<std::string_view> fields = text::split(line, ' ');
+      const std::string_view name = fields.at(line[0] == 'Z' ? 1 : 2);
+      index.emplace(text::lower(name), Listed{std::string(name), std::string(fields[1])});
     }
   }
   index.erase("factory");  // A placeholder for machines whose zone was never set.
@@ -58,9 +60,21 @@ WordLists read_abbreviations() {
 
 }  // namespace
 
-std::optional<std::string> listed(std::string_view name) {
+std::optional<Listed> listed(std::string_view name) {
   const auto found = database().find(text::lower(name));
   return found == database().end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Listed> of_windows(std::string_view name) {
+  static const WordLists zones = [] {
+    WordLists by_lower_case;
+    for (const auto& [own, zone] : word_lists_in(data::zones_windows_toml)) {
+      by_lower_case[text::lower(own)] = zone;
+    }
+    return by_lower_case;
+  }();
+  const auto found = zones.find(text::lower(name));
+  return found == zones.end() ? std::nullopt : listed(found->second.front());
 }
 
 std::vector<std::string> meanings_of(std::string_view abbreviation) {
@@ -80,8 +94,8 @@ std::optional<std::string> suggestion(std::string_view name) {
   std::vector<std::string_view> zones;
   std::vector<std::string_view> cities;
   for (const auto& [key, zone] : database()) {
-    zones.emplace_back(zone);
-    cities.push_back(city_of(zone));
+    zones.emplace_back(zone.name);
+    cities.push_back(city_of(zone.name));
   }
   if (const auto zone = text::nearest(spelling, zones)) {
     return std::string(*zone);

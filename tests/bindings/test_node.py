@@ -1,18 +1,9 @@
 import json
-import subprocess
 
 import pytest
 
-from program import ROOT
-from replies import Say
-
-
-def node(*words):
-    done = subprocess.run(
-        ["node", *words], cwd=ROOT / "tests/node", capture_output=True, text=True, timeout=120
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+from program import node
+from replies import Say, chat_events, chat_reply
 
 
 def test_the_package():
@@ -20,7 +11,7 @@ def test_the_package():
 
 
 @pytest.mark.parametrize("mode", ["plain", "streamed"])
-@pytest.mark.parametrize("client", ["openai", "anthropic", "vercel"])
+@pytest.mark.parametrize("client", ["openai", "anthropic", "vercel", "gemini"])
 def test_a_wrapped_fetch_keeps_the_prefix_over_midnight(client, mode, upstream):
     upstream.will("Today is May 1, 2024.")
 
@@ -50,3 +41,10 @@ def test_a_wrapped_fetch_holds_a_streamed_call(protocol, hour, upstream):
 
     assert starts == (["2099-03-27T13:00"] if hour == "13" else [])
     assert text.startswith("Sure." if starts else "Sure.\n\nNothing was done")
+
+
+def test_a_wrapped_fetch_reads_a_stream_with_no_type(upstream):
+    events = chat_events(chat_reply(Say("Today is May 1, 2024."), 1))
+    upstream.will(lambda handler: handler.stream_without_type(events))
+
+    assert "Date check" in node("wrapped.mjs", upstream.url, "openai", "streamed", "annotate")

@@ -148,7 +148,7 @@ def test_a_clock_that_steps_back_loses_nothing(serve, upstream, tmp_path):
         "FAKETIME_DONT_FAKE_MONOTONIC": "1",
         "TZ": "UTC",
     }
-    gateway = serve(env=faked)
+    gateway = serve("--tz=UTC", env=faked)
     assert [write(gateway, "a").status for write in (remember, chat)] == [200, 200]
 
     clock.write_text("2026-03-22 23:45:00")

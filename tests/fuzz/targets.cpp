@@ -11,6 +11,7 @@
 #include "adapters/mcp.hpp"
 #include "call/call.hpp"
 #include "check/evidence.hpp"
+#include "conversation/said.hpp"
 #include "lint/lint.hpp"
 #include "nowline/check.hpp"
 #include "nowline/error.hpp"
@@ -145,10 +146,12 @@ void requests(std::string_view body) try {
   const JsonDocument document(body);
   const bool is_json = Json::accept(body);
   for (const Protocol* protocol : Protocol::all()) {
-    const Conversation conversation = protocol->read_request(document.root());
+    const Conversation conversation =
+        protocol->read_request(document.root(), conversation::Job::answer);
     if (conversation.turns.empty()) {
       continue;
     }
+    zone_in(conversation);
     const TurnKeys keys(conversation, {}, "UTC");
     keys.lookup();
     Recalled recalled = recall(conversation, keys, {});
@@ -159,9 +162,11 @@ void requests(std::string_view body) try {
           prepare(*protocol, body, document.root(), conversation, recalled,
                   Question::of(conversation, recalled), context_for(body), {},
                   {.placement = body.size() % 2 == 0 ? Placement::note : Placement::system,
-                   .move_clock_time = body.size() % 3 == 0});
+                   .move_clock_time = body.size() % 3 == 0,
+                   .knows_zone = body.size() % 5 < 3});
       if (!conversation.turns.back().answer) {
-        protocol->add_follow_up(conversation.turns.back(), "Again.", prepared.splices);
+        protocol->add_follow_up(document.root(), conversation.turns.back(), "Again.",
+                                prepared.splices);
       }
       const std::string sent = prepared.splices.apply();
       require(!is_json || Json::accept(sent), "JSON stays JSON", sent);
@@ -189,11 +194,14 @@ ops::Service& service() {
 std::string delivered(const Protocol* protocol, CheckMode check, std::string_view reply,
                       const std::string& content_type, std::size_t chunk_size) {
   constexpr std::string_view turn = R"([{"role": "user", "content": "What is due this week?"}])";
-  call::Call call(service().settings,
-                  {.protocol = protocol,
-                   .body = fmt::format(R"({{"messages": {0}, "input": {0}}})", turn),
-                   .context = context_for(""),
-                   .check = check});
+  call::Call call(
+      service().settings,
+      {.protocol = protocol,
+       .body = fmt::format(
+           R"({{"messages": {0}, "input": {0}, "contents": {{"parts": {{"text": "Book it for Friday at 1pm."}}}}}})",
+           turn),
+       .context = context_for(""),
+       .check = check});
   std::string output;
   for (std::string_view rest; call.need() != call::Need::nothing;) {
     if (call.need() == call::Need::work) {

@@ -98,7 +98,7 @@ def test_with_nowline_monday_is_monday(question, branch, preset, serve, upstream
     )
 
 
-def play_example(gateway, query, now):
+def play_example(gateway, query, now, memory):
     """Runs the example's nodes in order, by our own reading of Dify's format."""
     flow = yaml.safe_load((ROOT / "examples/dify/chatflow.yml").read_text())["workflow"]["graph"]
     pool = {"sys.query": query, "sys.conversation_id": "c", "env.time_zone": "Asia/Shanghai"}
@@ -127,11 +127,14 @@ def play_example(gateway, query, now):
             ).lower()
         elif node["type"] == "llm":
             messages = [
-                {"role": "system", "content": node["prompt_template"][0]["text"]},
+                {"role": "system", "content": fill(node["prompt_template"][0]["text"])},
+                *memory,
                 {"role": "user", "content": fill(node["memory"]["query_prompt_template"])},
             ]
             reply = gateway.chat({"messages": messages}, {"x-nowline-as-of": now}).json()
             outputs = {"text": reply["choices"][0]["message"]["content"]}
+            # Dify keeps the query as it was typed.
+            memory += [{"role": "user", "content": query}, reply["choices"][0]["message"]]
         elif node["type"] == "variable-aggregator":
             outputs = {
                 "output": next(filter(None, (pool.get(".".join(v)) for v in node["variables"])))
@@ -149,10 +152,16 @@ def play_example(gateway, query, now):
 
 def test_the_dify_example_carries_a_conclusion_over_night(serve, upstream):
     gateway = serve("--tz=Asia/Shanghai")
-    upstream.will("Sales rose 8%.\nDetails follow.")
+    upstream.will("<think>\nLet me see.\n</think>\nSales rose 8%.\nDetails follow.", "Tea.")
+    memory = []
 
-    play_example(gateway, "How are sales?", SUNDAY)
-    play_example(gateway, "What should we stock?", MONDAY)
+    play_example(gateway, "How are sales?", SUNDAY, memory)
+    play_example(gateway, "What should we stock?", MONDAY, memory)
+    system = upstream.last.body["messages"][0]["content"]
+    assert "strategist" in system
+    assert '(updated_at 2026-03-22 Sun): "Sales rose 8%." STALE' in system
 
-    assert "strategist" in upstream.last.body["messages"][0]["content"]
-    assert '"Sales rose 8%." STALE' in upstream.last.body["messages"][1]["content"]
+    play_example(gateway, "What else should we stock?", MONDAY, memory)
+    play_example(gateway, "And what should we stock after that?", MONDAY, memory)
+    assert len(upstream.last.notes) == 4
+    assert upstream.last.extends(upstream.requests[-2])

@@ -1,6 +1,7 @@
 // Two turns over midnight through wrapFetch: wrapped.mjs UPSTREAM SDK plain|streamed CHECK
 import { createOpenAI } from "@ai-sdk/openai";
 import Anthropic from "@anthropic-ai/sdk";
+import { GoogleGenAI } from "@google/genai";
 import { generateText, streamText } from "ai";
 import OpenAI from "openai";
 
@@ -28,6 +29,22 @@ const ask = {
     const whole = { ...request, max_tokens: 100 };
     const reply = await (streamed ? messages.stream(whole).finalMessage() : messages.create(whole));
     return reply.content.map((block) => block.text).join("");
+  },
+  async gemini({ model, messages }) {
+    const httpOptions = { baseUrl: baseURL.replace("/v1", ""), fetch: options.fetch };
+    const { models } = new GoogleGenAI({ apiKey: "key", httpOptions });
+    const contents = messages.map(({ role, content }) => ({
+      role: role === "user" ? role : "model",
+      parts: [{ text: content }],
+    }));
+    const request = { model, contents };
+    let text = "";
+    for await (const one of streamed
+      ? await models.generateContentStream(request)
+      : [models.generateContent(request)]) {
+      text += one.text ?? "";
+    }
+    return text;
   },
   async vercel({ model, messages }) {
     const request = { model: createOpenAI(options).chat(model), messages };

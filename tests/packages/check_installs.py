@@ -3,6 +3,7 @@
 The installs from git take the last commit.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import sys
 
 import pytest
 
+from gateway import Gateway, asking
 from program import ROOT
 
 GIT_URL = f"git+file://{ROOT}"
@@ -44,7 +46,7 @@ def system_libraries_of(module):
     }
 
 
-ON_EVERY_SYSTEM = {"libc", "libm", "libgcc_s", "libstdc++", "libcrypto", "libsqlite3"}
+ON_EVERY_SYSTEM = {"libc", "libm", "libgcc_s", "libstdc++", "libcrypto", "libssl", "libsqlite3"}
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -61,7 +63,17 @@ def test_python(source, tmp_path, upstream):
 
     assert run("venv/bin/python", shutil.copy(ROOT / "examples/in_process.py", ".")) == "Noted.\n"
     assert '"this week" = ' in upstream.last.notes[0]
-    assert system_libraries_of(next(tmp_path.glob("venv/**/nowline/_core*.so"))) <= ON_EVERY_SYSTEM
+    for name in ("_core*.so", "nowline"):
+        assert (
+            system_libraries_of(next(tmp_path.glob(f"venv/lib/*/*/nowline/{name}")))
+            <= ON_EVERY_SYSTEM
+        )
+
+    hello = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    assert "get_current_time" in run("venv/bin/nowline", "mcp", input=json.dumps(hello))
+    served = Gateway("--upstream", upstream.url, program=tmp_path / "venv/bin/nowline")
+    assert served.chat(asking()).headers["x-nowline-check"] == "ok"
+    served.stop()
 
 
 @pytest.mark.parametrize("source", ["tarball", "git"])

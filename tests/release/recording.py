@@ -24,6 +24,13 @@ RECORDED = Path(__file__).with_name("recorded")
 RECORDING = "RECORD_RELEASE" in os.environ
 # The release refused to date a season. These now have a result, which tests/language checks.
 NO_LONGER_REFUSED = {"resolve 8", "next summer"}
+# Nor does a zone header that cannot be read cost the user their request.
+NO_LONGER_REFUSED |= {"bad zone", "bad zone, Anthropic"}
+# The release took an unknown zone for UTC, and called a request that failed upstream `ok`.
+CORRECTED = {
+    "/tool call/record/0/findings/0/expected/start": "2026-03-23",
+    "/refused upstream/record/0/verdict": "upstream_failed",
+}
 
 
 def differences(recorded, actual, path=""):
@@ -41,6 +48,8 @@ def differences(recorded, actual, path=""):
     elif isinstance(recorded, list) and isinstance(actual, list) and len(recorded) == len(actual):
         for index, pair in enumerate(zip(recorded, actual, strict=True)):
             yield from differences(*pair, f"{path}/{index}")
+    elif path in CORRECTED:
+        yield from differences(CORRECTED[path], actual, f"{path} (corrected)")
     # The scripted model signs the prompt, and the guard's wording is free to improve.
     elif not is_equal(recorded, actual) and not path.endswith("/signature"):
         yield f"{path} was {recorded!r}, and is {actual!r}"
@@ -92,6 +101,7 @@ def guards():
 
 def shortened_note(note):
     first_line, rest = note.groups()
+    first_line = re.sub(r"(?<=UTC)( \(|（).*", "", first_line)  # It says that the zone is unknown.
     return first_line + "<guard>" * rest.count("<guard>") + "</time_note>"
 
 
@@ -100,6 +110,7 @@ def masked_text(text):
         text = text.replace(guard, "<guard>")
     # In a request's bytes, a note's first line ends with a JSON escape.
     text = re.sub(r"(<time_note>[^\n\\<]*)(.*?)</time_note>", shortened_note, text, flags=re.S)
+    text = re.sub(r'^\{"written":.*\}\n', "", text)  # A passage for Dify begins with its dates.
     text = re.sub(r"127\.0\.0\.1:\d+", "<address>", text)
     return re.sub(r"\b[0-9a-f]{24}\b", "<id>", text)
 

@@ -125,6 +125,7 @@ def test_the_gateways_options_and_metrics(serve, upstream):
             other, upstream, CHAT, asking(messages=[clock, *asking()["messages"]])
         ),
     }
+    assert gateway.chat(asking(), {"x-nowline-check": "loudly"}).status == 400
     metrics = gateway.send("/metrics").raw.decode()
     results["metric types"] = dict(re.findall(r"^# TYPE (\S+) (\S+)", metrics, flags=re.M))
     results["series"] = dict.fromkeys(

@@ -1,9 +1,11 @@
 import json
+import time
+from email.utils import formatdate
 
 import pytest
 
 from policies import call, found, ingest, search
-from program import nowline, result_of
+from program import nowline, operation, result_of
 
 
 def documents():
@@ -161,6 +163,41 @@ def test_an_endpoint_makes_the_search_hybrid(upstream, tmp_path):
     assert b"secret" not in b"".join(
         file.read_bytes() for file in (tmp_path / "data").rglob("*.db*")
     )
+
+
+@pytest.mark.parametrize("form", ["seconds", "date"])
+def test_a_rate_limit_is_waited_out(form, upstream):
+    asked_at = []
+
+    def refuse(handler):
+        asked_at.append(time.monotonic())
+        later = "1" if form == "seconds" else formatdate(time.time() + 2, usegmt=True)
+        handler.respond(429, {}, {"Retry-After": later})
+
+    upstream.will(refuse)
+    flags = [*embeddings(upstream)[1:], "--embeddings-model=one"]
+    ingest(
+        [{"id": "a", "text": "car", "created_at": "2020"}],
+        *flags,
+        f"--embeddings-url={upstream.url}/?api-version=1",
+    )
+
+    assert time.monotonic() - asked_at[0] >= 1
+    assert [one.path for one in upstream.requests] == 2 * ["/v1/embeddings?api-version=1"]
+    assert upstream.last.headers["api-key"] == "secret"
+
+
+def test_a_wait_that_is_too_long_is_an_error(upstream):
+    upstream.will(lambda handler: handler.respond(429, {}, {"Retry-After": "3600"}))
+    flags = [f"--embeddings-url={upstream.url}", "--embeddings-model=one"]
+    result = operation(
+        "ingest",
+        *flags,
+        collection="c",
+        documents=[{"id": "a", "text": "car", "created_at": "2020"}],
+    )
+
+    assert ("429" in result["error"]["message"], len(upstream.requests)) == (True, 1)
 
 
 def test_a_change_of_model_or_dimension_is_refused(upstream):

@@ -126,10 +126,14 @@ def test_difys_external_knowledge_api(serve):
             isinstance(one["metadata"], dict) and one["content"] and threshold <= one["score"] <= 1
             for one in found
         )
+        assert all(one["content"].startswith('{"written":"20') for one in found)
         return {one["title"] for one in found}
 
     assert titles(metadata_condition=None) == {"shipping", "parking", "refund-2025"}
     assert titles(0.8) == {"parking"}
+    for test, wanted in (("in", {"shipping"}), ("not in", {"parking", "refund-2025"})):
+        condition = {"name": "region", "comparison_operator": test, "value": "Asia, EU"}
+        assert titles(metadata_condition={"conditions": [condition]}) == wanted
     for name in ("region", ["x", "region"]):
         assert titles(
             metadata_condition={

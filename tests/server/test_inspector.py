@@ -2,11 +2,10 @@
 
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from gateway import asking
 from program import PROGRAM
@@ -32,24 +31,6 @@ def demo():
         yield re.search(r"http://[\d.:]+", printed)[0]
         process.terminate()
     assert process.returncode == 0
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        opened = browser.new_page(
-            timezone_id="Asia/Shanghai", viewport={"width": 1100, "height": 760}
-        )
-        errors = []
-        opened.on("pageerror", lambda error: errors.append(error))
-        opened.on(
-            "console",
-            lambda message: "Content Security" in message.text and errors.append(message.text),
-        )
-        yield opened
-        browser.close()
-    assert errors == []
 
 
 def picture(page, name):
@@ -127,3 +108,18 @@ def test_it_asks_for_the_token_says_how_to_get_data_and_keeps_text_as_text(serve
     gateway.chat(asking(model="<img src=x onerror=alert(1)>"))
     page.get_by_role("link", name="Requests").click()
     expect(page.get_by_role("cell", name="<img src=x onerror=alert(1)>")).to_be_visible()
+
+
+def test_requests_are_filtered_by_profile(serve, page, tmp_path):
+    (tmp_path / "nowline.toml").write_text("[profiles.shop]")
+    gateway = serve("--config", tmp_path / "nowline.toml")
+    gateway.chat(asking(model="other"))
+    gateway.chat(asking(model="own"), {"x-nowline-profile": "shop"})
+    page.goto(f"{gateway.url}/#requests")
+    expect(page.locator("tr:has(td)")).to_have_count(2)
+
+    page.get_by_label("Profile").fill("shop")
+
+    expect(page.locator("tr:has(td)")).to_have_count(1)
+    expect(page.locator("table")).to_contain_text("own")
+    expect(page.get_by_text("Answers with findings: 0 / 1")).to_be_visible()

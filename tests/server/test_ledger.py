@@ -14,8 +14,8 @@ import replies
 from chats import Anthropic, OpenAiChat
 from gateway import AFTER_MIDNIGHT, BEFORE_MIDNIGHT, LAST_MINUTES, asking, eventually
 from replies import Say
+from rules import BINDING_BETA
 from turns import at, held, times
-from upstream import BINDING_BETA
 
 THINKING = {"thinking": {"type": "enabled", "budget_tokens": 1024}}
 LOOKUP = Say("", calls=[("lookup", {"query": "orders"})])

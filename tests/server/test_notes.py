@@ -109,7 +109,9 @@ def test_a_client_with_no_headers_names_its_zone_in_the_base_url(serve, upstream
 
     assert [request.notes for request in upstream.requests] == [
         ["Now: 2026-03-23 Monday 00:30 Asia/Shanghai"],
-        ["Now: 2026-03-22 Sunday 16:30 UTC"],
+        [
+            "Now: 2026-03-22 Sunday 16:30 UTC (the user's time zone is unknown, so their date and time may differ)"
+        ],
     ]
 
 
@@ -154,7 +156,6 @@ def test_a_request_that_we_cannot_read_still_goes_upstream(sent, gateway, upstre
 @pytest.mark.parametrize(
     ("header", "value", "advice"),
     [
-        ("x-nowline-time-zone", "CST", "Asia/Shanghai"),
         ("x-nowline-as-of", "2026-03-22 16:30", "offset"),
         ("x-nowline-check", "fix", "annotate"),
         ("x-nowline-locale", "!!", "zh-CN"),

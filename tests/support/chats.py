@@ -5,6 +5,7 @@ import ssl
 import anthropic
 import openai
 import pytest
+from google import genai
 
 from gateway import WEDNESDAY
 
@@ -130,3 +131,50 @@ class Anthropic(Chat):
             {"type": "tool_result", "tool_use_id": one, "content": result} for one in self.call_ids
         ]
         return [{"role": "user", "content": blocks}]
+
+
+class Azure(OpenAiChat):
+    def client(self, sdk, path):
+        return openai.AzureOpenAI(
+            azure_endpoint=self.gateway.url,
+            api_key=self.key,
+            api_version="2025-04-01-preview",
+            max_retries=0,
+            http_client=openai.DefaultHttpxClient(verify=NO_TRUST),
+        )
+
+
+def gemini_client(url, key="key", **options):
+    unverified = {
+        "client_args": {"verify": NO_TRUST},
+        "async_client_args": {"verify": NO_TRUST, "ssl": NO_TRUST},
+    }
+    return genai.Client(api_key=key, http_options={"base_url": url} | unverified | options)
+
+
+class Gemini(Chat):
+    """Its history is that of the SDK's own chat, which keeps each piece of a stream as a message."""
+
+    def say(self, content, at=WEDNESDAY, **config):
+        headers = {**self.headers, "x-nowline-as-of": at}
+        config |= {"system_instruction": self.system}
+        with gemini_client(self.gateway.url, self.key, headers=headers) as client:
+            chat = client.chats.create(model="scripted", history=self.history, config=config)
+            send = (
+                chat.send_message_stream if self.streamed else lambda one: [chat.send_message(one)]
+            )
+            self.replies = list(send(content))
+        self.history = chat.get_history(curated=True)
+        self.parts = [part for one in self.replies for part in one.candidates[0].content.parts]
+        self.calls = [
+            (one.function_call.name, one.function_call.args)
+            for one in self.parts
+            if one.function_call
+        ]
+        return "".join(part.text or "" for part in self.parts if not part.thought)
+
+    def return_from_tools(self, result, at=WEDNESDAY, **config):
+        answer = genai.types.Part.from_function_response
+        return self.say(
+            [answer(name=name, response=result) for name, _ in self.calls], at, **config
+        )

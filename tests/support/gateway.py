@@ -31,9 +31,9 @@ def asking(text="Hello", **fields):
 
 
 class Gateway:
-    def __init__(self, *arguments, env=None):
+    def __init__(self, *arguments, env=None, program=PROGRAM):
         self.process = subprocess.Popen(
-            [PROGRAM, "serve", *map(str, arguments)],
+            [program, "serve", *map(str, arguments)],
             stderr=subprocess.PIPE,
             env={**os.environ, "NOWLINE_LISTEN": "127.0.0.1:0", **(env or {})},
             text=True,

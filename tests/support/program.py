@@ -35,3 +35,11 @@ def batch(requests, *arguments):
 
 def operation(op, *arguments, **fields):
     return batch([{"op": op, **fields}], *arguments)[0]
+
+
+def node(*words):
+    done = subprocess.run(
+        ["node", *words], cwd=ROOT / "tests/node", capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

@@ -1,6 +1,7 @@
 """What a provider sends for a scripted answer, in each protocol, plain and streamed."""
 
 import json
+from base64 import b64encode
 from dataclasses import dataclass, field
 
 
@@ -15,6 +16,8 @@ class Say:
     midway: str | None = None
     # For the reply's ids, which otherwise differ from request to request.
     number: int | None = None
+    # Fields to add to the reply.
+    extra: dict = field(default_factory=dict)
 
 
 def pieces(text):
@@ -175,6 +178,50 @@ def anthropic_events(reply):
     yield event({"type": "ping"})
     for index, block in enumerate(reply["content"]):
         yield from (event(data | {"index": index}) for data in anthropic_block_events(block))
-    ending = {"delta": {"stop_reason": reply["stop_reason"]}, "usage": {"output_tokens": 10}}
+    ending = {
+        "delta": {key: reply[key] for key in reply if key.startswith("stop_")},
+        "usage": {"output_tokens": 10},
+    }
     yield event({"type": "message_delta"} | ending)
     yield event({"type": "message_stop"})
+
+
+def gemini_reply(say, number):
+    def parts(text):
+        calls = [{"functionCall": {"name": name, "args": given}} for name, given in say.calls]
+        every = [{"text": "Hmm.", "thought": True}] + ([{"text": text}] if text else []) + calls
+        # The first call is signed or, with none, the last part.
+        (calls or every[-1:])[0]["thoughtSignature"] = b64encode(b"\xfb\xff%d" % number).decode()
+        return every
+
+    candidates = [
+        {"content": {"role": "model", "parts": parts(text)}, "finishReason": "STOP", "index": index}
+        for index, text in enumerate([say.text, *say.more_choices])
+    ]
+    usage = {
+        "promptTokenCount": 100,
+        "cachedContentTokenCount": 64,
+        "candidatesTokenCount": 6,
+        "thoughtsTokenCount": 4,
+        "totalTokenCount": 110,
+    }
+    return {"candidates": candidates, "usageMetadata": usage, "responseId": f"gem_{number}"}
+
+
+def gemini_chunks(reply):
+    for candidate in reply["candidates"]:
+        parts = []
+        for part in candidate["content"]["parts"]:
+            if "text" in part and "thought" not in part:
+                parts += [{"text": piece} for piece in pieces(part["text"])]
+                parts += [part | {"text": ""}] if "thoughtSignature" in part else []
+            else:
+                parts.append(part)
+        for part in parts:
+            own = candidate if part is parts[-1] else {"index": candidate["index"]}
+            yield reply | {"candidates": [own | {"content": {"role": "model", "parts": [part]}}]}
+
+
+def gemini_events(reply):
+    for chunk in gemini_chunks(reply):
+        yield event(chunk, named=False).replace("\n", "\r\n")

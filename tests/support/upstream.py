@@ -1,7 +1,6 @@
-"""A scripted provider, which keeps what it was sent and binds signed reasoning to its prefix."""
+"""A scripted provider, which keeps what it was sent and refuses what real ones refuse."""
 
 import gzip
-import hashlib
 import json
 import re
 import socket
@@ -14,14 +13,14 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import replies
+import rules
 from replies import Say
-
-BINDING_BETA = "thinking-binding-controls-2026-08-01"
 
 
 def as_blocks(content):
     """Content as a provider sees it: with no cache breakpoints, and a string as one part."""
     parts = [{"type": "text", "text": content}] if isinstance(content, str) else content or []
+    parts = [parts] if isinstance(parts, dict) else parts
     ignored = ("cache_control", "prompt_cache_breakpoint")
     return [
         part["text"] if "text" in part else {k: v for k, v in part.items() if k not in ignored}
@@ -31,6 +30,15 @@ def as_blocks(content):
 
 def prompt_of(body):
     """The request as the sequence that a prompt cache matches a prefix of."""
+    if "contents" in body:
+        system = (
+            [body["systemInstruction"] | {"role": "system"}] if "systemInstruction" in body else []
+        )
+        contents = body["contents"] if isinstance(body["contents"], list) else [body["contents"]]
+        return [
+            {"role": one.get("role", "user"), "content": as_blocks(one["parts"])}
+            for one in system + contents
+        ]
     messages = body.get("messages", body.get("input"))
     if isinstance(messages, str):
         messages = [{"role": "user", "content": messages}]
@@ -39,10 +47,6 @@ def prompt_of(body):
     return prompt + [
         message | {"content": as_blocks(message.get("content"))} for message in messages
     ]
-
-
-def signature_of(prompt):
-    return hashlib.sha256(json.dumps(prompt, sort_keys=True).encode()).hexdigest()
 
 
 def notes_in(message):
@@ -66,6 +70,10 @@ class Received:
     def body(self):
         compressed = self.headers.get("content-encoding") == "gzip"
         return json.loads(gzip.decompress(self.raw) if compressed else self.raw)
+
+    @property
+    def is_streamed(self):
+        return self.body.get("stream") or "alt=sse" in self.path
 
     @property
     def prompt(self):
@@ -132,8 +140,15 @@ class Handler(BaseHTTPRequestHandler):
             self.send_chunk(deflater.flush())
         self.send_chunk(b"")
 
+    def stream_without_type(self, events):
+        self.send_response(200)
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for event in [*events, b""]:
+            self.send_chunk(event)
+
     def send_half(self, request, reply, events, then):
-        if request.body.get("stream"):
+        if request.is_streamed:
             self.begin_stream()
             self.send_chunk("".join(events[: len(events) // 2]))
         else:
@@ -144,41 +159,40 @@ class Handler(BaseHTTPRequestHandler):
             self.rfile.read(1)
         self.close_connection = True
 
-    def refuses_signed_reasoning(self, request):
-        binding = request.body.get("thinking", {}).get("block_binding", {})
-        drops = binding.get("prefix_mismatch_behavior") == "drop_block"
-        if binding and BINDING_BETA not in request.headers.get("anthropic-beta", ""):
-            return True
-        prompt = request.prompt
-        return not drops and any(
-            block["signature"] != signature_of(prompt[:index])
-            for index, message in enumerate(prompt)
-            for block in message["content"]
-            if isinstance(block, dict) and block["type"] == "thinking"
-        )
+    def refusal_of(self, request, route):
+        if route.endswith("/messages"):
+            return rules.of_anthropic(request, self.server.refused)
+        if "/models/" in route and ":" in route:
+            return rules.of_gemini(request)
+        return route.startswith("/openai/") and rules.of_azure(request)
 
     def answer(self, request, say):
         number = say.number or len(self.server.requests)
         route = request.path.split("?")[0].rstrip("/")
+        if reason := self.refusal_of(request, route):
+            error = {"type": "invalid_request_error", "message": reason}
+            return self.respond(400, {"type": "error", "error": error})
         if route.endswith("/messages"):
-            if self.refuses_signed_reasoning(request):
-                error = {"type": "invalid_request_error", "message": "The prefix has changed."}
-                return self.respond(400, {"type": "error", "error": error})
-            signature = signature_of(request.prompt) if "thinking" in request.body else None
-            reply, events = (
-                replies.anthropic_reply(say, number, signature),
-                replies.anthropic_events,
-            )
+            signature = rules.signature_of(request.prompt) if "thinking" in request.body else None
+            reply = replies.anthropic_reply(say, number, signature)
+            events = replies.anthropic_events
+            token = say.extra.get("stop_details", {}).get("fallback_credit_token")
+            self.server.refused[token] = request
         elif route.endswith("/responses"):
             reply, events = replies.responses_reply(say, number), replies.responses_events
         elif route.endswith("/chat/completions"):
             reply, events = replies.chat_reply(say, number), replies.chat_events
+        elif route.lower().endswith("generatecontent"):
+            reply, events = replies.gemini_reply(say, number), replies.gemini_events
+            if ":stream" in route and not request.is_streamed:
+                return self.respond(200, list(replies.gemini_chunks(reply)))
         else:
-            return self.respond(200, {"input_tokens": 7})
+            return self.respond(200, {"input_tokens": 7, "totalTokens": 7})
 
+        reply |= say.extra
         if say.midway:
             return self.send_half(request, reply, list(events(reply)), say.midway)
-        if request.body.get("stream"):
+        if request.is_streamed:
             return self.stream(events(reply), say.gzip)
         if say.gzip:
             compressed = gzip.compress(json.dumps(reply).encode())
@@ -196,7 +210,7 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.answer(request, Say(step) if isinstance(step, str) else step)
 
-    do_GET = do_POST = do_DELETE = serve
+    do_GET = do_POST = do_DELETE = do_OPTIONS = serve
 
 
 class Upstream(ThreadingHTTPServer):
@@ -208,6 +222,8 @@ class Upstream(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.script = deque()
         self.requests = []
+        # By the token that was given with each refusal.
+        self.refused = {}
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)

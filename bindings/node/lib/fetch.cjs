@@ -97,12 +97,16 @@ function fetchAround(inner, begin) {
     const signal = init?.signal ?? original?.signal;
     const send = () =>
       inner(input, { ...init, headers: call.requestHeaders(), body: call.requestBody() });
-    let first, reply;
+    /** @type {Response | undefined} */
+    let first;
+    let reply;
     while (!reply) {
       try {
         const upstream = await send();
-        first ??= upstream;
-        const isStream = upstream.headers.get("content-type")?.includes("text/event-stream");
+        // A request that was refused may go again in another form.
+        first = first?.status === 200 ? first : upstream;
+        const type = upstream.headers.get("content-type");
+        const isStream = type?.includes("text/event-stream") ?? call.asksForStream();
         if (upstream === first && upstream.status === 200 && upstream.body && isStream) {
           return responseOf(call, upstream, relayed(call, upstream.body, send, signal));
         }

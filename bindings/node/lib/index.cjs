@@ -66,7 +66,7 @@ class Nowline {
   }
 
   /** @param {{fetch?: typeof fetch} & Record<string, any>} options */
-  wrapFetch({ fetch: inner = fetch, timeZone, locale, check, collection } = {}) {
+  wrapFetch({ fetch: inner = fetch, timeZone, locale, check, collection, profile } = {}) {
     this.run("now", { timeZone, locale }); // A bad zone is refused now.
     return fetchAround(inner, (path, headers, body) => {
       const usual = {
@@ -74,6 +74,7 @@ class Nowline {
         locale,
         check,
         collection,
+        profile,
         "as-of": this.#clock?.now().toISOString(),
       };
       const ours = Object.entries(usual).flatMap(([name, value]) =>

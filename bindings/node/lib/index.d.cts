@@ -41,6 +41,7 @@ export interface FetchOptions {
   locale?: string;
   check?: "off" | "flag" | "annotate" | "retry" | "block";
   collection?: string;
+  profile?: string;
 }
 
 /** The others are those of docs/settings.md, in camelCase. */

@@ -627,6 +627,7 @@ export class Operations {
     period?: string;
     limit?: number;
     before?: number;
+    profile?: string;
   }): AuditResult;
   /** Resolve an audit record again under its own as-of. */
   replay(id: string, options?: Context): ReplayResult;
@@ -735,6 +736,7 @@ export class Operations {
   /** Count requests, findings and cached tokens over time. */
   traffic(options?: Context & {
     period?: string;
+    profile?: string;
   }): TrafficResult;
   /** Show the turns that led to an audit record, with their notes. */
   timeline(id: string, options?: Context): TimelineResult;

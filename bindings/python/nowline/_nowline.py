@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, cast
 from ._caller import json_of
 from ._core import ModelCall
 from ._errors import InvalidInput
-from ._transport import client_around
+from ._transport import client_around, gemini_around
 from .operations import Operations
 
 Client = TypeVar("Client")
@@ -25,15 +25,17 @@ class Nowline(Operations):
         locale: str | None = None,
         check: Literal["off", "flag", "annotate", "retry", "block"] | None = None,
         collection: str | None = None,
+        profile: str | None = None,
     ) -> Client:
-        """A copy of an OpenAI or Anthropic client, sync or async, that behaves as if behind the gateway.
+        """A copy of an OpenAI, Anthropic or Gemini client, sync or async, that behaves as if behind the gateway.
 
         One request can still say otherwise, with x-nowline headers in its `extra_headers`.
         """
         sdk: Any = client
-        if not hasattr(sdk, "_client") or not hasattr(sdk, "copy"):
+        is_gemini = hasattr(sdk, "_api_client") and hasattr(sdk, "aio")
+        if not is_gemini and not (hasattr(sdk, "_client") and hasattr(sdk, "copy")):
             raise InvalidInput(
-                f"wrap takes an OpenAI or Anthropic client, not a {type(client).__name__}."
+                f"wrap takes an OpenAI, Anthropic or google.genai client, not a {type(client).__name__}."
             )
         self.now(time_zone=time_zone, locale=locale)  # A bad zone is refused now.
         options = {
@@ -41,6 +43,7 @@ class Nowline(Operations):
             "locale": locale,
             "check": check,
             "collection": collection,
+            "profile": profile,
         }
         usual = {f"x-nowline-{name}": str(value) for name, value in options.items() if value}
 
@@ -48,6 +51,8 @@ class Nowline(Operations):
             frozen = {"x-nowline-as-of": json_of(at)} if (at := self._frozen_at()) else {}
             return self._engine.begin(path, usual | frozen | headers, body)
 
+        if is_gemini:
+            return cast(Client, gemini_around(sdk, begin))
         return cast(Client, sdk.copy(http_client=client_around(sdk._client, begin)))
 
     def stamped(self, tool: Callable[..., Returned]) -> Callable[..., Returned]:

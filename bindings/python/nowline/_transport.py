@@ -103,8 +103,9 @@ class AsyncTransport:
         while body is None:
             try:
                 upstream = await self.send(self.request_of(call, request))
-                first = first or upstream
-                if upstream is first and is_stream(upstream):
+                # A request that was refused may go again in another form.
+                first = first if first and first.status_code == 200 else upstream
+                if upstream is first and is_stream(call, upstream):
                     return self.stream_of(call, request, upstream)
                 body = await self.run(call.finish, upstream.status_code, await self.read(upstream))
             except BaseException as error:
@@ -165,9 +166,10 @@ class Transport(AsyncTransport):
         return without_waiting(self.handle_async_request(request))
 
 
-def is_stream(response: Any) -> bool:
-    return response.status_code == 200 and "text/event-stream" in response.headers.get(
-        "content-type", ""
+def is_stream(call: ModelCall, response: Any) -> bool:
+    kind = response.headers.get("content-type")
+    return bool(response.status_code == 200) and (
+        "text/event-stream" in kind if kind else call.asks_for_stream()
     )
 
 
@@ -177,3 +179,24 @@ def client_around(inner: Any, begin: Begin) -> Any:
     http = importlib.import_module(kind.__module__.split(".")[0])
     transport = (AsyncTransport if kind is http.AsyncClient else Transport)(http, inner, begin)
     return kind(transport=transport, timeout=inner.timeout, trust_env=False)
+
+
+def gemini_around(original: Any, begin: Begin) -> Any:
+    """google-genai has no `copy`, and one client for both sync and async calls."""
+    api = original._api_client
+    options = api._http_options.model_copy(
+        update={
+            "httpx_client": client_around(api._httpx_client, begin),
+            "httpx_async_client": api._async_httpx_client
+            and client_around(api._async_httpx_client, begin),
+        }
+    )
+    account = (
+        {"api_key": api.api_key}
+        if api.api_key
+        else {"credentials": api._credentials, "project": api.project, "location": api.location}
+    )
+    wrapped = type(original)(vertexai=api.vertexai, http_options=options, **account)
+    # The original closes its connections when it is collected.
+    wrapped._api_client._wrapped_by_nowline = original
+    return wrapped

@@ -108,6 +108,7 @@ class Operations(Caller):
         period: str | None = None,
         limit: int | None = None,
         before: int | None = None,
+        profile: str | None = None,
         **context: Unpack[Context],
     ) -> results.AuditResult:
         """List audit records, newest first."""
@@ -122,6 +123,7 @@ class Operations(Caller):
                 "period": period,
                 "limit": limit,
                 "before": before,
+                "profile": profile,
             },
             context,
         )
@@ -409,10 +411,12 @@ class Operations(Caller):
         return self._run("boundaries", results.BoundariesResult, {"year": year}, context)
 
     def traffic(
-        self, *, period: str | None = None, **context: Unpack[Context]
+        self, *, period: str | None = None, profile: str | None = None, **context: Unpack[Context]
     ) -> results.TrafficResult:
         """Count requests, findings and cached tokens over time."""
-        return self._run("traffic", results.TrafficResult, {"period": period}, context)
+        return self._run(
+            "traffic", results.TrafficResult, {"period": period, "profile": profile}, context
+        )
 
     def timeline(self, id: str, **context: Unpack[Context]) -> results.TimelineResult:
         """Show the turns that led to an audit record, with their notes."""

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
@@ -17,8 +18,11 @@ void add_block(Answer& answer, JsonValue block) {
     answer.signature = block[type == "thinking" ? "signature" : "data"].text();
   } else if (type == "tool_use") {
     const JsonValue input = block["input"];
-    answer.calls.push_back({std::string(block["id"].text()), std::string(block["name"].text()),
-                            std::string(input.empty() ? "" : input.raw())});
+    const std::string_view caller = block["caller"]["type"].text();
+    answer.calls.push_back({.id = std::string(block["id"].text()),
+                            .name = std::string(block["name"].text()),
+                            .arguments = std::string(input.empty() ? "" : input.raw()),
+                            .is_from_code = !caller.empty() && caller != "direct"});
   }
 }
 
@@ -32,6 +36,10 @@ void add_content(Answer& answer, JsonValue content) {
 // Tool results travel in user messages, so only one with something else in it is a person's.
 void add_user_message(Conversation& conversation, JsonValue message) {
   const JsonValue content = message["content"];
+  const std::vector<Turn>& turns = conversation.turns;
+  const bool follows_code =
+      !turns.empty() && turns.back().answer &&
+      std::ranges::any_of(turns.back().answer->calls, &ToolCall::is_from_code);
   Turn& turn = conversation.turns.emplace_back(Turn{message, content, content.empty()});
   for (const JsonValue block : content) {
     if (block["type"].text() == "tool_result") {
@@ -40,20 +48,58 @@ void add_user_message(Conversation& conversation, JsonValue message) {
       turn.from_person = true;
     }
   }
+  turn.is_for_code = follows_code && !turn.from_person;
 }
 
-// Anthropic counts cached tokens apart from the other input tokens.
-void read_usage(JsonValue usage, Reply& reply) {
-  if (const auto input = token_count(usage["input_tokens"]); input && !reply.usage.input_tokens) {
-    reply.usage.cached_tokens = token_count(usage["cache_read_input_tokens"]);
-    reply.usage.input_tokens = *input + reply.usage.cached_tokens.value_or(0) +
-                               token_count(usage["cache_creation_input_tokens"]).value_or(0);
+// Anthropic counts cached tokens apart from the other input tokens. A later count replaces an
+// earlier one.
+void read_usage(JsonValue counts, Usage& usage) {
+  const auto revise = [counts](std::optional<std::int64_t>& count, std::string_view key) {
+    count = token_count(counts[key]) ? token_count(counts[key]) : count;
+  };
+  const auto of_cache = [&usage] {
+    return usage.cached_tokens.value_or(0) + usage.caching_tokens.value_or(0);
+  };
+  auto uncached =
+      usage.input_tokens ? std::optional(*usage.input_tokens - of_cache()) : std::nullopt;
+  revise(uncached, "input_tokens");
+  revise(usage.cached_tokens, "cache_read_input_tokens");
+  revise(usage.caching_tokens, "cache_creation_input_tokens");
+  revise(usage.output_tokens, "output_tokens");
+  usage.input_tokens = uncached ? std::optional(*uncached + of_cache()) : std::nullopt;
+}
+
+bool is_reasoning(JsonValue block) {
+  return block["type"].text().ends_with("thinking");
+}
+
+// Claude Code's. The provider strips it only if it comes first and unchanged.
+bool begins_with_attribution(JsonValue system) {
+  return leading_string(system).text().starts_with("x-anthropic-billing-header:");
+}
+
+// With no `thinking`, a model that has just thought does so by default.
+bool thinks_by_default(JsonValue body) {
+  JsonValue last;
+  for (const JsonValue message : body["messages"]) {
+    last = message["role"].text() == "assistant" ? message["content"] : last;
   }
-  reply.usage.output_tokens = token_count(usage["output_tokens"]);
+  return !body["thinking"] && is_reasoning(last.front());
 }
 
-bool is_thinking(JsonValue body) {
-  return body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled";
+// Gives the feature if it is to go in the header. Bedrock takes it in the body.
+std::string_view ask_for_beta(JsonValue body, std::string_view feature, Splices& splices) {
+  const JsonValue betas = body["anthropic_beta"];
+  if (betas.is_array()) {
+    if (betas.raw().find(feature) == std::string_view::npos) {
+      splices.append_element(betas, json_string(feature));
+    }
+  } else if (body["anthropic_version"].text().starts_with("bedrock")) {
+    splices.set(body, "anthropic_beta", '[' + json_string(feature) + ']');
+  } else {
+    return feature;
+  }
+  return {};
 }
 
 std::vector<std::string> text_block_events(std::int64_t index, std::string_view text) {
@@ -65,9 +111,9 @@ std::vector<std::string> text_block_events(std::int64_t index, std::string_view 
 }
 
 bool is_kept(JsonValue block, const Resumption& how) {
-  const std::string_view type = block["type"].text();
-  return type == "tool_use" ? how.keeps_calls
-                            : (type.ends_with("thinking") ? how.keeps_reasoning : how.keeps_text);
+  return block["type"].text() == "tool_use"
+             ? how.keeps_calls
+             : (is_reasoning(block) ? how.keeps_reasoning : how.keeps_text);
 }
 
 class Anthropic final : public Protocol {
@@ -77,6 +123,7 @@ class Anthropic final : public Protocol {
                   .path = "/messages",
                   .counting_path = "/messages/count_tokens",
                   .base_has_version = false,
+                  .provider = "anthropic",
                   .upstream_key = "anthropic_upstream",
                   .upstream_help = "The base URL for Anthropic Messages, if it differs",
                   .beta_header = "anthropic-beta"}) {}
@@ -106,33 +153,59 @@ class Anthropic final : public Protocol {
     return tool;
   }
 
-  Conversation read_request(JsonValue body) const override {
+  Conversation read_request(JsonValue body, Job /*job*/) const override {
+    const JsonValue credit = body["fallback_credit_token"];
     Conversation conversation{
         .model = body["model"].text(),
         .end_user = body["metadata"]["user_id"].text(),
         .streamed = body["stream"].raw() == "true",
         .structured_output = body["output_config"]["format"] || body["output_format"],
-        .asks_for_signed_reasoning = is_thinking(body),
+        .asks_for_signed_reasoning =
+            body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled",
+        .zone = zone_in_tools(body["tools"]),
+        .is_repeated = static_cast<bool>(credit),
+        .resumes = (credit.is_object() ? credit["token"] : credit).text(),
         .held_as = body["thread"]["previous_message_id"].text(),
         .may_be_held = body["thread"].is_object(),
-        .system_is_held = body["thread"].is_object()};
+        .system_is_held = body["thread"].is_object(),
+        .has_fixed_lead = begins_with_attribution(body["system"])};
     conversation::add_system(conversation, body["system"]);
+    if (conversation.has_fixed_lead) {
+      conversation.system.erase(conversation.system.begin());
+    }
+
+    std::vector<JsonValue> shown_for_one_turn;
     for (const JsonValue message : body["messages"].is_array() ? body["messages"] : JsonValue()) {
       const std::string_view role = message["role"].text();
       if (role == "user") {
         add_user_message(conversation, message);
+        shown_for_one_turn.clear();
       } else if (role == "assistant") {
         add_content(conversation.open_answer(), message["content"]);
+      } else if (role == "system" && message["clear_at"].text() == "next_user_message") {
+        shown_for_one_turn.push_back(message["content"]);
+      } else if (role == "system") {
+        conversation::add_system(conversation, message["content"]);
       }
+    }
+    for (const JsonValue content : shown_for_one_turn) {
+      conversation::add_system(conversation, content);
     }
     return conversation;
   }
 
-  JsonValue system_start(JsonValue body) const override { return leading_string(body["system"]); }
+  JsonValue system_start(JsonValue body) const override {
+    return begins_with_attribution(body["system"]) ? JsonValue() : leading_string(body["system"]);
+  }
 
   void add_system(JsonValue body, std::string_view text, Splices& splices) const override {
-    if (body["system"].is_array()) {
-      splices.prepend_element(body["system"], text_part("text", text));
+    const JsonValue system = body["system"];
+    if (system.is_array() && begins_with_attribution(system)) {
+      splices.insert_after(system.front(), text_part("text", text));
+    } else if (system.is_array()) {
+      splices.prepend_element(system, text_part("text", text));
+    } else if (begins_with_attribution(system)) {
+      splices.wrap(system, R"([{"type":"text","text":)", "}," + text_part("text", text) + ']');
     } else {
       splices.set(body, "system", json_string(text));
     }
@@ -143,21 +216,53 @@ class Anthropic final : public Protocol {
     return !turn.content.is_string() || !turn.content.text().empty();
   }
 
-  std::string_view tolerate_changed_prefix(JsonValue body, Splices& splices) const override {
-    if (!is_thinking(body) || body["thinking"]["block_binding"]["prefix_mismatch_behavior"]) {
+  Tolerance tolerate_changed_prefix(JsonValue body, Splices& splices) const override {
+    constexpr std::string_view binding = R"({"prefix_mismatch_behavior":"drop_block"})";
+    const JsonValue thinking = body["thinking"];
+    if (thinking["block_binding"]["prefix_mismatch_behavior"]) {
+      return {.is_sure = true};  // The client has chosen.
+    }
+    if (thinking["type"].text() == "enabled" || thinking["type"].text() == "adaptive") {
+      splices.set(thinking, "block_binding", binding);
+    } else if (thinks_by_default(body)) {
+      splices.set(body, "thinking",
+                  fmt::format(R"({{"type":"adaptive","block_binding":{}}})", binding));
+    } else {
       return {};
     }
-    splices.set(body["thinking"], "block_binding", R"({"prefix_mismatch_behavior":"drop_block"})");
-    return "thinking-binding-controls-2026-08-01";
+    return {true, thinking.is_object(),
+            ask_for_beta(body, "thinking-binding-controls-2026-08-01", splices)};
+  }
+
+  bool drop_reasoning(JsonValue body, Splices& splices) const override {
+    bool has_dropped = false;
+    for (const JsonValue message : body["messages"]) {
+      std::vector<std::string_view> kept;
+      bool drops = false;
+      for (const JsonValue block : message["content"]) {
+        if (is_reasoning(block)) {
+          drops = true;
+        } else {
+          kept.push_back(block.raw());
+        }
+      }
+      if (drops && !kept.empty() && message["role"].text() == "assistant") {
+        splices.replace(message["content"], array_of(kept));
+        has_dropped = true;
+      }
+    }
+    return has_dropped;
   }
 
   Reply read_reply(JsonValue body) const override {
-    Reply reply{.id = std::string(body["id"].text())};
+    Reply reply{.id = std::string(body["id"].text()),
+                .error = error_name(body["error"]),
+                .resume_token = std::string(body["stop_details"]["fallback_credit_token"].text())};
     if (body["content"].is_array()) {
       add_content(reply.choice(0), body["content"]);
       reply.choice(0).finished = true;
     }
-    read_usage(body["usage"], reply);
+    read_usage(body["usage"], reply.usage);
     return reply;
   }
 
@@ -166,12 +271,17 @@ class Anthropic final : public Protocol {
     Answer& answer = reply.choice(0);
     if (type == "message_start") {
       reply.id = data["message"]["id"].text();
-      read_usage(data["message"]["usage"], reply);
+      read_usage(data["message"]["usage"], reply.usage);
+      // A call that code makes may come whole, with no events of its own.
+      if (data["message"]["stop_reason"]) {
+        add_content(answer, data["message"]["content"]);
+        answer.finished = !answer.calls.empty();
+      }
     } else if (type == "content_block_start") {
       ++reply.blocks;
       reply.in_tool_call = data["content_block"]["type"].text() == "tool_use";
       add_block(answer, data["content_block"]);
-      if (reply.in_tool_call) {
+      if (reply.in_tool_call && !answer.calls.back().is_from_code) {
         return EventRole::begins_call;
       }
     } else if (type == "content_block_delta") {
@@ -183,7 +293,10 @@ class Anthropic final : public Protocol {
       }
     } else if (type == "message_delta") {
       answer.finished = answer.finished || static_cast<bool>(data["delta"]["stop_reason"]);
-      read_usage(data["usage"], reply);
+      reply.resume_token = data["delta"]["stop_details"]["fallback_credit_token"].text();
+      read_usage(data["usage"], reply.usage);
+    } else if (type == "error") {
+      reply.error = error_name(data["error"].empty() ? data : data["error"]);
     }
     if (type == "ping") {
       return EventRole::pings;
@@ -238,7 +351,7 @@ class Anthropic final : public Protocol {
       // Reasoning is signed over all that came before it.
       const std::string_view type = block["type"].text();
       follows_call = follows_call || type == "tool_use";
-      if (type != "tool_use" && !(follows_call && type.ends_with("thinking"))) {
+      if (type != "tool_use" && !(follows_call && is_reasoning(block))) {
         blocks.push_back(block.raw());
       }
     }

@@ -16,6 +16,7 @@ JsonValue text_of_part(JsonValue part);
 
 /// The string itself, or that of each part that is text.
 std::vector<JsonValue> strings_of(JsonValue content);
+std::vector<std::string_view> texts_of(JsonValue content);
 
 /// The string that the content begins with. Missing if it begins with anything else.
 JsonValue leading_string(JsonValue content);
@@ -23,6 +24,7 @@ JsonValue leading_string(JsonValue content);
 /// The last of strings_of, or a missing value.
 JsonValue last_string(JsonValue content);
 
+/// The type may be empty.
 std::string text_part(std::string_view type, std::string_view text);
 
 void add_system(Conversation& conversation, JsonValue content);
@@ -45,5 +47,10 @@ std::string array_of(const std::vector<std::string_view>& elements);
 
 /// The JSON Schema of a tool's arguments, from a list of tools in any protocol's form.
 std::string_view schema_of(JsonValue tools, std::string_view name);
+/// The zone of the user's location that a search tool is given.
+std::string_view zone_in_tools(JsonValue tools);
+
+/// What kind of failure a provider's `error` field reports. Empty if none.
+std::string error_name(JsonValue error);
 
 }  // namespace nowline::conversation

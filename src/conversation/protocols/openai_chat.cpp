@@ -26,19 +26,36 @@ void add_signature(Answer& answer, JsonValue message) {
   }
 }
 
-// A whole message, or one delta of a stream, in which a call's pieces share its index.
+// The pieces of a streamed call share its index. Some servers give every call the same one or none,
+// so a call also begins where a name comes with another id or with new arguments.
+ToolCall& call_continued_by(Answer& answer, JsonValue piece, JsonValue function) {
+  constexpr std::size_t most_calls = 1024;
+  const auto index = piece["index"].integer();
+  const std::string_view id = piece["id"].text();
+  const std::string_view more = function["arguments"].text();
+  const auto open =
+      std::find_if(answer.calls.rbegin(), answer.calls.rend(),
+                   [index](const ToolCall& one) { return !index || one.index == index; });
+  const bool begins =
+      open == answer.calls.rend() ||
+      (!function["name"].text().empty() && !open->name.empty() &&
+       (id.empty() || id == open->id ? open->arguments.ends_with('}') &&
+                                           (more.starts_with('{') || (more.empty() && id.empty()))
+                                     : !open->id.empty()));
+  if (begins && answer.calls.size() < most_calls) {
+    return answer.calls.emplace_back(ToolCall{.index = index.value_or(0)});
+  }
+  return begins ? answer.calls.back() : *open;
+}
+
+// A whole message, or one delta of a stream.
 void add_message(Answer& answer, JsonValue message, bool is_delta) {
-  constexpr std::int64_t most_calls = 1024;
   add_text(answer, message["content"]);
   add_signature(answer, message);
   for (const JsonValue piece : message["tool_calls"]) {
-    const auto next = static_cast<std::int64_t>(answer.calls.size());
-    const std::int64_t index = is_delta ? piece["index"].integer().value_or(next) : next;
-    const auto position =
-        static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, std::min(next, most_calls)));
-    ToolCall& call =
-        position < answer.calls.size() ? answer.calls[position] : answer.calls.emplace_back();
     const JsonValue function = piece["function"] ? piece["function"] : piece["custom"];
+    ToolCall& call =
+        is_delta ? call_continued_by(answer, piece, function) : answer.calls.emplace_back();
     call.id = call.id.empty() ? piece["id"].text() : call.id;
     call.name = call.name.empty() ? function["name"].text() : call.name;
     call.arguments += (function["input"] ? function["input"] : function["arguments"]).text();
@@ -85,11 +102,7 @@ std::string filtered(JsonValue message, const Test& keeps, std::string_view befo
 
 class ChunkResuming {
  public:
-  explicit ChunkResuming(const Resumption& how)
-      : how_(how), is_second_(how.events.data() != how.held.data()) {
-    const bool follows_text = !how.shown.choices.empty() && !how.shown.choices.front().text.empty();
-    gap_ = is_second_ && how.keeps_text && follows_text ? "\n\n" : "";
-  }
+  explicit ChunkResuming(const Resumption& how) : how_(how), gap_(how.gap()) {}
 
   std::vector<std::string> run() {
     std::vector<std::string> events;
@@ -122,7 +135,7 @@ class ChunkResuming {
     const auto keeps = [this](std::string_view key) {
       // Clients join a second role on to the first.
       if (key == "role") {
-        return !is_second_ || how_.shown.choices.empty();
+        return !how_.is_second() || how_.shown.choices.empty();
       }
       return key == "tool_calls" ? how_.keeps_calls
                                  : (key == "content" ? how_.keeps_text : how_.keeps_reasoning);
@@ -138,8 +151,6 @@ class ChunkResuming {
   }
 
   const Resumption& how_;
-  bool is_second_;
-  /// What parts the second reply's text from the first one's.
   std::string_view gap_;
   std::set<std::size_t> finished_;
 };
@@ -169,7 +180,7 @@ class OpenAiChat final : public Protocol {
     return {{"type", "function"}, {"function", tool}};
   }
 
-  Conversation read_request(JsonValue body) const override {
+  Conversation read_request(JsonValue body, Job /*job*/) const override {
     const std::string_view format = body["response_format"]["type"].text();
     Conversation conversation{
         .model = body["model"].text(),
@@ -177,7 +188,8 @@ class OpenAiChat final : public Protocol {
         .streamed = body["stream"].raw() == "true",
         .structured_output = !format.empty() && format != "text",
         .asks_for_signed_reasoning =
-            body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled"};
+            body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled",
+        .zone = body["web_search_options"]["user_location"]["approximate"]["timezone"].text()};
     for (const JsonValue message : body["messages"].is_array() ? body["messages"] : JsonValue()) {
       const std::string_view role = message["role"].text();
       const JsonValue content = message["content"];
@@ -206,12 +218,13 @@ class OpenAiChat final : public Protocol {
   }
 
   Reply read_reply(JsonValue body) const override {
-    Reply reply{.id = std::string(body["id"].text())};
+    Reply reply{.id = std::string(body["id"].text()), .error = error_name(body["error"])};
     std::int64_t position = 0;
     for (const JsonValue choice : body["choices"]) {
       Answer& answer = reply.choice(choice["index"].integer().value_or(position++));
       add_message(answer, choice["message"], false);
       answer.finished = true;
+      reply.error = reply.error.empty() ? error_name(choice["error"]) : reply.error;
     }
     read_usage_in(body, reply);
     return reply;
@@ -220,6 +233,7 @@ class OpenAiChat final : public Protocol {
   EventRole read_event(JsonValue data, Reply& reply) const override {
     EventRole role = EventRole::passes;
     reply.id = reply.id.empty() ? data["id"].text() : reply.id;
+    reply.error = reply.error.empty() ? error_name(data["error"]) : reply.error;
     for (const JsonValue choice : data["choices"]) {
       Answer& answer = reply.choice(choice["index"].integer().value_or(0));
       add_message(answer, choice["delta"], true);

@@ -35,9 +35,16 @@ void add_input_item(Conversation& conversation, JsonValue item) {
                                   takes_text ? item["output"] : JsonValue(),
                                   false,
                                   {{item["call_id"].text(), item["output"]}}});
+  } else if (responses::is_reference(item)) {
+    conversation.open_answer().reference = item["id"].text();
   } else {
     add_output_item(conversation.open_answer(), item);
   }
+}
+
+void note_item(Reply& reply, JsonValue item) {
+  reply.last_item = item["id"].text();
+  reply.last_said_item = responses::is_call(item) ? reply.last_said_item : reply.last_item;
 }
 
 JsonValue last_output_text(JsonValue response) {
@@ -69,6 +76,7 @@ class OpenAiResponses final : public Protocol {
       : Protocol({.name = "openai-responses",
                   .path = "/responses",
                   .counting_path = "/responses/input_tokens",
+                  .compacting_path = "/responses/compact",
                   .upstream_key = "responses_upstream",
                   .upstream_help = "The base URL for OpenAI Responses, if it differs",
                   .text_part_type = "input_text",
@@ -92,7 +100,7 @@ class OpenAiResponses final : public Protocol {
     return tool;
   }
 
-  Conversation read_request(JsonValue body) const override {
+  Conversation read_request(JsonValue body, Job /*job*/) const override {
     const std::string_view format = body["text"]["format"]["type"].text();
     const JsonValue held =
         body["conversation"].is_object() ? body["conversation"]["id"] : body["conversation"];
@@ -101,6 +109,7 @@ class OpenAiResponses final : public Protocol {
         .end_user = (body["safety_identifier"] ? body["safety_identifier"] : body["user"]).text(),
         .streamed = body["stream"].raw() == "true",
         .structured_output = !format.empty() && format != "text",
+        .zone = zone_in_tools(body["tools"]),
         .held_as = (held ? held : body["previous_response_id"]).text(),
         .held_in_place = held.is_string(),
         .may_be_held = held || body["store"].raw() != "false",
@@ -127,13 +136,17 @@ class OpenAiResponses final : public Protocol {
 
   Reply read_reply(JsonValue body) const override {
     const JsonValue usage = body["usage"];
+    const std::string_view status = body["status"].text();
     Reply reply{.id = std::string(body["id"].text()),
                 .usage = {token_count(usage["input_tokens"]),
                           token_count(usage["input_tokens_details"]["cached_tokens"]),
-                          token_count(usage["output_tokens"])}};
-    if (body["output"].is_array()) {
+                          token_count(usage["output_tokens"])},
+                .error = error_name(body["error"]),
+                .is_queued = status == "queued" || status == "in_progress"};
+    if (body["output"].is_array() && !reply.is_queued) {
       for (const JsonValue item : body["output"]) {
         add_output_item(reply.choice(0), item);
+        note_item(reply, item);
       }
       reply.choice(0).finished = true;
     }
@@ -154,16 +167,25 @@ class OpenAiResponses final : public Protocol {
         return EventRole::may_lead_to_call;
       }
       return responses::is_call(data["item"]) ? EventRole::begins_call : EventRole::begins_other;
-    } else if (type == "response.output_item.done" && responses::is_call(data["item"])) {
-      add_output_item(reply.choice(0), data["item"]);
-    }
-    if (type == "response.completed" || type == "response.incomplete") {
-      Answer streamed = std::move(reply.choice(0));
-      reply = read_reply(data["response"]);
-      if (data["response"]["output"].empty()) {
-        reply.choice(0) = {
-            .text = std::move(streamed.text), .calls = std::move(streamed.calls), .finished = true};
+    } else if (type == "response.output_item.done") {
+      // Its text has usually come already, in deltas.
+      if (data["item"]["type"].text() != "message" || reply.choice(0).text.empty()) {
+        add_output_item(reply.choice(0), data["item"]);
       }
+      note_item(reply, data["item"]);
+    } else if (type == "error" || type == "response.failed" || data["error"]) {
+      const JsonValue error = data["error"] ? data["error"] : data["response"]["error"];
+      reply.error = error_name(error.empty() ? data : error);
+    } else if (type == "response.completed" || type == "response.incomplete") {
+      Reply whole = read_reply(data["response"]);
+      // Some back ends leave the output out, since it has been streamed.
+      if (data["response"]["output"].empty()) {
+        reply.id = whole.id.empty() ? reply.id : whole.id;
+        reply.usage = whole.usage;
+      } else {
+        reply = std::move(whole);
+      }
+      reply.choice(0).finished = true;
       return EventRole::ends;
     }
     return type == "response.output_text.done" ? EventRole::repeats_text : EventRole::passes;
@@ -201,6 +223,10 @@ class OpenAiResponses final : public Protocol {
   void withhold(JsonValue body, std::size_t /*choice*/, std::string_view notice,
                 Splices& splices) const override {
     responses::withhold(body, notice, splices);
+  }
+
+  std::string item_of_notice(std::string_view reply) const override {
+    return responses::item_of_notice(reply);
   }
 
   void reconcile(JsonValue body, const Divergence& divergence, Splices& splices) const override {

@@ -5,12 +5,15 @@
 
 #include <fmt/format.h>
 
+#include "conversation/protocols/content.hpp"
+#include "conversation/protocols/mounts.hpp"
 #include "text/text.hpp"
 
 namespace nowline::conversation {
 
 std::span<const Protocol* const> Protocol::all() {
-  static const std::array protocols = {&openai_chat(), &openai_responses(), &anthropic()};
+  static const std::array protocols = {&openai_chat(), &openai_responses(), &anthropic(),
+                                       &gemini()};
   return protocols;
 }
 
@@ -36,10 +39,20 @@ std::optional<Protocol::Route> Protocol::route_of(std::string_view path, bool ha
     return std::nullopt;
   }
   for (const Protocol* protocol : all()) {
-    for (const std::string_view own : {protocol->path, protocol->counting_path}) {
-      if (!own.empty() && (has_base ? plain.ends_with(own) : plain == own)) {
-        return Route{protocol, own == protocol->counting_path};
-      }
+    if (auto found = protocol->route(plain, has_base)) {
+      found->model = found->model.empty() ? deployment_in(plain) : found->model;
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Protocol::Route> Protocol::route(std::string_view own_path, bool has_base) const {
+  for (const auto& [own, job] : {std::pair(path, Job::answer),
+                                 {counting_path, Job::count_tokens},
+                                 {compacting_path, Job::compact}}) {
+    if (!own.empty() && (has_base ? own_path.ends_with(own) : own_path == own)) {
+      return Route{this, job};
     }
   }
   return std::nullopt;
@@ -57,7 +70,21 @@ const Protocol& Protocol::of_body(JsonValue body) {
   return found == all().end() ? usual() : **found;
 }
 
-void Protocol::add_follow_up(const Turn& turn, std::string_view text, Splices& splices) const {
+void Protocol::add_note(const Turn& turn, std::string_view note, bool is_part,
+                        Splices& splices) const {
+  const JsonValue last = turn.content.is_string() ? turn.content : turn.content.back()["text"];
+  if (!is_part && last.is_string()) {
+    splices.append_text(last, fmt::format("\n\n{}", note));
+  } else if (turn.content.is_array()) {
+    splices.append_element(turn.content, text_part(text_part_type, note));
+  } else {
+    splices.wrap(turn.content, fmt::format(R"([{{"type":"{}","text":)", text_part_type),
+                 "}," + text_part(text_part_type, note) + ']');
+  }
+}
+
+void Protocol::add_follow_up(JsonValue /*body*/, const Turn& turn, std::string_view text,
+                             Splices& splices) const {
   const std::string message = R"({"role":"user","content":)" + json_string(text) + '}';
   if (turn.message.is_string()) {  // It is the whole input.
     splices.wrap(turn.message, R"([{"role":"user","content":)", "}," + message + ']');

@@ -42,6 +42,13 @@ struct Resumption {
   std::string_view notice;
   /// Of several choices, those that go on as they are.
   std::vector<bool> spared;
+
+  bool is_second() const { return events.data() != held.data(); }
+  /// What parts a second reply's text from the first one's.
+  std::string_view gap() const {
+    const bool follows_text = !shown.choices.empty() && !shown.choices.front().text.empty();
+    return is_second() && keeps_text && follows_text ? "\n\n" : "";
+  }
 };
 
 /// What a provider that holds the conversation has, and the client does not.
@@ -52,14 +59,31 @@ struct Divergence {
   std::string_view result;
 };
 
+/// What a request is posted for.
+enum class Job { answer, count_tokens, compact };
+
+/// How a request asks that signed reasoning be dropped, and not refused, if its prefix has changed.
+struct Tolerance {
+  bool is_asked = false;
+  /// No model will refuse the request for asking.
+  bool is_sure = false;
+  /// A beta feature that the request's header must name.
+  std::string_view beta;
+};
+
 struct ProtocolFacts {
   std::string_view name;
   std::string_view short_name;
   /// After the provider's base URL.
   std::string_view path;
   std::string_view counting_path;
-  /// Whether its clients' base URLs end in /v1.
+  std::string_view compacting_path;
+  /// What ends the provider's base URL, and whether its clients' base URLs have that too.
+  std::string_view version = "/v1";
   bool base_has_version = true;
+  /// As OpenTelemetry names them.
+  std::string_view provider = "openai";
+  std::string_view operation = "chat";
   /// The setting for an upstream of its own, and its help.
   std::string_view upstream_key;
   std::string_view upstream_help;
@@ -67,6 +91,10 @@ struct ProtocolFacts {
   std::string_view text_part_type = "text";
   /// The header that lists the beta features of a request.
   std::string_view beta_header;
+  /// The field of a query that may hold the key.
+  std::string_view key_field;
+  /// The field of a reply or an event that counts tokens.
+  std::string_view usage_key = "usage";
   /// Whether signed reasoning may be refused once anything before it has changed.
   bool reasoning_binds_prefix = true;
 };
@@ -77,7 +105,10 @@ class Protocol : public ProtocolFacts {
  public:
   struct Route {
     const Protocol* protocol = nullptr;
-    bool counts_tokens = false;
+    Job job = Job::answer;
+    /// What the path says, where the body need not.
+    std::string model;
+    bool streams = false;
   };
 
   static std::span<const Protocol* const> all();
@@ -95,6 +126,9 @@ class Protocol : public ProtocolFacts {
   explicit Protocol(const ProtocolFacts& facts) : ProtocolFacts(facts) {}
   virtual ~Protocol() = default;
 
+  /// For a path with no slash too many.
+  virtual std::optional<Route> route(std::string_view own_path, bool has_base) const;
+
   // What tells it from the usual one.
   virtual bool claims(std::string_view /*path*/, const http::Headers& /*headers*/) const {
     return false;
@@ -104,20 +138,28 @@ class Protocol : public ProtocolFacts {
   virtual bool is_lookalike(std::string_view /*path*/) const { return false; }
 
   // Requests.
-  virtual Conversation read_request(JsonValue body) const = 0;
+  virtual Conversation read_request(JsonValue body, Job job) const = 0;
   /// The string at the very start of the system prompt. Missing if there is none.
   virtual JsonValue system_start(JsonValue body) const = 0;
   /// For a request with no such string.
   virtual void add_system(JsonValue body, std::string_view text, Splices& splices) const = 0;
   /// Whether a new note is a content part of its own, or goes inside the turn's text.
   virtual bool note_is_part(const Turn& turn) const { return !turn.content.is_string(); }
+  virtual bool takes_note(const Turn& turn) const {
+    return !turn.is_for_code && (turn.content.is_string() || turn.content.is_array());
+  }
+  /// A note keeps the form that it first had, even if the client has changed the content's.
+  virtual void add_note(const Turn& turn, std::string_view note, bool is_part,
+                        Splices& splices) const;
   /// Adds a user message after a turn, as a retry does.
-  virtual void add_follow_up(const Turn& turn, std::string_view text, Splices& splices) const;
+  virtual void add_follow_up(JsonValue body, const Turn& turn, std::string_view text,
+                             Splices& splices) const;
   /// Lets a request go on whose signed reasoning may be bound to another prefix than it now has.
-  /// Gives the beta feature that the request then needs, or nothing if there is no such way.
-  virtual std::string_view tolerate_changed_prefix(JsonValue /*body*/, Splices& /*splices*/) const {
+  virtual Tolerance tolerate_changed_prefix(JsonValue /*body*/, Splices& /*splices*/) const {
     return {};
   }
+  /// The way out where that cannot be asked. Gives whether there was any reasoning to drop.
+  virtual bool drop_reasoning(JsonValue /*body*/, Splices& /*splices*/) const { return false; }
 
   /// Lets a request go on from a reply whose calls were replaced or withheld.
   virtual void reconcile(JsonValue /*body*/, const Divergence& /*divergence*/,
@@ -137,10 +179,13 @@ class Protocol : public ProtocolFacts {
   /// Takes the calls out of a whole reply's choice, and ends its turn with a notice.
   virtual void withhold(JsonValue body, std::size_t choice, std::string_view notice,
                         Splices& splices) const = 0;
+  /// The id of the item that holds that notice, where a client may refer to items.
+  virtual std::string item_of_notice(std::string_view /*reply*/) const { return {}; }
   /// An error of our own, as this protocol's clients expect one.
   virtual std::string error_body(int status, std::string_view code, std::string_view message) const;
 
   // For requests of our own.
+  virtual std::string path_for(const std::string& /*model*/) const { return std::string(path); }
   virtual http::Headers key_headers(const std::string& key) const {
     return {{"authorization", "Bearer " + key}};
   }
@@ -154,5 +199,6 @@ class Protocol : public ProtocolFacts {
 const Protocol& openai_chat();
 const Protocol& openai_responses();
 const Protocol& anthropic();
+const Protocol& gemini();
 
 }  // namespace nowline::conversation

@@ -39,8 +39,7 @@ std::string text_of(std::string_view text) {
 }
 
 std::string id_for(std::string_view reply) {
-  return json_string(fmt::format(
-      "{}{}", own_prefix, reply.substr(reply.size() - std::min<std::size_t>(reply.size(), 32))));
+  return json_string(item_of_notice(reply));
 }
 
 std::string message_of(std::string_view reply, std::string_view status, std::string_view parts) {
@@ -167,6 +166,15 @@ bool is_call(JsonValue item) {
   return item["type"].text() == "function_call" || item["type"].text() == "custom_tool_call";
 }
 
+bool is_reference(JsonValue item) {
+  return item["type"] ? item["type"].text() == "item_reference" : item["id"] && !item["role"];
+}
+
+std::string item_of_notice(std::string_view reply) {
+  return fmt::format("{}{}", own_prefix,
+                     reply.substr(reply.size() - std::min<std::size_t>(reply.size(), 32)));
+}
+
 std::vector<std::string> resume(const Resumption& how) {
   return Resuming(how).run();
 }
@@ -194,7 +202,7 @@ void reconcile(JsonValue body, const Divergence& divergence, Splices& splices) {
   }
   const JsonValue input = body["input"];
   for (const JsonValue item : input.is_array() ? input : JsonValue()) {
-    if (item["type"].text() == "item_reference" && item["id"].text().starts_with(own_prefix)) {
+    if (is_reference(item) && item["id"].text().starts_with(own_prefix)) {
       splices.replace(item,
                       R"({"role":"assistant","content":)" + json_string(divergence.result) + '}');
     }

@@ -6,10 +6,12 @@
 namespace nowline::conversation::responses {
 
 bool is_call(JsonValue item);
+bool is_reference(JsonValue item);
 
 // As Protocol has them.
 std::vector<std::string> resume(const Resumption& how);
 void withhold(JsonValue body, std::string_view notice, Splices& splices);
+std::string item_of_notice(std::string_view reply);
 void reconcile(JsonValue body, const Divergence& divergence, Splices& splices);
 
 }  // namespace nowline::conversation::responses

@@ -3,6 +3,7 @@
 #include "data/language_zh_cues.hpp"
 #include "data/language_zh_lexicon.hpp"
 #include "data/language_zh_toml.hpp"
+#include "language/foreign.hpp"
 #include "language/grammar/numeric.hpp"
 #include "language/grammar/phrases.hpp"
 #include "language/lexer/character.hpp"
@@ -122,5 +123,5 @@ bool nowline::is_chinese(std::string_view text) {
     words += character.type == Character::Class::letter && previous.type != character.type ? 1 : 0;
     previous = character;
   }
-  return han > 0 && han >= words;
+  return han > 0 && han >= words && !language::is_japanese(text);
 }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "conversation/protocols/protocol.hpp"
+
+namespace nowline::conversation {
+
+/// How the paths of one provider's API begin.
+struct Mount {
+  /// The first is the usual one.
+  static std::span<const Mount> all();
+  /// Null if the path begins as none does.
+  static const Mount* of(std::string_view path);
+
+  bool is_usual() const { return this == all().data(); }
+
+  std::string_view prefix;
+  /// Whose errors its clients expect. Null if the rest of the request tells.
+  const Protocol* protocol = nullptr;
+  /// Empty unless they differ from the protocol's.
+  std::string_view provider;
+  std::string_view upstream_key;
+  std::string_view upstream_help;
+};
+
+/// A base URL's path without the ending that a client's own path repeats, such as /openai/v1.
+std::string_view root_of(std::string_view base_path);
+
+/// The model that a path names by its deployment, or nothing.
+std::string deployment_in(std::string_view path);
+
+}  // namespace nowline::conversation
