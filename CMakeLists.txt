@@ -20,6 +20,7 @@ foreach(layer ${core_layers})
 endforeach()
 
 if(NOWLINE_PROGRAM)
+  add_subdirectory(src/files)
   add_subdirectory(src/net)
   add_subdirectory(src/probe)
   add_subdirectory(src/server)

@@ -6,11 +6,12 @@ program_packages=(
   ca-certificates ccache cmake g++ ninja-build tzdata
   libboost1.81-dev libcctz-dev libcli11-dev libfmt-dev libmimalloc-dev libpq-dev libsimdjson-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
-  libcsv-dev libhwy-dev libprotozero-dev libstemmer-dev libyaml-cpp-dev libzstd-dev
+  libcsv-dev libgumbo-dev libhwy-dev libprotozero-dev libstemmer-dev libyaml-cpp-dev libzstd-dev
 )
 # shellcheck disable=SC2034
 test_packages=(
   chromium curl dpkg-dev file git jq libfaketime libgmock-dev libgtest-dev librapidcheck-dev postgresql
+  pandoc poppler-utils
 )
 
 # Installs those of the named packages that are missing, or names them and fails.

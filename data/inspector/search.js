@@ -5,7 +5,6 @@ import {
   element,
   field,
   liveForm,
-  localTime,
   percent,
   quiet,
   rangeText,
@@ -19,8 +18,6 @@ const [DAYS_BACK, DAYS_AHEAD] = [1826, 183];
 /** @param {string} kind @param {number} from @param {number} to Shares of the bar. */
 const stretch = (kind, from, to) =>
   element(`i.${kind}`, { style: { left: percent(from), width: percent(to - from) } });
-/** @param {string | number} instant */
-const dayOf = (instant) => localTime(instant).slice(0, 10);
 
 /** @param {any} hit @param {any} found @param {number} now */
 function hitCard(hit, { alpha, query }, now) {
@@ -62,7 +59,7 @@ function hitCard(hit, { alpha, query }, now) {
       element(
         "div.quiet",
         {},
-        `${say("Valid")}: ${dayOf(from)} – ${hit.valid_until ? dayOf(Date.parse(hit.valid_until) - 1) : say("no end")}`,
+        `${say("Valid")}: ${hit.valid_days?.start ?? hit.written_on} – ${hit.valid_days?.end ?? say("no end")}`,
         element("div.bar", {}, ...validity),
       ),
     ),

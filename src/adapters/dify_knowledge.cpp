@@ -37,17 +37,6 @@ Json filter_of(JsonValue condition) {
              : Json{{condition["logical_operator"].text() == "or" ? "$or" : "$and", conditions}};
 }
 
-// Dify shows the model nothing but the content.
-std::string with_dates(const ops::Hit& hit, const ops::Context& context) {
-  Json dates = ops::dates_for_model({hit.created_at, hit.valid_from.value_or(Instant::min()),
-                                     hit.valid_until.value_or(Instant::max())},
-                                    context.zone());
-  if (hit.superseded_by) {
-    dates["superseded_by"] = *hit.superseded_by;
-  }
-  return to_text(dates) + '\n' + hit.text;
-}
-
 }  // namespace
 
 std::string dify_retrieval(ops::Service& service, std::string_view body) {
@@ -78,11 +67,12 @@ std::string dify_retrieval(ops::Service& service, std::string_view body) {
     // Dify sorts by score, so a newer version must not fall behind the one that it replaces.
     score = std::min(score, hit.score);
     if (score >= threshold) {
-      records.push_back({{"content", with_dates(hit, context)},
-                         {"score", score},
-                         {"title", metadata.value("title", Json()).is_string() ? metadata["title"]
-                                                                               : Json(hit.id)},
-                         {"metadata", metadata}});
+      // Dify shows the model nothing but the content.
+      records.push_back(
+          {{"content", to_text(ops::citation_of(hit, context.zone())) + '\n' + hit.text},
+           {"score", score},
+           {"title", hit.title.value_or(hit.id)},
+           {"metadata", metadata}});
     }
   }
   return to_text({{"records", records}});

@@ -169,24 +169,18 @@ struct SearchDocuments : InZone {
                                                                         : std::string(collection),
                     .text = query}
             .run(context);
-    const auto edge = [&](const std::optional<Instant>& time, bool is_end) {
-      return time ? with_weekday(ops::validity_edge(*time, context.zone(), is_end)) : Json();
-    };
-    const auto or_null = [](const std::optional<std::string>& text) {
-      return text ? Json(*text) : Json();
-    };
-
     Json hits = Json::array();
     for (const ops::Hit& hit : found.hits) {
-      hits.push_back({{"id", hit.id},
-                      {"text", hit.text},
-                      {"written", with_weekday(context.zone().at(hit.created_at).date.iso())},
-                      {"valid_from", edge(hit.valid_from, false)},
-                      {"valid_through", edge(hit.valid_until, true)},
-                      {"superseded_by", or_null(hit.superseded_by)}});
+      Json own = {{"id", hit.id},     {"text", hit.text},    {"written", {}},
+                  {"valid_from", {}}, {"valid_through", {}}, {"superseded_by", {}}};
+      own.update(ops::citation_of(hit, context.zone()));
+      for (const char* date : {"written", "valid_from", "valid_through"}) {
+        own[date] = own[date].is_null() ? Json() : with_weekday(own[date]);
+      }
+      hits.push_back(std::move(own));
     }
     return {{"as_of", with_weekday(found.query.local_date.iso())},
-            {"notice", or_null(found.notice)},
+            {"notice", found.notice ? Json(*found.notice) : Json()},
             {"hits", hits}};
   }
 };

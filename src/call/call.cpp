@@ -150,6 +150,12 @@ void Call::recall() {
   }
 }
 
+discourse::Before Call::said_before() const {
+  const Outgoing& outgoing = outgoing_.value();
+  return conversation::said_before(outgoing.conversation, outgoing.recalled,
+                                   outgoing.question.turn - outgoing.question.lead);
+}
+
 void Call::on_passages(conversation::Passages passages) {
   passages_ = std::move(passages);
   schedule(&Call::prepare, cost_of_parsing(request_.body.size()) + outgoing_.value().unread());

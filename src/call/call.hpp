@@ -64,6 +64,7 @@ class Call {
   conversation::Lookup take_lookup() { return std::move(lookup_); }
   void on_entries(conversation::Found found);
   std::string_view question() const { return outgoing_.value().question.text; }
+  discourse::Before said_before() const;
   void on_passages(conversation::Passages passages);
 
   const http::Headers& request_headers() const { return request_.headers; }

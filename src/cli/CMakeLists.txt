@@ -1,9 +1,9 @@
 nowline_layer(cli
   SOURCES
-    arguments.cpp batch.cpp command_line.cpp commands.cpp demo.cpp diagnose.cpp document_files.cpp
-    files.cpp print.cpp probe.cpp retrieve.cpp
-  USES server probe
-  PRIVATE CLI11::CLI11 simdjson::simdjson yaml-cpp ${CSV_LIBRARY})
+    arguments.cpp batch.cpp command_line.cpp commands.cpp demo.cpp diagnose.cpp ingest.cpp print.cpp
+    probe.cpp train_router.cpp
+  USES files server probe
+  PRIVATE CLI11::CLI11 simdjson::simdjson)
 
 add_executable(nowline main.cpp)
 target_link_libraries(nowline PRIVATE nowline_cli)

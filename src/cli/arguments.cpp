@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "cli/files.hpp"
 #include "cli/print.hpp"
 #include "engine/operations.hpp"
+#include "files/text_file.hpp"
 #include "settings/values.hpp"
 
 namespace nowline::cli {
@@ -44,7 +44,7 @@ std::string request_of(std::string_view operation, Arguments& arguments) {
         is_answer || (parameter.required && (key == "text" || parameter.type != string));
     if (is_content && (arguments.fields.contains(key) ? arguments.fields[key] == "-"
                                                       : isatty(STDIN_FILENO) == 0)) {
-      arguments.fields[key] = read_text("-");
+      arguments.fields[key] = files::read_text("-");
     }
     if (arguments.fields.contains(key)) {
       fields.push_back(fmt::format("\"{}\":{}", key, field_json(parameter, arguments.fields[key])));

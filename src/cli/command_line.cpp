@@ -64,6 +64,13 @@ void add_operation(CLI::App& app, const Operation& operation, Arguments& argumen
   if (reads_files) {
     command->add_option("paths", arguments.paths, "Files or folders");
   }
+  if (operation.name == "ingest") {
+    command->add_flag_callback(
+        "--sync", [&arguments] { arguments.fields["sync"]; },
+        "Remove the documents that have left these files and folders");
+    command->add_option("--default-date", arguments.fields["default_date"],
+                        "For pages with no date: git, mtime or a date");
+  }
   if (operation.name == "prepare") {
     add_settings(*command, arguments, Setting::Group::gateway, "Gateway");
   }

@@ -6,7 +6,7 @@
 
 #include "audit/record.hpp"
 #include "cli/arguments.hpp"
-#include "cli/files.hpp"
+#include "files/text_file.hpp"
 #include "server/scripted_model.hpp"
 #include "server/server.hpp"
 
@@ -136,7 +136,7 @@ int run_demo(ops::Service& service, Arguments& /*arguments*/) {
   }
   const server::ScriptedModel model(answers);
 
-  const ScratchFolder folder;
+  const files::ScratchFolder folder;
   ops::Service own({.now = service.settings.now,
                     .zone = zone,
                     .data_dir = folder.path(),

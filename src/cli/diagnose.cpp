@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/files.hpp"
 #include "cli/print.hpp"
+#include "files/text_file.hpp"
 #include "language/language.hpp"
 #include "ops/records.hpp"
 #include "text/text.hpp"
@@ -63,11 +63,11 @@ std::string only_prompts(std::string_view code, bool python) {
 }
 
 std::string prompt_in(const std::filesystem::path& file) {
-  const std::string extension = extension_of(file);
+  const std::string extension = files::extension_of(file);
   const bool is_code = extension == "py" ||
                        (extension.find("js") != std::string::npos && extension != "json") ||
                        extension.starts_with("ts");
-  return is_code ? only_prompts(read_text(file), extension == "py") : read_text(file);
+  return is_code ? only_prompts(files::read_text(file), extension == "py") : files::read_text(file);
 }
 
 }  // namespace
@@ -96,6 +96,9 @@ int list_records(ops::Service& service, Arguments& arguments) {
 }
 
 int lint_files(ops::Service& service, Arguments& arguments) {
+  const auto is_prompt = [](const std::filesystem::path& one) {
+    return is_directory(one) || files::has_extension(one, prompt_extensions);
+  };
   if (arguments.paths.size() == 1 && arguments.paths[0].find(' ') != std::string::npos &&
       arguments.paths[0].find('/') == std::string::npos) {
     if (std::error_code error; !std::filesystem::exists(arguments.paths[0], error)) {
@@ -113,7 +116,7 @@ int lint_files(ops::Service& service, Arguments& arguments) {
 
   LintedFiles all;
   for (const std::string& path : arguments.paths) {
-    for (const std::filesystem::path& file : files_at(path, prompt_extensions)) {
+    for (const std::filesystem::path& file : files::files_at(path, is_prompt)) {
       try {
         request.text = prompt_in(file) + '\n';
         for (const ops::Lint::Finding& finding : request.run(context).findings) {
@@ -140,7 +143,7 @@ int inspect_files(ops::Service& service, Arguments& arguments) {
   }
   for (const std::string& path : arguments.paths) {
     arguments.fields[&path == arguments.paths.data() ? "input" : "next"] =
-        with_place(path, [&path] { return read_text(path); });
+        with_place(path, [&path] { return files::read_text(path); });
   }
   return run_and_show(service, "inspect", arguments);
 }

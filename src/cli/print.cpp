@@ -3,6 +3,7 @@
 #include <typeindex>
 
 #include "adapters/tools.hpp"
+#include "files/ingestion.hpp"
 #include "ops/calls.hpp"
 #include "ops/memories.hpp"
 #include "ops/reading.hpp"
@@ -198,6 +199,10 @@ struct Printer {
     return result.forgotten.empty() ? "There was nothing to forget.\n"
                                     : each_text(result.forgotten, "Forgot ");
   }
+  static std::string lines(const Age::Fact& fact) {
+    return fmt::format("{:9}{}\n", name_of(fact.status), fact.text);
+  }
+  std::string lines(const Age::Result& result) const { return each(result.facts); }
   static std::string lines(const memory::Intent& found) { return found.intent + '\n'; }
   static std::string lines(const History::Result& history) { return ended(history.text); }
 
@@ -263,27 +268,54 @@ struct Printer {
   static std::string lines(const Ingest::Result& result) {
     return fmt::format("Stored {}. {}", result.stored, lines(result.collection));
   }
+  static std::string lines(const files::Ingested& result) {
+    std::string all = fmt::format(
+        "{} {}{}. {}", result.dry_run ? "Would store" : "Stored", result.stored,
+        result.unchanged == 0 ? "" : fmt::format(", {} of them unchanged", result.unchanged),
+        result.dry_run ? "Nothing was changed.\n" : lines(result.collection));
+    for (const auto& [source, count] : result.dated_by) {
+      all += fmt::format("Dated {} by {}\n", count, source);
+    }
+    std::map<std::string_view, std::vector<std::string>> left;
+    for (const auto* list : {&result.failures, &result.skipped}) {
+      std::ranges::for_each(*list,
+                            [&left](const auto& one) { left[one.reason].push_back(one.file); });
+    }
+    const auto some_of = [](std::span<const std::string> names) {
+      constexpr std::size_t most = 3;
+      return fmt::format("{}{}\n", fmt::join(names.first(std::min(names.size(), most)), ", "),
+                         names.size() > most ? ", …" : "");
+    };
+    for (const auto& [reason, names] : left) {
+      std::string words(reason);
+      std::ranges::replace(words, '_', ' ');
+      all += fmt::format("Skipped {} ({}): {}", names.size(), words, some_of(names));
+    }
+    return result.removed.empty()
+               ? all
+               : all + fmt::format("{} {}: {}", result.dry_run ? "Would remove" : "Removed",
+                                   result.removed.size(), some_of(result.removed));
+  }
   std::string lines(const Collections::Result& result) const {
     return each(result.collections, "No collections. Make one with nowline ingest.\n");
   }
-  std::string lines(const Document& document, std::string_view end = "\n") const {
-    const auto day = [this](Instant instant) { return time.zone().at(instant).date.iso(); };
-    return fmt::format("{}  written {}{}{}{}", document.id, day(document.created_at),
-                       document.valid_from ? "  valid from " + day(*document.valid_from) : "",
-                       document.valid_until
-                           ? "  valid through " + day(*document.valid_until - Instant::duration(1))
-                           : "",
-                       end);
+  static std::string lines(const Document& document, std::string_view end = "\n") {
+    const auto [from, through] = document.valid_days.value_or(DateRange());
+    return fmt::format("{}  written {}{}{}{}", document.id, document.written_on.iso(),
+                       from ? "  valid from " + from->iso() : "",
+                       through ? "  valid through " + through->iso() : "", end);
   }
   std::string lines(const Documents::Result& result) const {
     return each(result.documents) +
            (result.next ? fmt::format("For more, add --after {}\n", json_string(*result.next))
                         : "");
   }
-  std::string lines(const Hit& hit) const {
-    return fmt::format("{:.2f}  {}  (similarity {:.2f}, recency {:.2f}{})\n      {}\n", hit.score,
+  static std::string lines(const Hit& hit) {
+    const std::string cited = (hit.title ? "      " + json_string(*hit.title) + '\n' : "") +
+                              (hit.url ? "      " + json_string(*hit.url) + '\n' : "");
+    return fmt::format("{:.2f}  {}  (similarity {:.2f}, recency {:.2f}{})\n{}      {}\n", hit.score,
                        lines(hit, ""), hit.similarity, hit.recency,
-                       hit.superseded_by ? ", superseded by " + *hit.superseded_by : "",
+                       hit.superseded_by ? ", superseded by " + *hit.superseded_by : "", cited,
                        json_string(text::prefix(hit.text, 200)));
   }
   std::string lines(const Hits& found) const {
@@ -321,9 +353,9 @@ std::string for_a_person(const ops::Result& result) {
                  Prepare::Result, Check::Result, Audit::Result, audit::Replayed, Traffic::Result,
                  Timeline::Result, Variables, Recall::Result, Forget::Result, memory::Intent,
                  History::Result, Lint::Result, LintedFiles, diagnosis::Diagnosis, Template::Result,
-                 adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result, IngestedFiles,
-                 Collections::Result, Documents::Result, Hits, Delete::Result, Filter::Result,
-                 Route::Result>(result.value);
+                 adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result,
+                 files::Ingested, Age::Result, Collections::Result, Documents::Result, Hits,
+                 Delete::Result, Filter::Result, Route::Result>(result.value);
 }
 
 }  // namespace nowline::cli

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "ops/collections.hpp"
 #include "ops/prompts.hpp"
 
 namespace nowline::cli {
 
-/// What `lint` and `ingest` give for files.
+/// What `lint` gives for files.
 struct LintedFiles {
   struct Finding : ops::Lint::Finding {
     std::string file;
@@ -16,17 +15,6 @@ struct LintedFiles {
   std::vector<Finding> findings;
   std::vector<std::string> unreadable;
   NOWLINE_FIELDS(ok, findings, unreadable)
-};
-
-struct IngestedFiles : ops::Ingest::Result {
-  struct Failure {
-    std::string file;
-    std::string message;
-    NOWLINE_FIELDS(file, message)
-  };
-
-  std::vector<Failure> failures;
-  NOWLINE_FIELDS_AFTER(ops::Ingest::Result, failures)
 };
 
 /// An operation's result as a person would want to read it.

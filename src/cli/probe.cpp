@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/files.hpp"
+#include "files/text_file.hpp"
 #include "probe/report.hpp"
 #include "settings/values.hpp"
 
@@ -28,7 +28,7 @@ probe::Endpoint endpoint_of(const ops::Service& service, Arguments& arguments) {
           arguments.fields["model"],
           key != nullptr ? key : "none",
           &protocol,
-          arguments.fields["system"].empty() ? "" : read_text(arguments.fields["system"]),
+          arguments.fields["system"].empty() ? "" : files::read_text(arguments.fields["system"]),
           number_from(arguments.fields["max_tokens"], 0, 1'000'000),
           service.post};
 }
@@ -74,7 +74,7 @@ int run_probe(ops::Service& service, Arguments& arguments) {
                      ? std::optional(service.settings.now.value_or(service.clock.now()))
                      : std::nullopt);
 
-  const ScratchFolder folder;
+  const files::ScratchFolder folder;
   const Engine engine({{"data_dir", folder.path()}, {"store", ""}, {"embeddings_url", ""}});
   std::size_t calls = 0;
   for (const Scenario& scenario : scenarios) {
@@ -102,10 +102,10 @@ int run_probe(ops::Service& service, Arguments& arguments) {
 
   fmt::print("{}", arguments.json ? json_of(trials, ok) : table_of(trials));
   if (!arguments.fields["report"].empty()) {
-    write_text(arguments.fields["report"], json_of(trials, ok));
+    files::write_text(arguments.fields["report"], json_of(trials, ok));
   }
   if (!arguments.fields["junit"].empty()) {
-    write_text(arguments.fields["junit"], junit_of(trials));
+    files::write_text(arguments.fields["junit"], junit_of(trials));
   }
   return ok ? 0 : 1;
 }

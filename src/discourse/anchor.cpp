@@ -47,6 +47,13 @@ bool discourse::is_anchored(std::string_view text, std::size_t end) {
   return begins_with_anchor(text.substr(end_of_word(text, end)));
 }
 
+discourse::Insertion discourse::anchor_for(std::string_view text, const Fact& fact,
+                                           const Reading& reading, const Zone& zone) {
+  const Wording& wording = Language::of({}, fact.text).wording();
+  return {end_of_word(text, fact.bytes.end),
+          wording.say("anchor", dates_of(reading, zone, wording))};
+}
+
 std::vector<discourse::Insertion> discourse::anchors_for(std::string_view text,
                                                          std::span<const Fact> facts,
                                                          const Zone& zone) {
@@ -57,9 +64,7 @@ std::vector<discourse::Insertion> discourse::anchors_for(std::string_view text,
     if (is_one_time && fact.reading && fact.relative && !fact.used("implied_day") &&
         !is_anchored(text, fact.bytes.end) &&
         (anchors.empty() || anchors.back().byte <= fact.bytes.begin)) {
-      const Wording& wording = Language::of({}, fact.text).wording();
-      anchors.push_back({end_of_word(text, fact.bytes.end),
-                         wording.say("anchor", dates_of(*fact.reading, zone, wording))});
+      anchors.push_back(anchor_for(text, fact, *fact.reading, zone));
     }
   }
   return anchors;

@@ -17,6 +17,10 @@ struct Insertion {
   std::string text;
 };
 
+/// A reading, to write beside a mention's words.
+Insertion anchor_for(std::string_view text, const Fact& fact, const Reading& reading,
+                     const Zone& zone);
+
 /// The dates to write beside the speaker's own relative words, in order.
 std::vector<Insertion> anchors_for(std::string_view text, std::span<const Fact> facts,
                                    const Zone& zone);

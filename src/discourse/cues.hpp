@@ -47,6 +47,11 @@ namespace nowline::discourse {
   CUE(requests)    /* Asks to be told or shown */ \
   CUE(free)        /* Leaves the time to the listener */ \
   CUE(newest) CUE(any_year) \
+  CUE(ranks_last) CUE(ranks_first) /* Picks one of a series */ \
+  CUE(as_of)       /* Puts a question at the time beside it */ \
+  CUE(state)       /* How things stood, and not what happened */ \
+  CUE(news)        /* Whatever happened */ \
+  CUE(habit) CUE(person) \
   CUE(future)      /* Says outright that something is still to come */ \
   CUE(apart)       /* Sets a time apart from the one under discussion */ \
   CUE(nothing) CUE(corrects) CUE(example) CUE(already) \

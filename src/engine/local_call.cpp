@@ -92,6 +92,9 @@ class LocalCall final : public ModelCall {
       call_.on_head(std::move(head));
     }
     std::string output = advance();
+    if (call_.need() == Need::send) {
+      return output;
+    }
     if (call_.need() == Need::bytes) {
       call_.on_bytes(bytes, is_last);
     }

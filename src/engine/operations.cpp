@@ -24,9 +24,9 @@ std::span<const ops::Operation> operations() {
   using namespace ops;
   static const auto all =
       list_of<Now, Resolve, Scan, Read, Anchor, Convert, Between, Stamp, Prepare, Check, Audit,
-              Replay, Remember, Recall, Forget, Intent, History, Lint, Inspect, Template, Ingest,
-              Search, Collections, Documents, Delete, Rerank, Filter, Route, adapters::Tools,
-              adapters::CallTool, Boundaries, Traffic, Timeline>();
+              Replay, Remember, Recall, Forget, Age, Intent, History, Lint, Inspect, Template,
+              Ingest, Search, Collections, Documents, Delete, Rerank, Filter, Route,
+              adapters::Tools, adapters::CallTool, Boundaries, Traffic, Timeline>();
   return all;
 }
 

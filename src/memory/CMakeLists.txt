@@ -1,4 +1,4 @@
 nowline_layer(memory
-  SOURCES history.cpp intent.cpp recall.cpp remember.cpp variables.cpp
+  SOURCES age.cpp history.cpp intent.cpp recall.cpp remember.cpp stated_age.cpp variables.cpp
   USES prompt lint json
   DATA memory/intents.toml)

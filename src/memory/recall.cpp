@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "check/stated.hpp"
+#include "json/quote.hpp"
 #include "json/tree.hpp"
 #include "language/words.hpp"
 #include "prompt/note.hpp"
@@ -58,6 +59,14 @@ std::optional<DateRange> range_today(const Variable& variable, const TimeContext
   return reading ? std::optional(reading->range) : std::nullopt;
 }
 
+std::optional<Aged> aged(const Variable& variable, const TimeContext& context,
+                         const Policy& policy) {
+  const JsonDocument value(variable.value);
+  return variable.lifetime.kind == Lifetime::Kind::lasting && value.value().is_string()
+             ? std::optional(age(value.value().text(), variable.updated_at, context, policy))
+             : std::nullopt;
+}
+
 std::string prompt_block(const std::vector<Variable>& variables, const TimeContext& context,
                          const Policy& policy) {
   std::vector<std::string_view> values;
@@ -68,10 +77,13 @@ std::string prompt_block(const std::vector<Variable>& variables, const TimeConte
   for (const Variable& variable : variables) {
     const LocalTime updated = context.zone().at(variable.updated_at);
     const std::string key = prompt::as_data(to_text(variable.key));
-    lines += '\n' + wording.say("variable", fmt::arg("key", key.substr(1, key.size() - 2)),
-                                fmt::arg("updated_at", wording.day(updated.date) + ' ' +
-                                                           updated.clock().substr(0, 5)),
-                                fmt::arg("value", prompt::as_data(variable.value)));
+    const std::optional<Aged> now = aged(variable, context, policy);
+    lines +=
+        '\n' +
+        wording.say(
+            "variable", fmt::arg("key", key.substr(1, key.size() - 2)),
+            fmt::arg("updated_at", wording.day(updated.date) + ' ' + updated.clock().substr(0, 5)),
+            fmt::arg("value", prompt::as_data(now ? json_string(now->text) : variable.value)));
     if (const auto range = range_today(variable, context, policy)) {
       lines += ' ' + wording.say("range_afresh", wording.range(*range));
     } else if (variable.is_stale(context)) {

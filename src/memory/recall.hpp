@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "memory/age.hpp"
 #include "memory/variables.hpp"
 #include "nowline/check.hpp"
 
@@ -10,6 +11,10 @@ namespace nowline::memory {
 /// What last_data_range means as of today. Nothing for any other variable.
 std::optional<DateRange> range_today(const Variable& variable, const TimeContext& context,
                                      const Policy& policy);
+
+/// Nothing unless it is a text, and lasting.
+std::optional<Aged> aged(const Variable& variable, const TimeContext& context,
+                         const Policy& policy);
 
 /// Quotes each value with its updated_at, and asks for fresh data if any is stale. Empty if there
 /// are no variables.

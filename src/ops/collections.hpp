@@ -33,62 +33,62 @@ struct Document {
   json::OrNull<Instant> valid_until;
   json::OrNull<std::string> key;
   json::Object metadata;
-  NOWLINE_FIELDS(id, text, created_at, valid_from, valid_until, key, metadata)
+  json::OrNull<std::string> title;
+  json::OrNull<std::string> url;
+  json::OrNull<std::string> path;
+  /// The same dates as days. One that was given as a day is that day in every zone.
+  Date written_on;
+  json::OrNull<DateRange> valid_days;
+  std::optional<Instant> updated_at;
+  std::optional<json::Map<std::string>> dated_by;
+  /// Its collection's.
+  Zone own_zone = Zone::utc();
+  NOWLINE_FIELDS(id, text, created_at, valid_from, valid_until, key, metadata, title, url, path,
+                 written_on, valid_days, updated_at, dated_by)
 
-  static Document of(const retrieval::Passage& passage);
+  static Document of(const retrieval::Passage& passage, const Zone& of_collection,
+                     const Zone& zone);
 };
 
-struct Ingest : Weights {
+/// The names that documents have for our fields. A dot goes into an object.
+struct FieldNames {
+  json::IfAny<std::string> id_field;
+  json::IfAny<std::string> text_field;
+  json::IfAny<std::string> title_field;
+  json::IfAny<std::string> url_field;
+  json::IfAny<std::string> created_at_field;
+  json::IfAny<std::string> valid_from_field;
+  json::IfAny<std::string> valid_until_field;
+  json::IfAny<std::string> key_field;
+  NOWLINE_PARAMETERS((id_field, "The documents' own name for id"), (text_field, "For text"),
+                     (title_field, "For title"), (url_field, "For url"),
+                     (created_at_field, "For created_at"), (valid_from_field, "For valid_from"),
+                     (valid_until_field, "For valid_until"), (key_field, "For key"))
+};
+
+struct Ingest : Weights, FieldNames {
   static constexpr About about{"ingest", "Store dated documents in a collection",
                                "nowline ingest policies docs/ prices.csv --tz "
                                "Asia/Shanghai\nnowline ingest wire news.jsonl --preset news"};
   std::string collection;
   std::vector<json::Any> documents;
   json::IfAny<std::string> model;
+  bool dry_run = false;
   NOWLINE_PARAMETERS((collection, collection_help),
                      (documents,
                       "Each with id, text and created_at, and perhaps valid_from, valid_until, "
                       "key, vector and metadata"),
-                     (Weights), (model, "The name of the model that made the given vectors"))
+                     (Weights), (model, "The name of the model that made the given vectors"),
+                     (FieldNames), (dry_run, "Say what would be stored, and change nothing"))
 
   struct Result {
     std::size_t stored = 0;
     Collection collection;
-    NOWLINE_FIELDS(stored, collection)
+    /// Of those, how many were there already.
+    std::size_t unchanged = 0;
+    NOWLINE_FIELDS(stored, unchanged, collection)
   };
   Result run(Context& context) const;
-};
-
-/// Documents that are stored together or not at all, under a request's settings.
-class Intake {
- public:
-  using Progress = std::function<void(std::size_t done, std::size_t all)>;
-
-  Intake(const Ingest& request, const Context& context);
-
-  /// `place` names the document if it is refused: "policies.csv:7".
-  void add(const Json& fields, std::string place);
-  void refuse(std::string place, std::string message) {
-    faults_.push_back({std::move(place), std::move(message)});
-  }
-  /// Throws Error, naming each document that was refused, if any was.
-  Ingest::Result store(const Progress& on_embedded);
-
- private:
-  struct Fault {
-    std::string place;
-    std::string message;
-    NOWLINE_FIELDS(place, message)
-  };
-
-  void require_no_faults();
-
-  const Ingest& request_;
-  /// In the collection's zone.
-  Context context_;
-  std::vector<std::vector<retrieval::Passage>> documents_;
-  std::map<std::string, std::string> places_;
-  std::vector<Fault> faults_;
 };
 
 struct Collections {

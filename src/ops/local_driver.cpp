@@ -16,16 +16,18 @@ std::function<Retrieved()> search_for(const call::Call& call, Service& service) 
   // After a pasted document, the question comes last.
   constexpr std::size_t longest = 2000;
   const call::Request& request = call.request();
-  return [&service, collection = request.collection,
-          question = std::string(text::suffix(call.question(), longest)),
-          cutoff = service.settings.model(call.record().model).knowledge_cutoff,
-          context = request.context, policy = request.policy]() -> Retrieved {
-    try {
-      return {passages_for(service, collection, question, cutoff, context, policy)};
-    } catch (const std::exception& error) {
-      return {.failure = error.what()};
-    }
-  };
+  return
+      [collection = request.collection,
+       question = std::string(text::suffix(call.question(), longest)), before = call.said_before(),
+       cutoff = service.settings.model(call.record().model).knowledge_cutoff,
+       context =
+           Context{service, request.received_at, request.context, request.policy}]() -> Retrieved {
+        try {
+          return {passages_for(collection, question, before, cutoff, context)};
+        } catch (const std::exception& error) {
+          return {.failure = error.what()};
+        }
+      };
 }
 
 std::string drive(call::Call& call, Service& service, store::Deadline& deadline) {

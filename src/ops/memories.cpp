@@ -21,12 +21,15 @@ Variables describe(const std::string& conversation, const std::vector<memory::Va
                    const Context& context) {
   Variables described{conversation};
   for (const memory::Variable& variable : variables) {
+    const auto aged = memory::aged(variable, context.time, context.policy);
     described.values.push_back({variable.key,
                                 {{variable.value},
                                  variable.updated_at,
                                  variable.is_stale(context.time),
                                  variable.lifetime.spelling(),
-                                 memory::range_today(variable, context.time, context.policy)}});
+                                 memory::range_today(variable, context.time, context.policy),
+                                 aged ? std::optional(aged->status) : std::nullopt,
+                                 aged ? std::optional(aged->text) : std::nullopt}});
   }
   return described;
 }
@@ -76,6 +79,28 @@ Recall::Result Recall::run(Context& context) const {
 
 Forget::Result Forget::run(Context& context) const {
   return {context.service.variables.erase(checked_name(conversation), keys)};
+}
+
+Age::Result Age::run(Context& context) const {
+  constexpr std::size_t longest = 16384;
+  Result result;
+  for (const json::Any& source : facts) {
+    with_place(fmt::format("Fact {}", result.facts.size() + 1), [&] {
+      const JsonDocument document(source.text);
+      const JsonValue fact = document.root();
+      if (!fact["text"].is_string() || !fact["said_at"] || fact["text"].text().size() > longest) {
+        throw Error(
+            ErrorCode::invalid_request,
+            "It needs a text of at most 16 KB, and said_at, the time at which that was said.");
+      }
+      const Instant said_at =
+          retrieval::read_time(tree_of(fact["said_at"]), false, context.time, context.policy);
+      auto [status, range, text] =
+          memory::age(fact["text"].text(), said_at, context.time, context.policy);
+      result.facts.push_back({std::move(text), status, range, said_at});
+    });
+  }
+  return result;
 }
 
 memory::Intent Intent::run(Context& context) const {

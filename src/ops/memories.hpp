@@ -1,7 +1,11 @@
 #pragma once
 
+#include "memory/age.hpp"
 #include "memory/intent.hpp"
 #include "ops/operation.hpp"
+
+template <>
+struct nowline::json::As<nowline::memory::Standing> : ByName<memory::Standing::timeless> {};
 
 namespace nowline::ops {
 
@@ -15,7 +19,10 @@ struct Variables {
     bool stale = false;
     std::string lifetime;
     std::optional<DateRange> range;
-    NOWLINE_FIELDS(value, updated_at, stale, lifetime, range)
+    /// For a lasting text, as `age` gives them.
+    std::optional<memory::Standing> status;
+    std::optional<std::string> text;
+    NOWLINE_FIELDS(value, updated_at, stale, lifetime, range, status, text)
   };
 
   std::string conversation;
@@ -61,6 +68,28 @@ struct Forget {
   struct Result {
     std::vector<std::string> forgotten;
     NOWLINE_FIELDS(forgotten)
+  };
+  Result run(Context& context) const;
+};
+
+struct Age {
+  static constexpr About about{
+      "age", "Say whether remembered facts are past, ongoing, upcoming or timeless now",
+      R"(nowline age '[{"text": "My exam is on Thursday", "said_at": "2026-03-23T10:00:00Z"}]')"};
+  std::vector<json::Any> facts;
+  NOWLINE_PARAMETERS((facts, "Each with its text, and the time said_at"))
+
+  struct Fact {
+    static constexpr std::string_view type_name = "AgedFact";
+    std::string text;
+    memory::Standing status = memory::Standing::timeless;
+    json::OrNull<DateRange> range;
+    Instant said_at;
+    NOWLINE_FIELDS(text, status, range, said_at)
+  };
+  struct Result {
+    std::vector<Fact> facts;
+    NOWLINE_FIELDS(facts)
   };
   Result run(Context& context) const;
 };

@@ -6,72 +6,77 @@
 #include <nlohmann/json.hpp>
 
 #include "prompt/note.hpp"
-#include "retrieval/embeddings.hpp"
 #include "retrieval/route.hpp"
 #include "text/text.hpp"
 
 namespace nowline::ops {
 
-std::string validity_edge(Instant edge, const Zone& zone, bool is_end) {
-  const auto local = zone.at(edge);
-  if (zone.start_of(local.date) != edge) {
-    return local.date.iso() + ' ' + local.clock().substr(0, 5);
+Json citation_of(const Hit& hit, const Zone& zone) {
+  constexpr std::size_t longest = 300;
+  Json fields = Json::object();
+  if (hit.title) {
+    fields["title"] = text::prefix(*hit.title, longest);
   }
-  return (is_end ? local.date - 1 : local.date).iso();
-}
-
-Json dates_for_model(const retrieval::Dates& dates, const Zone& zone) {
-  Json fields = {{"written", zone.at(dates.created_at).date.iso()}};
-  if (dates.valid_from != Instant::min()) {
-    fields["valid_from"] = validity_edge(dates.valid_from, zone, false);
+  if (hit.url || (hit.path && *hit.path != hit.id)) {
+    fields[hit.url ? "url" : "path"] =
+        text::prefix(hit.url.value_or(hit.path.value_or("")), longest);
   }
-  if (dates.valid_until != Instant::max()) {
-    fields["valid_through"] = validity_edge(dates.valid_until, zone, true);
+  fields["written"] = hit.written_on.iso();
+  if (const Date updated =
+          retrieval::day_of(hit.updated_at.value_or(hit.created_at), hit.own_zone, zone);
+      updated > hit.written_on) {
+    fields["updated"] = updated.iso();
+  }
+  const DateRange valid = hit.valid_days.value_or(DateRange());
+  const auto add_edge = [&](const char* key, const std::optional<Instant>& edge,
+                            std::optional<Date> day) {
+    if (edge && day) {
+      const LocalTime local = zone.at(*edge);
+      const bool is_whole_day =
+          hit.own_zone.at(*edge).time_of_day.count() == 0 || local.time_of_day.count() == 0;
+      fields[key] = is_whole_day ? day->iso() : local.date.iso() + ' ' + local.clock().substr(0, 5);
+    }
+  };
+  add_edge("valid_from", hit.valid_from, valid.start);
+  add_edge("valid_through", hit.valid_until, valid.end);
+  if (hit.superseded_by) {
+    fields["superseded_by"] = *hit.superseded_by;
   }
   return fields;
 }
 
-conversation::Passages passages_for(Service& service, std::string_view collection,
-                                    std::string_view question, std::optional<Date> knowledge_cutoff,
-                                    const TimeContext& context, const Policy& policy) {
+conversation::Passages passages_for(const std::string& collection, std::string_view question,
+                                    const discourse::Before& before,
+                                    std::optional<Date> knowledge_cutoff, const Context& context) {
   // They cost tokens in every later request of the conversation.
   constexpr std::size_t most_passages = 3;
   constexpr std::size_t longest = 2000;
-  const Settings& settings = service.settings;
+  const Settings& settings = context.service.settings;
   if (!retrieval::route(question, settings.calibrated ? &settings.calibrated_router() : nullptr,
-                        knowledge_cutoff, context, policy)
+                        knowledge_cutoff, context.time, context.policy)
            .retrieve) {
     return {};
   }
 
-  const retrieval::Collection known = service.collections.get(collection);
-  retrieval::Search search{.question = retrieval::read_question(question, context, policy),
-                           .k = most_passages,
-                           .formula = {known.alpha, known.half_life_days}};
-  search.vector = settings.embeddings.of_question(search.question.words, known, service.post);
-  const retrieval::Ranking ranking = retrieval::rank_or_look_back(
-      search.question, [&] { return service.collections.search(collection, search); });
-
-  const auto& wording = Language::of(policy.locale, question).wording();
-  const auto day = [&](Instant instant) { return context.zone().at(instant).date.iso(); };
-  conversation::Passages passages{.quoted = {.collection = known.serial}};
-  for (const retrieval::Hit& hit : ranking.hits) {
-    Json quoted = {{"id", hit.passage.id}};
-    quoted.update(dates_for_model(hit.passage.dates, context.zone()));
-    if (!hit.superseded_by.empty()) {
-      quoted["superseded_by"] = hit.superseded_by;
-    }
-    quoted["text"] = text::prefix(hit.passage.text, longest);
+  conversation::Passages passages{
+      .quoted = {.collection = context.service.collections.get(collection).serial}};
+  const Hits found = Search{.collection = collection, .k = most_passages}.run(
+      retrieval::read_question(question, context.time, context.policy, before), context);
+  for (const Hit& hit : found.hits) {
     if (hit.relevant) {
+      Json quoted = {{"id", hit.id}};
+      quoted.update(citation_of(hit, context.zone()));
+      quoted["text"] = text::prefix(hit.text, longest);
       passages.lines += '\n' + prompt::as_data(to_text(quoted));
-      passages.quoted.passages.push_back(conversation::Quoted::of(
-          hit.passage.id, hit.passage.chunk, text::prefix(hit.passage.text, longest)));
+      passages.quoted.passages.push_back(
+          conversation::Quoted::of(hit.id, hit.chunk, text::prefix(hit.text, longest)));
     }
   }
   const char* heading = passages.quoted.passages.empty()
                             ? "no_passages"
-                            : (ranking.outside_window ? "passages_outside" : "passages");
-  passages.lines.insert(0, wording.say(heading, day(search.question.as_of)));
+                            : (found.hits.front().outside_window ? "passages_outside" : "passages");
+  const Wording& wording = Language::of(context.policy.locale, question).wording();
+  passages.lines.insert(0, wording.say(heading, found.query.local_date.iso()));
   return passages;
 }
 

@@ -12,7 +12,9 @@ struct Query : Stated {
   std::string text;
   json::OrNull<std::string> expression;
   json::OrNull<DateRange> range;
-  NOWLINE_FIELDS(text, as_of, time_zone, local_date, expression, range)
+  /// "latest" or "first", if the first hits are a series in that order.
+  std::optional<std::string> order;
+  NOWLINE_FIELDS(text, as_of, time_zone, local_date, expression, range, order)
 };
 
 struct Hit : Document {
@@ -54,11 +56,15 @@ struct Search : Ranked {
   std::optional<std::int64_t> k;
   std::optional<json::List> vector;
   std::optional<json::Object> filter;
+  std::optional<std::vector<json::Any>> messages;
   NOWLINE_PARAMETERS((collection, collection_help), (text, "The question"),
                      (k, "The most hits [5]"), (vector, "The question's vector"),
-                     (filter, "What the metadata must match"), (Ranked))
+                     (filter, "What the metadata must match"), (Ranked),
+                     (messages, "The conversation before the question, for a follow-up"))
 
   Hits run(Context& context) const;
+  /// For a question that has been read already.
+  Hits run(retrieval::Question question, const Context& context) const;
 };
 
 struct Rerank : Ranked {

@@ -1,9 +1,9 @@
 nowline_layer(retrieval
   SOURCES
     block.cpp collections.cpp conditions.cpp document.cpp embeddings.cpp given_candidates.cpp
-    ingest.cpp metadata_filter.cpp question.cpp ranking.cpp route.cpp router_model.cpp search.cpp
-    terms.cpp versions.cpp
+    heading.cpp ingest.cpp metadata_filter.cpp own_dates.cpp question.cpp ranking.cpp route.cpp router_model.cpp search.cpp
+    series.cpp terms.cpp versions.cpp
   APART codes.cpp
-  USES check json http
+  USES shapes http
   PRIVATE hwy::hwy ${STEMMER_LIBRARY}
   DATA retrieval/router.txt retrieval/words.toml)

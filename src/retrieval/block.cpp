@@ -40,7 +40,8 @@ void Block::add(const Passage& chunk, std::uint32_t length) {
   }
   has_keys = has_keys || !chunk.key.empty();
   facts.push_back({chunk.dates, chunk.key.empty() ? 0 : hash_of(chunk.key), length,
-                   static_cast<std::uint16_t>(place)});
+                   static_cast<std::uint16_t>(place),
+                   chunk.details.about ? Facts::with_own_dates : std::uint16_t{1}});
 }
 
 std::string_view Block::facts_bytes() const {

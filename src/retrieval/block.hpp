@@ -18,6 +18,9 @@ struct Facts {
   std::uint16_t metadata = 0;
   /// 0 once its document has been deleted or replaced.
   std::uint16_t live = 1;
+
+  /// In `live`, for a chunk whose own dates are filed.
+  static constexpr std::uint16_t with_own_dates = 2;
 };
 
 /// Consecutive chunks, stored as one row, so that a search reads few rows and an update rewrites

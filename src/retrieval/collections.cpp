@@ -66,6 +66,19 @@ std::vector<Passage> Collections::documents(std::string_view name, std::string_v
   return first_chunks;
 }
 
+std::vector<std::vector<Passage>> Collections::stored(std::string_view name,
+                                                      std::span<const std::string_view> ids) {
+  std::vector<std::vector<Passage>> documents(ids.size());
+  library_.read(name, [&](Shelf& shelf) {
+    for (std::size_t index = 0; index < ids.size() && shelf.collection.documents > 0; ++index) {
+      if (const std::vector<Number> numbers = shelf.numbers_of(ids[index]); !numbers.empty()) {
+        documents[index] = shelf.chunks(numbers);
+      }
+    }
+  });
+  return documents;
+}
+
 std::shared_ptr<const Collections::Snapshot> Collections::snapshot_of(Shelf& shelf,
                                                                       bool with_codes) {
   const Collection& collection = shelf.collection;
@@ -86,6 +99,7 @@ std::shared_ptr<const Collections::Snapshot> Collections::snapshot_of(Shelf& she
     fresh.blocks.push_back(unchanged ? known->blocks[index]
                                      : std::make_shared<Block>(shelf.block(
                                            static_cast<std::int64_t>(index), fresh.has_codes)));
+    fresh.headings.push_back(unchanged ? known->headings[index] : std::make_shared<Headings>());
   }
   return known = std::make_shared<Snapshot>(std::move(fresh));
 }

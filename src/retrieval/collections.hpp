@@ -49,8 +49,17 @@ class Collections {
   void drop(std::string_view name);
   /// The first chunk of each document after this id.
   std::vector<Passage> documents(std::string_view name, std::string_view after, int limit);
+  /// The chunks of each, of which an unknown one has none.
+  std::vector<std::vector<Passage>> stored(std::string_view name,
+                                           std::span<const std::string_view> ids);
 
   Ranking search(std::string_view name, const Search& search);
+
+  /// Those of one block, read when a question first asks for an end of a series.
+  struct Headings {
+    std::mutex mutex;
+    std::optional<std::vector<Heading>> read;
+  };
 
   /// The blocks of one revision of a collection.
   struct Snapshot {
@@ -59,6 +68,7 @@ class Collections {
     bool has_codes = false;
     std::vector<std::int64_t> block_revisions;
     std::vector<std::shared_ptr<const Block>> blocks;
+    std::vector<std::shared_ptr<Headings>> headings;
   };
 
  private:

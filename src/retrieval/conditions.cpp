@@ -28,7 +28,7 @@ Json qdrant_filter(const Question& question, const ConditionStyle& style) {
       {"must", Json::array({in(style.created_at, {{"lte", as_of}})})},
       {"must_not",
        {in(style.valid_from, {{"gt", as_of}}), in(style.valid_until, {{"lte", as_of}})}}};
-  if (question.has_window) {
+  if (question.has_window()) {
     Json window = Json::object();
     if (const auto from = question.reading->instants.from) {
       window["gte"] = value_of(*from, style);
@@ -70,7 +70,7 @@ SqlCondition sql_condition(const Question& question, const ConditionStyle& style
                        compare(style.valid_from, "<=", question.as_of));
   where += fmt::format(" AND ({} IS NULL OR {})", style.valid_until,
                        compare(style.valid_until, ">", question.as_of));
-  if (question.has_window) {
+  if (question.has_window()) {
     where += " AND (" + in_window(style.created_at);
     where += " OR " + in_window(style.valid_from) + ')';
   }

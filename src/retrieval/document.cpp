@@ -38,6 +38,30 @@ std::optional<Instant> unix_time(std::string_view spelled) {
   return Instant(Instant::duration(whole.size() > 11 ? *number : *number * 1000 + thousandths));
 }
 
+// 2025060112, with perhaps minutes and seconds.
+std::optional<std::string> packed_time(std::string_view digits) {
+  const auto part = [digits](std::size_t at, std::size_t size) {
+    return at < digits.size() ? text::integer(digits.substr(at, size)).value_or(99) : 0;
+  };
+  const bool fits = (digits.size() == 10 || digits.size() == 12 || digits.size() == 14) &&
+                    std::ranges::all_of(digits, text::is_digit) && part(0, 4) >= 1990 &&
+                    part(0, 4) < 2100 && part(8, 2) < 24 && part(10, 2) < 60 && part(12, 2) < 60;
+  const auto day = fits ? Date::find(part(0, 4), part(4, 2), part(6, 2)) : std::nullopt;
+  return day ? std::optional(fmt::format("{}T{:02}:{:02}:{:02}", day->iso(), part(8, 2),
+                                         part(10, 2), part(12, 2)))
+             : std::nullopt;
+}
+
+std::string field_of(const std::string& metadata, std::initializer_list<std::string_view> names) {
+  const JsonDocument fields(metadata);
+  for (const std::string_view name : names) {
+    if (const std::string_view value = fields.root()[name].text(); !value.empty()) {
+      return std::string(value);
+    }
+  }
+  return {};
+}
+
 Dates read_dates(const Json& fields, const TimeContext& context, const Policy& policy) {
   const auto read = [&](const char* key, bool end) -> std::optional<Instant> {
     const Json value = fields.value(key, Json());
@@ -81,8 +105,15 @@ std::size_t end_of_chunk(std::string_view text) {
 }  // namespace
 
 Instant read_time(const Json& value, bool end, const TimeContext& context, const Policy& policy) {
-  const std::string spelled(text::trim(spelling_of(value)));
-  if (const auto instant = unix_time(spelled)) {
+  std::string spelled(text::trim(spelling_of(value)));
+  if (const auto packed = packed_time(spelled)) {
+    // As Unix seconds these are after 2033. Nothing has been written then, but it may expire then.
+    if (end && spelled.size() == 10) {
+      refuse(fmt::format("{} may be {} or Unix seconds. Write it as a date.", text::quoted(spelled),
+                         *packed));
+    }
+    spelled = *packed;
+  } else if (const auto instant = unix_time(spelled)) {
     return *instant;
   }
   if (spelled.size() == 5 && std::ranges::all_of(spelled, text::is_digit)) {
@@ -150,6 +181,25 @@ Passage read_document(const Json& fields, const TimeContext& context, const Poli
     refuse("Its metadata is larger than the limit of 16 KB.");
   }
   return document;
+}
+
+std::string Passage::title() const {
+  return details.title.empty() ? field_of(metadata, {"title"}) : std::string(details.title);
+}
+
+std::string Passage::url() const {
+  return details.url.empty() ? field_of(metadata, {"url", "link"}) : std::string(details.url);
+}
+
+bool Passage::is_same(const Passage& other) const {
+  return std::tie(text, dates, key, metadata, vector) ==
+             std::tie(other.text, other.dates, other.key, other.metadata, other.vector) &&
+         json::text_of(details) == json::text_of(other.details);
+}
+
+Date day_of(Instant instant, const Zone& of_collection, const Zone& zone) {
+  const Date own = of_collection.at(instant).date;
+  return of_collection.start_of(own) == instant ? own : zone.at(instant).date;
 }
 
 double dot(const Vector& one, const Vector& other) {

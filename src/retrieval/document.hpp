@@ -6,6 +6,7 @@
 #include "json/tree.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
+#include "shapes/values.hpp"
 
 namespace nowline::retrieval {
 
@@ -24,6 +25,23 @@ struct Dates {
   friend bool operator==(const Dates&, const Dates&) = default;
 };
 
+/// What is known of a chunk beside its document's own fields.
+struct PassageDetails {
+  /// Only where the metadata has none.
+  json::IfAny<std::string> title;
+  json::IfAny<std::string> url;
+  /// Of its file, within what was ingested.
+  json::IfAny<std::string> path;
+  /// Stands for that folder or file.
+  json::IfAny<std::string> source;
+  std::optional<Instant> updated_at;
+  /// Where each date of a page came from.
+  std::optional<json::Map<std::string>> dated_by;
+  /// The days that its text speaks of. Missing if it was stored before those were read.
+  std::optional<std::vector<DateRange>> about;
+  NOWLINE_FIELDS(title, url, path, source, updated_at, dated_by, about)
+};
+
 /// A whole document, or one chunk of it.
 struct Passage {
   std::string id;
@@ -35,7 +53,18 @@ struct Passage {
   std::string metadata = "{}";
   /// Of unit length, or empty.
   Vector vector;
+  PassageDetails details;
+
+  /// Each is empty if there is none.
+  std::string title() const;
+  std::string url() const;
+  /// Whether storing it in place of the other would change nothing.
+  bool is_same(const Passage& other) const;
 };
+
+/// The day of an instant, for someone in `zone`. A date with no time of day was stored as a
+/// midnight of the collection's zone, and is that day everywhere.
+Date day_of(Instant instant, const Zone& of_collection, const Zone& zone);
 
 /// Reads a document's fields. Any that are not ours go into its metadata. Throws Error, naming the
 /// field, for a date that is missing, ambiguous, relative or reversed.

@@ -32,6 +32,17 @@ std::vector<Candidate> GivenCandidates::seen_by(const Question& question) const 
   return seen;
 }
 
+std::vector<const Heading*> GivenCandidates::headings() {
+  while (headings_.size() < passages_.size()) {
+    headings_.push_back(
+        Heading::of(static_cast<Number>(headings_.size()), passages_[headings_.size()]));
+  }
+  std::vector<const Heading*> all;
+  std::ranges::transform(headings_, std::back_inserter(all),
+                         [](const Heading& one) { return &one; });
+  return all;
+}
+
 std::vector<Passage> GivenCandidates::passages(std::span<const Number> numbers) {
   std::vector<Passage> chosen;
   std::ranges::transform(numbers, std::back_inserter(chosen),

@@ -14,9 +14,11 @@ class GivenCandidates final : public Source {
   const Facts& facts(Number number) const override { return facts_[number]; }
   std::vector<float> similarities(std::span<const Number> /*numbers*/) override { return {}; }
   std::vector<Passage> passages(std::span<const Number> numbers) override;
+  std::vector<const Heading*> headings() override;
 
  private:
   std::vector<Passage> passages_;
+  std::vector<Heading> headings_;
   std::vector<Facts> facts_;
   std::vector<float> similarities_;
 };

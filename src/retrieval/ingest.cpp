@@ -4,15 +4,11 @@
 
 #include "nowline/error.hpp"
 #include "retrieval/collections.hpp"
+#include "retrieval/own_dates.hpp"
 #include "text/text.hpp"
 
 namespace nowline::retrieval {
 namespace {
-
-bool is_same(const Passage& one, const Passage& other) {
-  return std::tie(one.text, one.dates, one.key, one.metadata, one.vector) ==
-         std::tie(other.text, other.dates, other.key, other.metadata, other.vector);
-}
 
 /// The changes of one transaction.
 class Editor {
@@ -21,7 +17,7 @@ class Editor {
 
   void put(const std::vector<Passage>& chunks) {
     const std::vector<Number> stored = shelf_.numbers_of(chunks.front().id);
-    if (stored.empty() || !std::ranges::equal(shelf_.chunks(stored), chunks, is_same)) {
+    if (stored.empty() || !std::ranges::equal(shelf_.chunks(stored), chunks, &Passage::is_same)) {
       erase(stored);
       std::ranges::for_each(chunks, [this](const Passage& chunk) { add(chunk); });
     }
@@ -67,6 +63,9 @@ class Editor {
       append_code(block.codes, chunk.vector);
     }
 
+    if (chunk.details.about) {
+      std::ranges::copy(terms_to_file(*chunk.details.about), std::back_inserter(terms));
+    }
     std::ranges::sort(terms);
     for (auto term = terms.begin(); term != terms.end();) {
       const auto next = std::upper_bound(term, terms.end(), *term);

@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "retrieval/series.hpp"
+
 namespace nowline::retrieval {
 namespace {
 
@@ -87,6 +89,18 @@ class Ranker {
     }
   }
 
+  // A series matches as a whole, so each member has the similarity of the best.
+  std::vector<Hit> of(const Series& series, std::size_t count) const {
+    std::vector<Hit> hits;
+    for (const Candidate* member :
+         std::span(series.members).first(std::min(count, series.members.size()))) {
+      Candidate own = *member;
+      own.similarity.high = std::max(series.similarity, static_cast<float>(floor_));
+      hits.push_back(hit_of(own));
+    }
+    return hits;
+  }
+
  private:
   // The better comes first: by score, then the newer, then the one stored first.
   struct Standing {
@@ -101,7 +115,9 @@ class Ranker {
   };
 
   double age_days(Instant created_at) const {
-    return std::chrono::duration<double, std::chrono::days::period>(as_of_ - created_at).count();
+    return std::chrono::duration<double, std::chrono::days::period>(std::max(as_of_, created_at) -
+                                                                    created_at)
+        .count();
   }
 
   double recency(double similarity, Instant created_at) const {
@@ -155,62 +171,124 @@ class Ranker {
   double floor_;
 };
 
+using Fit = Candidate::Fit;
+constexpr std::chrono::days near_margin{2};
+
+struct Scope {
+  std::vector<Candidate> candidates;
+  double best = 0;
+  bool is_outside = false;
+};
+
+Scope scope_of(std::vector<Candidate> candidates, Source& source, bool plain) {
+  drop_superseded_and_expired(candidates, source, plain);
+  const double best = best_similarity(candidates, source);
+  return {std::move(candidates), best};
+}
+
+// The window, unless the days around it match much better, or all time far better. What happens on
+// one day is often reported on the next.
+Scope scope_for(std::vector<Candidate> candidates, Source& source, const Question& question,
+                bool plain) {
+  constexpr double least_beside_near = 0.7;
+  constexpr double least_beside_all = 0.35;
+  if (!question.has_window()) {
+    return scope_of(std::move(candidates), source, plain);
+  }
+  const auto at_least = [&](Fit fit) {
+    std::vector<Candidate> some;
+    std::ranges::copy_if(candidates, std::back_inserter(some),
+                         [fit](const Candidate& one) { return one.fit >= fit; });
+    return scope_of(std::move(some), source, plain);
+  };
+  // The latest release of 2023 came out in 2023, whatever year it speaks of.
+  Scope within =
+      at_least(question.order == Order::none || question.is_ahead ? Fit::speaks_of : Fit::within);
+  Scope near = at_least(Fit::near);
+  Scope all = scope_of(std::move(candidates), source, plain);
+  near.is_outside = all.is_outside = true;
+  const bool is_within = !within.candidates.empty() && within.best >= least_beside_near * near.best;
+  Scope& own = is_within || near.best == 0 ? within : near;
+  return std::move(!own.candidates.empty() && own.best >= least_beside_all * all.best ? own : all);
+}
+
+void load_passages(std::vector<Hit>& hits, Source& source) {
+  std::vector<Number> numbers;
+  std::ranges::transform(hits, std::back_inserter(numbers), &Hit::number);
+  std::vector<Passage> passages = source.passages(numbers);
+  for (std::size_t index = 0; index < passages.size(); ++index) {
+    hits[index].passage = std::move(passages[index]);
+  }
+}
+
 }  // namespace
+
+Candidate::Fit Candidate::fit_of(const Facts& facts, const Question& question) {
+  const auto [in_force, written] = question.as_asked(facts.dates).edition();
+  if (question.in_window(written) || question.in_window(in_force)) {
+    return Fit::within;
+  }
+  return !question.is_ahead && question.in_window(written, near_margin) ? Fit::near : Fit::outside;
+}
 
 Ranking rank(std::vector<Candidate> candidates, Source& source, const Question& question,
              const Formula& formula, std::size_t k, bool needs_match) {
-  std::vector<Candidate> within;
-  if (question.has_window) {
-    std::ranges::copy_if(candidates, std::back_inserter(within), &Candidate::in_window);
-    drop_superseded_and_expired(within, source, formula.plain);
-  }
-  drop_superseded_and_expired(candidates, source, formula.plain);
-  double best = best_similarity(candidates, source);
-
-  Ranking ranking;
-  if (question.has_window) {
-    const double best_within = best_similarity(within, source);
-    ranking.outside_window = within.empty() || best_within < least_relevance * best;
-    if (!ranking.outside_window) {
-      candidates = std::move(within);
-      best = best_within;
+  Scope scope = scope_for(std::move(candidates), source, question, formula.plain);
+  const Ranker ranker(source, question.as_of, formula,
+                      formula.plain ? 0 : least_relevance * scope.best);
+  const Series series = question.order == Order::none || formula.plain
+                            ? Series()
+                            : series_asked_for(question, scope.candidates, source);
+  Ranking ranking{ranker.of(series, k), scope.is_outside, !series.members.empty()};
+  load_passages(ranking.hits, source);
+  if (series.is_of_versions && question.order == Order::latest) {
+    for (Hit& older : std::span(ranking.hits).subspan(1)) {
+      older.superseded_by = ranking.hits.front().passage.id;
     }
   }
+
   // "What changed last week?" has no words to match, and asks for all that there is.
-  if (needs_match && (best > 0 || !question.has_window)) {
-    std::erase_if(candidates,
-                  [](const Candidate& candidate) { return candidate.similarity.high == 0; });
+  const bool drops_unmatched = needs_match && (scope.best > 0 || !question.has_window());
+  std::erase_if(scope.candidates, [&](const Candidate& one) {
+    return (drops_unmatched && one.similarity.high == 0) ||
+           std::ranges::find(ranking.hits, one.number, &Hit::number) != ranking.hits.end();
+  });
+  if (const std::size_t left = k - ranking.hits.size(); left > 0) {
+    std::vector<Hit> rest =
+        ranker.top(scope.candidates, formula.plain ? left : left + version_reach);
+    load_passages(rest, source);
+    if (!formula.plain) {
+      put_newer_versions_first(rest, question.words);
+    }
+    rest.resize(std::min(rest.size(), left));
+    std::ranges::move(rest, std::back_inserter(ranking.hits));
   }
-
-  const Ranker ranker(source, question.as_of, formula, formula.plain ? 0 : least_relevance * best);
-  ranking.hits = ranker.top(candidates, formula.plain ? k : k + version_reach);
-  std::vector<Number> numbers;
-  std::ranges::transform(ranking.hits, std::back_inserter(numbers), &Hit::number);
-  std::vector<Passage> passages = source.passages(numbers);
-  for (std::size_t index = 0; index < passages.size(); ++index) {
-    ranking.hits[index].passage = std::move(passages[index]);
-  }
-
-  if (!formula.plain) {
-    put_newer_versions_first(ranking.hits, question.words);
-  }
-  ranking.hits.resize(std::min(ranking.hits.size(), k));
   return ranking;
 }
 
 Ranking rank_or_look_back(Question& question, const std::function<Ranking()>& ranking_of) {
   Ranking now = ranking_of();
   const auto matches = [](const Hit& hit) { return hit.similarity > 0; };
-  if (!question.stood_at || (!now.outside_window && std::ranges::any_of(now.hits, matches))) {
+  if (question.is_ahead && (now.outside_window || now.hits.empty())) {
+    question.drop_window();
+    return ranking_of();
+  }
+  // A report of the days around it is better than how things stood before.
+  const bool is_near = !now.hits.empty() &&
+                       question.in_window(now.hits.front().passage.dates.created_at, near_margin);
+  if (!question.stood_at ||
+      ((!now.outside_window || is_near) && std::ranges::any_of(now.hits, matches))) {
     return now;
   }
 
-  const Instant asked_at = std::exchange(question.as_of, *question.stood_at);
+  Question asked = question;
+  question.as_of = *question.stood_at;
+  question.is_moved = true;
   Ranking then = ranking_of();
   if (std::ranges::any_of(then.hits, matches)) {
     return then;
   }
-  question.as_of = asked_at;
+  question = std::move(asked);
   return now;
 }
 

@@ -6,6 +6,7 @@
 
 #include "retrieval/block.hpp"
 #include "retrieval/codes.hpp"
+#include "retrieval/heading.hpp"
 #include "retrieval/question.hpp"
 
 // score = α · similarity + (1 − α) · 0.5^(age_days / half_life_days)
@@ -28,24 +29,31 @@ constexpr std::size_t version_reach = 30;
 /// A chunk that had been written, and had come into force, by the question's as-of.
 struct Candidate {
   static bool is_seen(const Facts& facts, const Question& question) {
-    const auto& [created_at, valid_from, valid_until] = facts.dates;
+    const auto [created_at, valid_from, valid_until] = dates_for(facts, question);
     return facts.live != 0 && created_at <= question.as_of && valid_from <= question.as_of &&
            (question.as_of < valid_until || facts.key != 0);
+  }
+  /// The present is the same instant for everyone, but the end of a day that was named is not.
+  static Dates dates_for(const Facts& facts, const Question& question) {
+    return question.is_moved ? question.as_asked(facts.dates) : facts.dates;
   }
 
   Candidate(Number own_number, const Facts& facts, const Question& question)
       : number(own_number),
-        expired(facts.dates.valid_until <= question.as_of),
+        expired(dates_for(facts, question).valid_until <= question.as_of),
         keyed(facts.key != 0),
-        in_window(question.has_window && (question.in_window(facts.dates.created_at) ||
-                                          question.in_window(facts.dates.edition().first))) {}
+        fit(question.has_window() ? fit_of(facts, question) : Fit::outside) {}
+
+  /// How it stands to the question's window, from the worst.
+  enum class Fit : std::uint8_t { outside, near, speaks_of, within };
+  static Fit fit_of(const Facts& facts, const Question& question);
 
   Number number;
   Interval similarity;
   /// An expired one is never a hit, but still supersedes.
   bool expired;
   bool keyed;
-  bool in_window;
+  Fit fit;
 };
 
 /// Where the candidates are from.
@@ -57,6 +65,9 @@ class Source {
   /// The exact values, for candidates whose intervals leave a doubt.
   virtual std::vector<float> similarities(std::span<const Number> numbers) = 0;
   virtual std::vector<Passage> passages(std::span<const Number> numbers) = 0;
+  /// In order of number. A document that has none may be left out, if the one before has none
+  /// either.
+  virtual std::vector<const Heading*> headings() = 0;
 };
 
 struct Hit {
@@ -75,6 +86,8 @@ struct Ranking {
   std::vector<Hit> hits;
   /// The window held nothing on the question, so the hits are from outside it.
   bool outside_window = false;
+  /// The first hits are a series, in the question's order.
+  bool is_ordered = false;
 };
 
 /// The true top `k`. With `needs_match`, a chunk with no similarity is no hit.
@@ -82,7 +95,8 @@ Ranking rank(std::vector<Candidate> candidates, Source& source, const Question& 
              const Formula& formula, std::size_t k, bool needs_match);
 
 /// What `ranking_of` gives. If the window holds nothing and the question may be about a past state,
-/// its as-of first moves to the window's end: last year's policy may date from long before.
+/// its as-of first moves to the window's end: last year's policy may date from long before. A
+/// window that is still to come is dropped instead.
 Ranking rank_or_look_back(Question& question, const std::function<Ranking()>& ranking_of);
 
 /// Moves the newest of near-identical documents to the place of the best of them.

@@ -165,9 +165,13 @@ RouterModel RouterModel::fit(const std::vector<LabelledQuestion>& questions, dou
     }
   }
 
-  // Aiming at the recall itself would miss it on new questions half of the time.
+  // Aiming at the recall itself would miss it on new questions half of the time. Those also differ
+  // more from the training set than its folds do from each other, and were missed over twice as
+  // often.
+  constexpr double drift = 2.5;
   const auto count = static_cast<double>(dependent);
-  const double aim = std::min(1.0, recall + 2 * std::sqrt(recall * (1 - recall) / count));
+  const double chance = 2 * std::sqrt(recall * (1 - recall) / count);
+  const double aim = std::clamp(recall + chance, 1 - (1 - recall) / drift, 1.0);
   std::ranges::sort(of_dependent);
   const auto missed = static_cast<std::size_t>((1 - aim) * count);
 

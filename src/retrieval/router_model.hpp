@@ -24,7 +24,8 @@ class RouterModel {
   static const RouterModel& built_in();
   /// Reads what `text` gives. Throws Error, naming the line.
   static RouterModel parse(std::string_view text);
-  /// Sets the threshold by cross-validation, with a margin for chance. Throws Error for too few.
+  /// Sets the threshold by cross-validation, with a margin for chance and drift. Throws Error for
+  /// too few.
   static RouterModel fit(const std::vector<LabelledQuestion>& questions, double recall,
                          Estimate& estimate);
 

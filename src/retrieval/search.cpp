@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "retrieval/collections.hpp"
+#include "retrieval/own_dates.hpp"
 
 namespace nowline::retrieval {
 namespace {
@@ -16,6 +17,8 @@ namespace {
 constexpr float saturation = 1.2F;
 constexpr float length_weight = 0.75F;
 constexpr float common_word_weight = 0.1F;
+// Under 1, so that in "what about EU orders?" the EU outweighs the US of the turn before.
+constexpr float earlier_word_weight = 0.7F;
 // The vector's part of a hybrid similarity.
 constexpr float vector_share = 0.5F;
 
@@ -68,14 +71,20 @@ std::vector<Number> places_to_read(const Block& block, const std::vector<Interva
 class Searcher final : public Source {
  public:
   Searcher(Shelf& shelf, const Collections::Snapshot& snapshot, const Search& search)
-      : shelf_(shelf), snapshot_(snapshot), search_(search) {
-    std::ranges::partition_copy(distinct(terms_of(search.question.words)),
-                                std::back_inserter(common_terms_), std::back_inserter(rare_terms_),
-                                is_common);
+      : shelf_(shelf),
+        snapshot_(snapshot),
+        search_(search),
+        own_(search.question.words),
+        earlier_(search.question.earlier_words) {
+    std::erase_if(earlier_.rare,
+                  [this](Term term) { return std::ranges::binary_search(own_.rare, term); });
   }
 
   Ranking run() {
     select();
+    if (search_.question.has_window()) {
+      find_those_that_speak_of_window();
+    }
     score_words();
     if (search_.vector.empty()) {
       for (Candidate& candidate : candidates_) {
@@ -108,7 +117,33 @@ class Searcher final : public Source {
     return shelf_.chunks(numbers);
   }
 
+  std::vector<const Heading*> headings() override {
+    std::vector<const Heading*> all;
+    for (std::size_t index = 0; index < snapshot_.headings.size(); ++index) {
+      Collections::Headings& block = *snapshot_.headings[index];
+      const std::lock_guard lock(block.mutex);
+      if (!block.read) {
+        block.read = headings_of(static_cast<Number>(index * Block::capacity));
+      }
+      std::ranges::transform(*block.read, std::back_inserter(all),
+                             [](const Heading& one) { return &one; });
+    }
+    return all;
+  }
+
  private:
+  std::vector<Heading> headings_of(Number first) {
+    std::vector<Heading> read;
+    shelf_.each_opening(
+        first, first + Block::capacity, [&read](Number number, const Passage& opening) {
+          Heading heading = Heading::of(number, opening);
+          if (!heading.words.empty() || read.empty() || !read.back().words.empty()) {
+            read.push_back(std::move(heading));
+          }
+        });
+    return read;
+  }
+
   float fused(Number number, float cosine) const {
     cosine = std::clamp(cosine, 0.0F, 1.0F);
     if (word_scores_.empty()) {
@@ -123,9 +158,11 @@ class Searcher final : public Source {
   void select() {
     const bool by_codes = !search_.vector.empty() && !shelf_.scans_vectors();
     const auto coded = by_codes ? std::optional(CodedQuery(search_.vector)) : std::nullopt;
-    // BM25 and a window need every candidate, and by the plain formula any fresh one may win.
-    const bool may_cut =
-        by_codes && !search_.question.has_window && !search_.formula.plain && !has_matching_word();
+    // BM25, a window and a series need every candidate, and by the plain formula any fresh one may
+    // win.
+    const bool may_cut = by_codes && !search_.question.has_window() &&
+                         search_.question.order == Order::none && !search_.formula.plain &&
+                         !has_matching_word();
     Cut cut(search_.k + version_reach);
     std::vector<Interval> cosines(Block::capacity);
 
@@ -158,7 +195,9 @@ class Searcher final : public Source {
 
   bool has_matching_word() {
     bool found = false;
-    shelf_.each_posting_list(rare_terms_, [&found](auto&&... /*list*/) { found = true; });
+    for (const AskedTerms* terms : {&own_, &earlier_}) {
+      shelf_.each_posting_list(terms->rare, [&found](auto&&... /*list*/) { found = true; });
+    }
     return found;
   }
 
@@ -198,46 +237,61 @@ class Searcher final : public Source {
     flush();
   }
 
-  // A document that itself says "2018" is about 2018, whenever it was written.
-  void widen_window() {
-    const std::vector<Term> terms = distinct(terms_of(search_.question.expression));
+  void find_those_that_speak_of_window() {
+    const Question& question = search_.question;
+    const auto admit = [](Candidate& one) {
+      one.fit = std::max(one.fit, Candidate::Fit::speaks_of);
+    };
+    std::vector<Term> days;
+    for (const Reading& window : question.windows) {
+      std::ranges::copy(terms_to_find(window.range, Zone::utc().at(question.as_of).date),
+                        std::back_inserter(days));
+    }
+    each_holders(distinct(std::move(days)), [&](const Holders& holders) {
+      std::ranges::for_each(std::views::keys(holders), [&](Candidate* one) { admit(*one); });
+    });
+
+    // A chunk from before own dates were read is about 2018 if it says "2018". So is one that has
+    // the year in a name, where it may be no date at all.
+    const std::vector<Term> words =
+        distinct(terms_of(question.may_be_a_name ? question.expression : ""));
     std::unordered_map<Candidate*, std::size_t> matches;
-    each_holders(terms, [&](const Holders& holders) {
-      for (const auto& [candidate, count] : holders) {
-        candidate->in_window = candidate->in_window || ++matches[candidate] == terms.size();
+    each_holders(words, [&](const Holders& holders) {
+      for (Candidate* one : std::views::keys(holders)) {
+        if ((words.size() == 1 || facts(one->number).live != Facts::with_own_dates) &&
+            ++matches[one] == words.size()) {
+          admit(*one);
+        }
       }
     });
   }
 
   // BM25 over the candidates alone, so that what was written later cannot change a replayed search.
   void score_words() {
-    if (search_.question.may_be_a_name) {
-      widen_window();
-    }
-
     const auto count = static_cast<float>(candidates_.size());
     const float usual_length = static_cast<float>(total_length_) / count;
     float best = 0;
-    bool common = false;
+    float share = 1;
     const auto add = [&](const Holders& holders) {
       const auto held = static_cast<float>(holders.size());
-      const float weight =
-          std::log(1 + (count - held + 0.5F) / (held + 0.5F)) * (common ? common_word_weight : 1);
+      const float weight = std::log(1 + (count - held + 0.5F) / (held + 0.5F)) * share;
       word_scores_.resize(shelf_.collection.numbered);
       for (const auto& [candidate, times] : holders) {
         float& score = word_scores_[candidate->number];
         const float length = static_cast<float>(facts(candidate->number).length) / usual_length;
-        score += common && score == 0
+        score += share == common_word_weight && score == 0
                      ? 0
                      : weight * times /
                            (times + saturation * (1 - length_weight + length_weight * length));
         best = candidate->expired ? best : std::max(best, score);
       }
     };
-    each_holders(rare_terms_, add);
-    common = true;
+    each_holders(own_.rare, add);
+    share = earlier_word_weight;
+    each_holders(earlier_.rare, add);
+    share = common_word_weight;
     if (!word_scores_.empty()) {
-      each_holders(common_terms_, add);
+      each_holders(own_.common, add);
     }
 
     word_scores_.resize(best > 0 ? word_scores_.size() : 0);
@@ -269,8 +323,8 @@ class Searcher final : public Source {
   Shelf& shelf_;
   const Collections::Snapshot& snapshot_;
   const Search& search_;
-  std::vector<Term> common_terms_;
-  std::vector<Term> rare_terms_;
+  AskedTerms own_;
+  AskedTerms earlier_;
   /// In order of number.
   std::vector<Candidate> candidates_;
   std::uint64_t total_length_ = 0;

@@ -55,6 +55,10 @@ class Shelf {
   virtual std::vector<Number> numbers_of(std::string_view id) = 0;
   /// Those of the first chunks of the documents after this id, in order of id.
   virtual std::vector<Number> first_chunks(std::string_view after, int limit) = 0;
+  /// In order, the first chunks from one number up to another: each with only its details, its
+  /// metadata and the beginning of its text.
+  virtual void each_opening(Number first, Number end,
+                            const std::function<void(Number, const Passage&)>& read) = 0;
   virtual void put_chunk(Number number, const Passage& chunk) = 0;
   virtual void erase_chunk(Number number) = 0;
   /// Erases every chunk, block and posting.

@@ -10,7 +10,6 @@
 #include "text/text.hpp"
 
 namespace nowline::retrieval {
-namespace {
 
 Term term_of(std::string_view word) {
   constexpr std::size_t longest_stemmed = 40;
@@ -25,8 +24,6 @@ Term term_of(std::string_view word) {
   return hash_of({reinterpret_cast<const char*>(stem),
                   static_cast<std::size_t>(sb_stemmer_length(stemmer.get()))});
 }
-
-}  // namespace
 
 // FNV-1a.
 Term hash_of(std::string_view bytes) {
@@ -56,6 +53,19 @@ bool is_common(Term term) {
     return distinct(terms);
   }();
   return std::ranges::binary_search(common, term);
+}
+
+AskedTerms::AskedTerms(std::string_view text) {
+  constexpr std::size_t han_size = 3;
+  for (const std::string_view word : language::words_of(text)) {
+    const bool is_pair = word.size() == 2 * han_size && text::length(word) == 2;
+    const bool straddles = is_pair && (is_common(term_of(word.substr(0, han_size))) ||
+                                       is_common(term_of(word.substr(han_size))));
+    const Term term = term_of(word);
+    (straddles || is_common(term) ? common : rare).push_back(term);
+  }
+  rare = distinct(std::move(rare));
+  common = distinct(std::move(common));
 }
 
 const text::WordTable& word_lists() {

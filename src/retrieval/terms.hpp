@@ -12,12 +12,22 @@ namespace nowline::retrieval {
 using Term = std::uint64_t;
 
 Term hash_of(std::string_view bytes);
+Term term_of(std::string_view word);
 /// In the text's order, with repeats.
 std::vector<Term> terms_of(std::string_view text);
 /// Sorted, each once.
 std::vector<Term> distinct(std::vector<Term> terms);
 /// "The", 的 and the like.
 bool is_common(Term term);
+
+/// A question's terms, each once.
+struct AskedTerms {
+  explicit AskedTerms(std::string_view text);
+
+  std::vector<Term> rare;
+  /// With the Chinese pairs that straddle a common word, as 了多 does.
+  std::vector<Term> common;
+};
 
 /// data/retrieval/words.toml.
 const text::WordTable& word_lists();

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "store/vector_table.hpp"
+#include "text/text.hpp"
 
 namespace nowline::store {
 namespace {
@@ -104,7 +105,7 @@ class SqlShelf final : public Shelf {
     std::unordered_map<std::int64_t, Passage> read;
     connection_.run(
         fmt::format("SELECT number, id, chunk, text, created_at, valid_from, valid_until, key, "
-                    "metadata FROM nowline_chunks WHERE collection = $1 AND number {}",
+                    "metadata, details FROM nowline_chunks WHERE collection = $1 AND number {}",
                     connection_.dialect().in_list),
         {serial_, fmt::format("[{}]", fmt::join(numbers, ","))}, [&read](const Row& row) {
           read[row.integer(0)] = {std::string(row.bytes(1)),
@@ -112,7 +113,9 @@ class SqlShelf final : public Shelf {
                                   std::string(row.bytes(3)),
                                   {instant_in(row, 4), instant_in(row, 5), instant_in(row, 6)},
                                   std::string(row.bytes(7)),
-                                  std::string(row.bytes(8))};
+                                  std::string(row.bytes(8)),
+                                  {},
+                                  json::parse<PassageDetails>(row.bytes(9))};
         });
 
     std::vector<Vector> own_vectors =
@@ -142,12 +145,27 @@ class SqlShelf final : public Shelf {
         {serial_, Blob{after}, std::int64_t{limit}});
   }
 
+  void each_opening(Number first, Number end,
+                    const std::function<void(Number, const Passage&)>& read) override {
+    connection_.run(
+        "SELECT number, substr(text, 1, 204), metadata, details FROM nowline_chunks WHERE "
+        "collection = $1 AND number >= $2 AND number < $3 AND chunk = 0 ORDER BY number",
+        {serial_, std::int64_t{first}, std::int64_t{end}}, [&read](const Row& row) {
+          // The database may have cut a character.
+          read(static_cast<Number>(row.integer(0)),
+               {.text = std::string(text::prefix(row.bytes(1), 200)),
+                .metadata = std::string(row.bytes(2)),
+                .details = json::parse<PassageDetails>(row.bytes(3))});
+        });
+  }
+
   void put_chunk(Number number, const Passage& chunk) override {
     const auto& [created_at, valid_from, valid_until] = chunk.dates;
-    connection_.run("INSERT INTO nowline_chunks VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-                    {serial_, std::int64_t{number}, Blob{chunk.id}, std::int64_t{chunk.chunk},
-                     Blob{chunk.text}, milliseconds(created_at), milliseconds(valid_from),
-                     milliseconds(valid_until), Blob{chunk.key}, chunk.metadata});
+    connection_.run(
+        "INSERT INTO nowline_chunks VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+        {serial_, std::int64_t{number}, Blob{chunk.id}, std::int64_t{chunk.chunk}, Blob{chunk.text},
+         milliseconds(created_at), milliseconds(valid_from), milliseconds(valid_until),
+         Blob{chunk.key}, chunk.metadata, json::text_of(chunk.details)});
     if (has_vectors()) {
       vectors_.put(number, chunk.vector);
     }

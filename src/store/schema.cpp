@@ -59,6 +59,7 @@ constexpr std::array<std::string_view, 3> migrations = {R"(
                                                         R"(
   ALTER TABLE nowline_audit ADD COLUMN profile TEXT NOT NULL DEFAULT '';
   CREATE INDEX nowline_audit_by_profile ON nowline_audit (profile, sequence) WHERE profile <> '';
+  ALTER TABLE nowline_chunks ADD COLUMN details TEXT NOT NULL DEFAULT '{{}}';
   ALTER TABLE nowline_counts RENAME TO nowline_old_counts;
   CREATE TABLE nowline_counts (
     minute BIGINT NOT NULL, requests BIGINT NOT NULL, flagged BIGINT NOT NULL,

@@ -1,4 +1,4 @@
-#include "cli/files.hpp"
+#include "files/text_file.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -11,7 +11,7 @@
 #include "nowline/language.hpp"
 #include "text/text.hpp"
 
-namespace nowline::cli {
+namespace nowline::files {
 
 std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
   std::string content = read_file(path, most_bytes);
@@ -52,24 +52,43 @@ std::string extension_of(const std::filesystem::path& path) {
   return text::lower(path.extension().string()).erase(0, 1);
 }
 
-std::vector<std::filesystem::path> files_at(const std::filesystem::path& path,
-                                            std::string_view extensions) {
+bool has_extension(const std::filesystem::path& path, std::string_view extensions) {
+  return std::ranges::count(text::split(extensions, ' '), extension_of(path)) > 0;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+  text.remove_prefix(line.size());
+  return line;
+}
+
+void each_json_line(std::string_view text,
+                    const std::function<void(const Json&, std::size_t)>& read) {
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    if (const std::string_view line = text::trim(take_line(text)); !line.empty()) {
+      read(parse_json(line), number);
+    }
+  }
+}
+
+std::vector<std::filesystem::path> files_at(
+    const std::filesystem::path& path,
+    const std::function<bool(const std::filesystem::path&)>& is_wanted) {
   std::error_code error;
   const std::filesystem::directory_iterator entries(path, error);
   if (error) {
     return {path};  // Reading it will say what is wrong, if anything is.
   }
 
-  const std::vector<std::string_view> wanted = text::split(extensions, ' ');
   std::vector<std::filesystem::path> files;
   for (const std::filesystem::directory_entry& entry : entries) {
     const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name == "node_modules") {
+    if (name.starts_with('.') || name == "node_modules" || !is_wanted(entry)) {
       continue;
     }
     if (entry.is_directory(error) && !entry.is_symlink(error)) {
-      std::ranges::move(files_at(entry, extensions), std::back_inserter(files));
-    } else if (std::ranges::find(wanted, extension_of(entry)) != wanted.end()) {
+      std::ranges::move(files_at(entry, is_wanted), std::back_inserter(files));
+    } else if (!entry.is_directory(error)) {
       files.push_back(entry);
     }
   }
@@ -77,4 +96,4 @@ std::vector<std::filesystem::path> files_at(const std::filesystem::path& path,
   return files;
 }
 
-}  // namespace nowline::cli
+}  // namespace nowline::files

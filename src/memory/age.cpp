@@ -1,0 +1,297 @@
+#include "memory/age.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "discourse/anchored.hpp"
+#include "discourse/extent.hpp"
+#include "discourse/reader.hpp"
+#include "language/language.hpp"
+#include "memory/stated_age.hpp"
+#include "text/text.hpp"
+
+namespace nowline::memory {
+namespace {
+
+using discourse::Cue;
+using discourse::Fact;
+using discourse::Form;
+using discourse::Prose;
+namespace node = language::node;
+
+/// When something takes place or holds.
+struct Stretch {
+  DateRange days;
+  InstantRange instants;
+  /// Nothing happens until its end.
+  bool is_deadline = false;
+  /// It was over when it was said.
+  bool is_over = false;
+};
+
+// In a prompt, a fact can neither begin a line of its own nor pass for a note.
+std::string on_one_line(std::string text) {
+  std::ranges::replace_if(
+      text, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }, ' ');
+  for (auto at = text.find("time_note>"); at != std::string::npos;
+       at = text.find("time_note>", at)) {
+    text[at + 4] = ' ';
+  }
+  return text;
+}
+
+class Aging {
+ public:
+  Aging(std::string_view text, Instant said_at, const TimeContext& now, const Policy& policy)
+      : text_(text),
+        said_(said_at, now.zone()),
+        now_(now),
+        policy_(policy),
+        prose_(text, policy),
+        wording_(Language::of(policy.locale, text).wording()),
+        ages_(ages_in(prose_)),
+        facts_(read_facts()) {}
+
+  Aged run() {
+    for (const Fact& fact : facts_) {
+      add_time(fact);
+    }
+    for (const Fact& fact : facts_) {
+      add_length(fact);
+    }
+    std::ranges::for_each(ages_, [this](const StatedAge& one) { add_age(one); });
+
+    Aged aged;
+    if (!stretches_.empty()) {
+      // "Booked yesterday for next Friday" stands or falls with Friday.
+      const Stretch& last = *std::ranges::max_element(stretches_, {}, [](const Stretch& one) {
+        return one.instants.until.value_or(Instant::max());
+      });
+      aged = {standing_of(last), last.days};
+    } else if (!ages_.empty() || holds_at_present_) {
+      aged.status = Standing::ongoing;
+    }
+    std::ranges::stable_sort(insertions_, {}, &discourse::Insertion::byte);
+    aged.text = on_one_line(discourse::with(text_, insertions_)) + mark_for(aged.status);
+    return aged;
+  }
+
+ private:
+  // A fact has no question to look ahead or back. In the present tense, its Thursday is the next
+  // one.
+  std::vector<Fact> read_facts() const {
+    std::vector<Fact> facts = discourse::read(text_, said_, policy_).facts;
+    for (Fact& fact : facts) {
+      if (!fact.reading && discourse::has_cycle(fact.form) && !fact.candidates.empty()) {
+        const bool looks_back = is_past(fact) || fact.cues.has(Cue::since);
+        fact.reading = std::ranges::min(fact.candidates, {}, [&](const Reading& one) {
+          const int ahead =
+              one.range.end.value_or(one.range.start.value_or(Date())) - said_.today();
+          return std::pair((ahead < 0) != looks_back, std::abs(ahead));
+        });
+      }
+    }
+    std::erase_if(facts, [this](const Fact& fact) {
+      const auto overlaps = [&fact](const StatedAge& one) {
+        return one.bytes.begin < fact.bytes.end && fact.bytes.begin < one.bytes.end;
+      };
+      return fact.frame == discourse::Frame::inert || fact.role == discourse::Role::replaced ||
+             std::ranges::any_of(ages_, overlaps);
+    });
+    return facts;
+  }
+
+  static bool is_past(const Fact& fact) {
+    return fact.cues.has_any({Cue::past, Cue::participle}) &&
+           !fact.cues.has_any({Cue::will, Cue::present, Cue::plans, Cue::obtains});
+  }
+
+  const Prose::Time* time_of(const Fact& fact) const {
+    const auto found =
+        std::ranges::lower_bound(prose_.times, fact.bytes.begin, {},
+                                 [](const Prose::Time& one) { return one.phrase.bytes.begin; });
+    return found == prose_.times.end() || found->phrase.bytes.begin >= fact.bytes.end ? nullptr
+                                                                                      : &*found;
+  }
+
+  bool is_habit(const Fact& fact) const {
+    return fact.cues.has(Cue::habit) || (repeats_ && fact.form != Form::length);
+  }
+
+  Stretch of_days(DateRange days) const {
+    const Zone& zone = now_.zone();
+    return {days,
+            {days.start ? std::optional(zone.start_of(*days.start)) : std::nullopt,
+             days.end ? std::optional(zone.start_of(*days.end + 1)) : std::nullopt}};
+  }
+
+  void add_time(const Fact& fact) {
+    const Prose::Time* time = time_of(fact);
+    const auto* open = time != nullptr ? time->phrase.as<node::Open>() : nullptr;
+    // A birthday comes every year, and the 今年 of 今年5岁 is no event.
+    const bool is_lasting = fact.cues.has(Cue::birth) && (fact.role == discourse::Role::standing ||
+                                                          discourse::has_cycle(fact.form));
+    const bool is_of_age = !ages_.empty() && fact.cues.has(Cue::old) && fact.reading &&
+                           fact.reading->range.contains({said_.today(), said_.today()});
+    if (fact.form == Form::present ||
+        (fact.form == Form::vague && fact.reading && fact.reading->range.is_one_day())) {
+      holds_at_present_ = true;
+      return;
+    }
+    const bool is_any_day =
+        (fact.form == Form::clock || discourse::has_cycle(fact.form)) && open == nullptr &&
+        (is_habit(fact) ||
+         (fact.role == discourse::Role::topic && fact.form != Form::yearless_date &&
+          !fact.cues.has_any({Cue::will, Cue::happens, Cue::agenda, Cue::past, Cue::participle})));
+    if (!fact.reading || is_lasting || is_of_age || is_any_day) {
+      is_dated_ = is_dated_ || (!fact.reading && !is_lasting && fact.kind != Kind::recurrence &&
+                                fact.form != Form::length);
+      return;
+    }
+
+    const DateRange days = discourse::extent_of(fact, policy_);
+    Stretch& own = stretches_.emplace_back(of_days(days));
+    if (fact.reading->grain < Grain::day) {
+      own.instants = fact.reading->instants;
+    }
+    own.is_deadline = open != nullptr && (open->bound == language::Bound::by ||
+                                          open->bound == language::Bound::before);
+    own.is_over =
+        is_past(fact) && !fact.cues.has(Cue::perfect) && days.end && days.start <= said_.today();
+    if (fact.relative && fact.form != Form::vague &&
+        !discourse::is_anchored(text_, fact.bytes.end)) {
+      Reading shown = *fact.reading;
+      shown.range = own.is_deadline ? DateRange{days.end, days.end} : days;
+      insertions_.push_back(discourse::anchor_for(text_, fact, shown, now_.zone()));
+    }
+  }
+
+  void add_length(const Fact& fact) {
+    const Prose::Time* time = time_of(fact);
+    const auto* length = time != nullptr ? time->phrase.as<node::Duration>() : nullptr;
+    if (length == nullptr || length->amount.largest() < calendar::Unit::day) {
+      return;
+    }
+    const auto until = [&](Date first) { return discourse::moved(first, length->amount, 1); };
+    // It goes with a day on which it begins.
+    if (Stretch* start = stretches_.size() == 1 ? stretches_.data() : nullptr;
+        start != nullptr && start->days.start && (start->days.is_one_day() || !start->days.end)) {
+      if (const auto end = until(*start->days.start)) {
+        *start = of_days({start->days.start, *end - 1});
+      }
+      return;
+    }
+
+    const bool is_han = text::length(fact.text) < fact.text.size();
+    const bool is_for = is_han ? !prose_.word(time->word + 1).is(Cue::attributive) && !repeats_
+                               : prose_.word(time->word - 1).is(Cue::toward) ||
+                                     prose_.word(time->word - 2).is(Cue::toward);
+    // "Has lived there for five years", 住了五年了.
+    const bool is_so_far =
+        is_han ? fact.cues.has_any({Cue::past, Cue::already}) &&
+                     (fact.cues.has(Cue::already) || prose_.word(time->word + 1).is(Cue::past))
+               : fact.cues.has(Cue::perfect) && fact.cues.has_any({Cue::participle, Cue::past});
+    if (!stretches_.empty() || fact.cues.has(Cue::habit)) {
+      return;
+    }
+    if (is_so_far && (is_for || !is_han)) {
+      const auto began = discourse::moved(said_.today(), length->amount, -1);
+      stretches_.push_back(of_days({began, std::nullopt}));
+      if (began) {
+        insertions_.push_back(
+            {fact.bytes.end,
+             wording_.say(
+                 "anchor",
+                 wording_.say("since_about",
+                              began->iso().substr(
+                                  0, length->amount.smallest() >= calendar::Unit::year ? 4 : 7)))});
+      }
+    } else if (is_past(fact)) {
+      stretches_.push_back(
+          {{std::nullopt, said_.today()}, {std::nullopt, said_.as_of()}, false, true});
+    } else if (const auto end = is_for ? until(said_.today()) : std::nullopt) {
+      stretches_.push_back(of_days({said_.today(), *end - 1}));
+      insertions_.push_back(
+          {fact.bytes.end, wording_.say("anchor", wording_.say("until_about", (*end - 1).iso()))});
+    } else {
+      is_dated_ = is_dated_ || is_for;
+    }
+  }
+
+  void add_age(const StatedAge& age) {
+    const Date then = said_.today();
+    const Date today = std::max(now_.today(), then);
+    int months = (today.year() - then.year()) * 12 + today.month() - then.month();
+    months -= then.plus_months(months) > today ? 1 : 0;
+    const int least = age.months + months;
+    // Their birthday may be any day after it was said.
+    const int most = least + (then.plus_months(months) == today && months % 12 == 0 ? 0 : 1) +
+                     (age.is_in_years ? 11 : 0);
+    constexpr int infancy = 24;
+    if (!age.is_in_years && least < infancy) {
+      insertions_.push_back(
+          {age.bytes.end,
+           months == 0 ? "" : wording_.say("anchor", wording_.say("months_now", least))});
+    } else if (today > then) {
+      const std::string years = least / 12 == most / 12 ? std::to_string(least / 12)
+                                                        : wording_.say("or", least / 12, most / 12);
+      insertions_.push_back(
+          {age.bytes.end, wording_.say("anchor", wording_.say("years_now", years))});
+    }
+  }
+
+  Standing standing_of(const Stretch& stretch) const {
+    const auto& [from, until] = stretch.instants;
+    if (stretch.is_over || (until && *until <= now_.as_of())) {
+      return Standing::past;
+    }
+    return stretch.is_deadline || from > now_.as_of() ? Standing::upcoming : Standing::ongoing;
+  }
+
+  std::string mark_for(Standing status) const {
+    // A plan with no date has no status that we could know, but it does have an age.
+    if (status == Standing::timeless && !is_dated_ && !prose_.cues.has(Cue::will)) {
+      return {};
+    }
+    const bool is_sure = !stretches_.empty() && std::ranges::none_of(facts_, [](const Fact& one) {
+      return one.form == Form::vague;
+    }) && (status != Standing::ongoing || std::ranges::all_of(stretches_, [](const Stretch& one) {
+             return one.days.end.has_value();
+           }));
+    return wording_.say("space") +
+           (is_sure ? wording_.say("said_and_now", said_.today().iso(),
+                                   wording_.say(fmt::format("now_{}", name_of(status))))
+                    : wording_.say("said", said_.today().iso()));
+  }
+
+  std::string_view text_;
+  TimeContext said_;
+  const TimeContext& now_;
+  const Policy& policy_;
+  Prose prose_;
+  const Wording& wording_;
+  std::vector<StatedAge> ages_;
+  std::vector<Fact> facts_;
+  bool repeats_ = std::ranges::count(facts_, Form::recurrence, &Fact::form) > 0;
+
+  std::vector<Stretch> stretches_;
+  std::vector<discourse::Insertion> insertions_;
+  /// "Is currently learning Spanish".
+  bool holds_at_present_ = false;
+  /// It names a time that we could not work out.
+  bool is_dated_ = false;
+};
+
+}  // namespace
+
+std::string_view name_of(Standing standing) {
+  return std::array{"past", "ongoing", "upcoming", "timeless"}.at(
+      static_cast<std::size_t>(standing));
+}
+
+Aged age(std::string_view fact, Instant said_at, const TimeContext& now, const Policy& policy) {
+  text::require_readable(fact);
+  return Aging(fact, said_at, now, policy).run();
+}
+
+}  // namespace nowline::memory
