@@ -12,7 +12,7 @@ from pathlib import Path
 import faiss
 import numpy
 
-from support import changed_facts
+from support import asked, changed_facts
 from support.processes import (
     NOWLINE,
     ROOT,
@@ -148,12 +148,22 @@ if __name__ == "__main__":
         "--facts", type=Path, help="JSON Lines: question, and answers with text and since"
     )
     parser.add_argument("--questions", type=Path, help="JSON Lines: text and time_dependent")
+    for option, kind in (("--site", "A site's folder"), ("--news", "Chinese news in JSON Lines")):
+        parser.add_argument(
+            option, type=Path, nargs=2, help=f"{kind}, and JSON Lines: text, as_of and relevant"
+        )
     parser.add_argument("--vectors", type=int, default=1_000_000, help="0 leaves speed out")
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
         if arguments.facts:
             changed_facts.compare(arguments.facts)
+        if arguments.site:
+            asked.compare(arguments.site[0], arguments.site[1], "--tz=UTC")
+        if arguments.news:
+            asked.compare(
+                arguments.news[0], arguments.news[1], "--tz=Asia/Shanghai", "--preset=news"
+            )
         if arguments.questions:
             measure_router(arguments.questions, Path(name))
         if arguments.vectors:

@@ -25,6 +25,10 @@ for target in "${@##*/}"; do
         split --lines=1 - "$corpus/replies-"
       sed -n 's/^[^#].*: //p' data/language/*.{cues,lexicon} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
       ;;
+    documents)
+      grep -oh '"[^"]*"' data/files/dates.toml
+      sed -n 's/^[^#].*: //p' data/language/*.{cues,lexicon} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
+      ;;
     *) grep -ohE '"[a-zA-Z_./-]+"' src/conversation/protocols/*.cpp src/adapters/{mcp,tools}.cpp ;;
   esac | grep -E '^"[^"\\]{1,60}"$' | sort -u |
     perl -pe 's/[^\0-\x7f]/sprintf "\\x%02X", ord $&/ge' >"$corpus.dict" # libFuzzer reads only ASCII.

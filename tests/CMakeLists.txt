@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 add_library(fuzz_targets OBJECT fuzz/targets.cpp fuzz/entry.cpp)
 target_include_directories(fuzz_targets PUBLIC . support)
-target_link_libraries(fuzz_targets PUBLIC nowline_engine fmt::fmt)
+target_link_libraries(fuzz_targets PUBLIC nowline_engine nowline_files fmt::fmt)
 nowline_warnings(fuzz_targets)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   add_executable(nowline_fuzz)

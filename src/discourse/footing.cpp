@@ -228,8 +228,9 @@ class Settling {
     }
     const bool has_passed =
         alone.extent && first_day_of(alone) != said_.today() && is_behind(alone);
-    return has_passed ? directed(as_of(said_.today() + 7 * step, phrase_.root, Prefer::none))
-                      : alone;
+    // "This Friday's report" only sounds past.
+    return has_passed && (step > 0 || footing_.strength == Strength::firm)
+               ? directed(as_of(said_.today() + 7 * step, phrase_.root, Prefer::none)) : alone;
   }
 
   static Evaluation directed(Evaluation evaluation) {

@@ -30,7 +30,8 @@ class Prose {
     bool is_any(Cues any) const { return cues.has_any(any); }
     bool is_mark(std::u32string_view marks) const { return marks.find(mark) != marks.npos; }
     bool is_spelled() const { return kind == Kind::letters || kind == Kind::han; }
-    bool is_unknown() const { return is_spelled() && cues.empty(); }
+    /// A person is something that a clause is about, as any noun is.
+    bool is_unknown() const { return is_spelled() && (cues.empty() || is(Cue::person)); }
   };
 
   /// A half-open run of words, with all their cues.

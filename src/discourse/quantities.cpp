@@ -58,14 +58,24 @@ std::optional<Quantity> read_words(const Prose& prose, std::size_t index) {
          prose.word(end + 1).bytes.end - prose.word(end + 1).bytes.begin == 3) {
     end += 2;
   }
+  // 九十岁 and "sixty-three years old" have a number of several words.
+  for (std::size_t next = index + 2; own.is_unknown() && next < index + 7; ++next) {
+    if (prose.word(next).is(Cue::old)) {
+      const bool is_han = own.kind == Word::Kind::han;
+      end = is_han ? next : std::max(end, next - (prose.word(next - 1).mark == '-' ? 3 : 1));
+      break;
+    }
+  }
   std::string number(prose.text_of({own.bytes.begin, prose.word(end - 1).bytes.end}));
   std::erase(number, ',');
   end += prose.word(end).mark == '-' ? 1 : 0;
   const Word& unit = prose.word(end);
   const bool is_counted =
       unit.is(Cue::nights) || (unit.is(Cue::old) && unit.kind == Word::Kind::han);
+  const bool may_be_spelled =
+      is_counted || prose.word(end + (prose.word(end + 1).mark == '-' ? 2 : 1)).is(Cue::old);
   if (is_continued || !unit.is_spelled() ||
-      (own.kind != Word::Kind::number && !(is_counted && own.is_spelled()))) {
+      (own.kind != Word::Kind::number && !(may_be_spelled && own.is_spelled()))) {
     return std::nullopt;
   }
   // The grammar knows the numbers of each language.
@@ -120,6 +130,7 @@ std::vector<Quantity> quantities_in(const Prose& prose) {
                       (prose.word(index - 2).is(Cue::roughly) && before.kind == Word::Kind::han) ||
                       (after.is(Cue::roughly) && after.kind == Word::Kind::han);
     all.push_back(*found);
+    index = time == prose.times.end() || time->word >= found->end ? found->end - 1 : index;
   }
   return all;
 }

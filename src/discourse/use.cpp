@@ -26,7 +26,11 @@ const Word* first_of(std::span<const Word> words, Cues cues) {
 bool is_of_record(const Prose::Clause& clause, const Use* use) {
   const bool describes =
       use != nullptr && use->next.is(Cue::attributive) && !clause.has(Cue::plans);
-  if (!clause.has(Cue::record) || clause.has_any({Cue::alerts, Cue::moves}) ||
+  // Nor has "the outage is planned for March".
+  const Word verb = use != nullptr ? use->prose.word(use->time.word - 2) : Word();
+  const bool is_planned =
+      verb.is(Cue::plans) && verb.is(Cue::participle) && use->lead.has(Cue::toward);
+  if (!clause.has(Cue::record) || clause.has_any({Cue::alerts, Cue::moves}) || is_planned ||
       (clause.has(Cue::agenda) && !describes)) {
     return false;
   }
@@ -125,7 +129,10 @@ Leaning leaning_at(const Prose& prose, const Prose::Clause& clause, const Use* u
     const bool is_wanted_then = use != nullptr && use->lead.has(Cue::locating) &&
                                 use->time.phrase.shape().is_day() && clause.has(Cue::subject) &&
                                 clause.has(Cue::wish) && !clause.has(Cue::past);
-    return is_wanted_then ? Leaning{.acts = true} : Leaning{Prefer::past, firm};
+    const bool has_own_week = use != nullptr && use->time.phrase.shape().is_day() && !use->time.phrase.shape().cycle && !clause.has(Cue::past);
+    const bool is_to_do = use != nullptr && use->next.kind == Word::Kind::han &&
+                          use->next.is(Cue::wish) && use->time.phrase.shape().is_day();
+    return is_wanted_then || is_to_do ? Leaning{.acts = true} : Leaning{Prefer::past, has_own_week ? fair : firm};
   }
   if (clause.has(Cue::past)) {
     return in_past_tense(clause, words, use);

@@ -83,7 +83,7 @@ class Writer {
  private:
   void end_with(std::string_view gap) {
     text_.erase(text_.find_last_not_of(gap == "\n" ? " " : " \n") + 1);
-    text_ += gap;
+    text_ += text_.ends_with(gap) ? "" : gap;
   }
 
   void write_children(Element element, bool is_main, bool keeps_spaces) {

@@ -14,9 +14,24 @@
 namespace nowline::language {
 namespace {
 
+const WordLists& lists() {
+  static const WordLists all = word_lists_in(data::language_foreign_toml);
+  return all;
+}
+
 // Without the middle dot and the long mark, which Chinese borrows.
 bool is_kana(char32_t code) {
-  return (code >= U'ぁ' && code <= U'ゖ') || (code >= U'ァ' && code <= U'ヺ');
+  static const std::u32string forms = [] {
+    const std::string& listed = words_in(lists(), "japanese").front();
+    std::u32string all;
+    for (std::size_t at = 0; at < listed.size(); at += character_at(listed, at).size) {
+      all += character_at(listed, at).folded;
+    }
+    std::ranges::sort(all);
+    return all;
+  }();
+  return (code >= U'ぁ' && code <= U'ゖ') || (code >= U'ァ' && code <= U'ヺ') ||
+         (code >= forms.front() && std::ranges::binary_search(forms, code));
 }
 
 bool is_of_other_script(const Character& character) {
@@ -35,7 +50,7 @@ bool is_of_other_script(const Character& character) {
 int lean_of(const std::string& word) {
   static const auto leans = [] {
     std::unordered_map<std::string, int> all;
-    for (const auto& [name, words] : word_lists_in(data::language_foreign_toml)) {
+    for (const auto& [name, words] : lists()) {
       for (const std::string_view one : text::split(words.front(), ' ')) {
         all.emplace(one, name == "english" ? 1 : -1);
       }

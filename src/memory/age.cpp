@@ -29,17 +29,6 @@ struct Stretch {
   bool is_over = false;
 };
 
-// In a prompt, a fact can neither begin a line of its own nor pass for a note.
-std::string on_one_line(std::string text) {
-  std::ranges::replace_if(
-      text, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }, ' ');
-  for (auto at = text.find("time_note>"); at != std::string::npos;
-       at = text.find("time_note>", at)) {
-    text[at + 4] = ' ';
-  }
-  return text;
-}
-
 class Aging {
  public:
   Aging(std::string_view text, Instant said_at, const TimeContext& now, const Policy& policy)
@@ -68,11 +57,21 @@ class Aging {
         return one.instants.until.value_or(Instant::max());
       });
       aged = {standing_of(last), last.days};
+      // "Leaves on Wednesday and is back on Sunday": between them, neither "to come" nor "past" is
+      // true.
+      const Stretch& first = *std::ranges::min_element(
+          stretches_, {}, [](const Stretch& one) { return one.instants.from; });
+      if (&first != &last && first.instants.from > said_.as_of()) {
+        aged.range = {first.days.start, last.days.end};
+        is_partly_over_ =
+            aged.status == Standing::upcoming && standing_of(first) != Standing::upcoming;
+        aged.status = is_partly_over_ ? Standing::ongoing : aged.status;
+      }
     } else if (!ages_.empty() || holds_at_present_) {
       aged.status = Standing::ongoing;
     }
     std::ranges::stable_sort(insertions_, {}, &discourse::Insertion::byte);
-    aged.text = on_one_line(discourse::with(text_, insertions_)) + mark_for(aged.status);
+    aged.text = discourse::with(text_, insertions_) + mark_for(aged.status);
     return aged;
   }
 
@@ -81,7 +80,19 @@ class Aging {
   // one.
   std::vector<Fact> read_facts() const {
     std::vector<Fact> facts = discourse::read(text_, said_, policy_).facts;
+    constexpr int half_year = 183;
+    Policy ahead_policy = policy_;
+    ahead_policy.prefer = Prefer::future;
     for (Fact& fact : facts) {
+      // Nor is it a request for a report, whatever its nouns.
+      if (fact.reading && fact.used("direction") && is_until(fact) && !is_past(fact)) {
+        fact.reading = resolve(fact.text, said_, ahead_policy).reading;
+      } else if (fact.reading && fact.used("direction") &&
+                 fact.reading->range.end < said_.today() - half_year) {
+        // "It slipped from May 6 to June 17" has a past verb, and days that are soon to come.
+        fact.reading = resolve(fact.text, said_, policy_).reading ? std::nullopt : fact.reading;
+        continue;
+      }
       if (!fact.reading && discourse::has_cycle(fact.form) && !fact.candidates.empty()) {
         const bool looks_back = is_past(fact) || fact.cues.has(Cue::since);
         fact.reading = std::ranges::min(fact.candidates, {}, [&](const Reading& one) {
@@ -91,11 +102,15 @@ class Aging {
         });
       }
     }
-    std::erase_if(facts, [this](const Fact& fact) {
+    // With nothing in its place, "can't drive this week" is about this week.
+    const bool has_other =
+        std::ranges::count(facts, discourse::Role::replaced, &Fact::role) < std::ssize(facts);
+    std::erase_if(facts, [&](const Fact& fact) {
       const auto overlaps = [&fact](const StatedAge& one) {
         return one.bytes.begin < fact.bytes.end && fact.bytes.begin < one.bytes.end;
       };
-      return fact.frame == discourse::Frame::inert || fact.role == discourse::Role::replaced ||
+      return fact.frame == discourse::Frame::inert ||
+             (has_other && fact.role == discourse::Role::replaced) ||
              std::ranges::any_of(ages_, overlaps);
     });
     return facts;
@@ -112,6 +127,17 @@ class Aging {
                                  [](const Prose::Time& one) { return one.phrase.bytes.begin; });
     return found == prose_.times.end() || found->phrase.bytes.begin >= fact.bytes.end ? nullptr
                                                                                       : &*found;
+  }
+
+  bool is_until(const Fact& fact) const {
+    const Prose::Time* time = time_of(fact);
+    if (time == nullptr || time->phrase.as<node::Open>() != nullptr) {
+      return time != nullptr && fact.reading && !fact.reading->range.start;
+    }
+    // 休到8月31日, 有效期至12月31日. But 改到 only moves something.
+    const Prose::Word& before = prose_.word(time->word - 1);
+    return before.kind == Prose::Word::Kind::han && before.is(Cue::toward) &&
+           !fact.cues.has_any({Cue::moves, Cue::plans});
   }
 
   bool is_habit(const Fact& fact) const {
@@ -143,14 +169,19 @@ class Aging {
         (is_habit(fact) ||
          (fact.role == discourse::Role::topic && fact.form != Form::yearless_date &&
           !fact.cues.has_any({Cue::will, Cue::happens, Cue::agenda, Cue::past, Cue::participle})));
-    if (!fact.reading || is_lasting || is_of_age || is_any_day) {
+    // "Her favourite novel is 1984".
+    const bool is_name =
+        text::integer(fact.text) && time != nullptr &&
+        !prose_.word(time->word - 1).is_any({Cue::locating, Cue::toward, Cue::source});
+    if (!fact.reading || is_lasting || is_of_age || is_any_day || is_name) {
       is_dated_ = is_dated_ || (!fact.reading && !is_lasting && fact.kind != Kind::recurrence &&
                                 fact.form != Form::length);
       return;
     }
 
     const DateRange days = discourse::extent_of(fact, policy_);
-    Stretch& own = stretches_.emplace_back(of_days(days));
+    Stretch& own =
+        stretches_.emplace_back(of_days(is_until(fact) ? DateRange{std::nullopt, days.end} : days));
     if (fact.reading->grain < Grain::day) {
       own.instants = fact.reading->instants;
     }
@@ -161,7 +192,7 @@ class Aging {
     if (fact.relative && fact.form != Form::vague &&
         !discourse::is_anchored(text_, fact.bytes.end)) {
       Reading shown = *fact.reading;
-      shown.range = own.is_deadline ? DateRange{days.end, days.end} : days;
+      shown.range = own.is_deadline || !days.start ? DateRange{days.end, days.end} : days;
       insertions_.push_back(discourse::anchor_for(text_, fact, shown, now_.zone()));
     }
   }
@@ -214,7 +245,8 @@ class Aging {
       insertions_.push_back(
           {fact.bytes.end, wording_.say("anchor", wording_.say("until_about", (*end - 1).iso()))});
     } else {
-      is_dated_ = is_dated_ || is_for;
+      // "On a six-month secondment" began nobody knows when.
+      is_dated_ = is_dated_ || is_for || prose_.word(time->word - 2).is(Cue::locating);
     }
   }
 
@@ -253,11 +285,12 @@ class Aging {
     if (status == Standing::timeless && !is_dated_ && !prose_.cues.has(Cue::will)) {
       return {};
     }
-    const bool is_sure = !stretches_.empty() && std::ranges::none_of(facts_, [](const Fact& one) {
-      return one.form == Form::vague;
-    }) && (status != Standing::ongoing || std::ranges::all_of(stretches_, [](const Stretch& one) {
-             return one.days.end.has_value();
-           }));
+    const bool is_sure =
+        !stretches_.empty() && !is_partly_over_ &&
+        std::ranges::none_of(facts_, [](const Fact& one) { return one.form == Form::vague; }) &&
+        (status != Standing::ongoing || std::ranges::all_of(stretches_, [](const Stretch& one) {
+           return one.days.end.has_value();
+         }));
     return wording_.say("space") +
            (is_sure ? wording_.say("said_and_now", said_.today().iso(),
                                    wording_.say(fmt::format("now_{}", name_of(status))))
@@ -280,6 +313,7 @@ class Aging {
   bool holds_at_present_ = false;
   /// It names a time that we could not work out.
   bool is_dated_ = false;
+  bool is_partly_over_ = false;
 };
 
 }  // namespace
@@ -287,6 +321,16 @@ class Aging {
 std::string_view name_of(Standing standing) {
   return std::array{"past", "ongoing", "upcoming", "timeless"}.at(
       static_cast<std::size_t>(standing));
+}
+
+std::string Aged::line() const {
+  std::string own = text;
+  std::ranges::replace_if(
+      own, [](char byte) { return static_cast<unsigned char>(byte) < ' '; }, ' ');
+  for (auto at = own.find("time_note>"); at != std::string::npos; at = own.find("time_note>", at)) {
+    own[at + 4] = ' ';
+  }
+  return own;
 }
 
 Aged age(std::string_view fact, Instant said_at, const TimeContext& now, const Policy& policy) {

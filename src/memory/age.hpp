@@ -15,6 +15,9 @@ struct Aged {
   std::optional<DateRange> range;
   /// The speaker's words, with their dates beside them and a mark that says when they were said.
   std::string text;
+
+  /// For a prompt that does not quote it: it can neither begin a line nor pass for a note.
+  std::string line() const;
 };
 
 /// Throws Error as scan does.

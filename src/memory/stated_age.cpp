@@ -16,15 +16,24 @@ bool is_of_other_time(const Prose& prose, std::size_t first, std::size_t end) {
   const Prose::Word& before = prose.word(first - 1);
   const Prose::Word& after = prose.word(end + (prose.word(end).is(Cue::old) ? 1 : 0));
   const bool is_han = after.kind == Prose::Word::Kind::han;
-  return before.is_any({Cue::locating, Cue::state, Cue::toward, Cue::source, Cue::since}) ||
+  const auto times = prose.times_in({first, first + 1});
+  return (!times.empty() && times.front().opening.has(Cue::locating)) ||
+         before.is_any({Cue::locating, Cue::state, Cue::toward, Cue::source, Cue::since}) ||
          (before.is(Cue::copula) && prose.word(first - 2).is(Cue::will)) ||
          (is_han && after.is_any({Cue::as_of, Cue::starts, Cue::refers, Cue::birth}));
+}
+
+// A "12-year-old Scotch" stays that.
+bool is_of_thing(const Prose& prose, std::size_t end) {
+  const Prose::Word& noun = prose.word(end + 2);
+  return prose.word(end).mark == '-' && noun.is_unknown() && noun.capital &&
+         !prose.cues.has_any({Cue::copula, Cue::perfect});
 }
 
 // A bare number that ends its clause: "I'm 34", "Her son is 5 and…", "aged 70", "just turned 30".
 std::optional<int> bare_age(const Prose& prose, std::size_t index) {
   constexpr int oldest = 120;
-  const Prose::Word& before = prose.word(index - 1);
+  const Prose::Word& before = prose.word(index - (prose.word(index - 1).mark == ':' ? 2 : 1));
   const Prose::Word& after = prose.word(index + 1);
   const bool ends_clause = index + 1 == prose.words.size() || after.is(Cue::joins) ||
                            after.kind == Prose::Word::Kind::time ||
@@ -52,7 +61,8 @@ std::vector<StatedAge> ages_in(const Prose& prose) {
   for (const discourse::Quantity& one : discourse::quantities_in(prose)) {
     const Prose::Word& after = prose.word(one.end + (prose.word(one.end).mark == '-' ? 1 : 0));
     const bool is_in_months = one.unit == Unit::month && after.is(Cue::old);
-    if ((one.is_age || is_in_months) && !is_of_other_time(prose, one.first, one.end)) {
+    if ((one.is_age || is_in_months) && !is_of_other_time(prose, one.first, one.end) &&
+        !is_of_thing(prose, one.end)) {
       ages.push_back({{one.bytes.begin, is_in_months ? after.bytes.end : one.bytes.end},
                       one.count * (is_in_months ? 1 : 12),
                       !is_in_months});

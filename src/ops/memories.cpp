@@ -29,7 +29,7 @@ Variables describe(const std::string& conversation, const std::vector<memory::Va
                                  variable.lifetime.spelling(),
                                  memory::range_today(variable, context.time, context.policy),
                                  aged ? std::optional(aged->status) : std::nullopt,
-                                 aged ? std::optional(aged->text) : std::nullopt}});
+                                 aged ? std::optional(aged->line()) : std::nullopt}});
   }
   return described;
 }
@@ -95,9 +95,9 @@ Age::Result Age::run(Context& context) const {
       }
       const Instant said_at =
           retrieval::read_time(tree_of(fact["said_at"]), false, context.time, context.policy);
-      auto [status, range, text] =
+      const memory::Aged aged =
           memory::age(fact["text"].text(), said_at, context.time, context.policy);
-      result.facts.push_back({std::move(text), status, range, said_at});
+      result.facts.push_back({aged.line(), aged.status, aged.range, said_at});
     });
   }
   return result;

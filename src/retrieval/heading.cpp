@@ -46,10 +46,15 @@ std::vector<Token> tokens_of(std::string_view text) {
   std::vector<Token> tokens;
   for (std::size_t position = 0; position < text.size();) {
     const language::Character first = language::character_at(text, position);
-    const std::string_view own = text.substr(position, end_of_run(text, position) - position);
+    std::string_view own = text.substr(position, end_of_run(text, position) - position);
+    const std::string_view pair = text.substr(position, 2 * own.size());
     const bool is_dash = first.folded == '-' && position > 0 && text[position - 1] == ' ';
     if (first.type == Class::digit) {
       tokens.push_back({Token::Kind::number, own});
+    } else if (first.type == Class::han && pair != own &&
+               class_of(term_of(pair)) != TitleWord::other) {
+      own = pair;
+      tokens.push_back({Token::Kind::han, own, term_of(own), class_of(term_of(own))});
     } else if (first.type == Class::letter || first.type == Class::han) {
       const Term term = term_of(language::words_of(own).front());
       tokens.push_back({first.type == Class::han ? Token::Kind::han : Token::Kind::word, own, term,
@@ -115,14 +120,17 @@ void read_version(Tokens all, std::size_t index, Heading& heading) {
 }
 
 Term shape_of(Tokens all) {
-  const auto has_topic = [](Tokens some) { return std::ranges::any_of(some, &Token::is_topic); };
+  // "Issue 13" says nothing of which series it is in.
+  const auto names = [](const Token& token) {
+    return token.is_spelled() && token.type == TitleWord::other;
+  };
   const auto masked =
       static_cast<std::size_t>(std::ranges::find_if(all, &Token::is_masked) - all.begin());
   Tokens main = masked < all.size() ? segment_around(all, masked) : all;
-  main = has_topic(main) ? main : all.first(masked);
+  main = std::ranges::any_of(main, names) ? main : all.first(masked);
   Term shape = 0;
   for (const Token& token : main) {
-    shape += token.is_topic() ? token.term : 0;
+    shape += names(token) ? token.term : 0;
   }
   return shape;
 }

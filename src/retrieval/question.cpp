@@ -28,6 +28,8 @@ class Asking {
     const bool looks_back = policy.prefer == Prefer::none && !prose_.cues.has(Cue::future);
     policy_.prefer = looks_back ? Prefer::past : policy.prefer;
     facts_ = discourse::read_newest(text, [&before] { return before; }, context, policy_).facts;
+    has_other_time_ =
+        std::ranges::count(facts_, discourse::Role::replaced, &Fact::role) < std::ssize(facts_);
   }
 
   Question read() {
@@ -44,7 +46,7 @@ class Asking {
     } else if (!facts_.empty()) {
       read_times();
     }
-    question_.words = text::trim(words_) == text::trim(text_) ? text_ : squeezed(words_);
+    question_.words = words_ == text_ ? words_ : text::lower(words_);
     return std::move(question_);
   }
 
@@ -65,10 +67,6 @@ class Asking {
   }
 
  private:
-  static std::string squeezed(std::string_view words) {
-    return fmt::to_string(fmt::join(text::split(words, ' '), " "));
-  }
-
   void blank(Span bytes) {
     words_.replace(bytes.begin, bytes.end - bytes.begin, bytes.end - bytes.begin, ' ');
   }
@@ -90,11 +88,13 @@ class Asking {
     // "The latest policy" and "right now" ask for a state, which may date from any time.
     const bool is_state = fact.form == Form::present ||
                           (fact.form == Form::vague && cues_at(word_of(fact)).has(Cue::ranks_last));
+    // With nothing in its place, "was it closed last week?" is about last week.
+    const bool is_replaced = fact.role == discourse::Role::replaced && has_other_time_;
     const bool is_topic = fact.role == discourse::Role::topic && fact.names_festival;
-    return !is_state && !is_topic && fact.frame != discourse::Frame::inert &&
-           fact.role != discourse::Role::replaced && fact.kind != Kind::duration &&
-           fact.kind != Kind::recurrence && fact.form != Form::comparison &&
-           !fact.used("implied_day") && (fact.reading || fact.form != Form::dependent);
+    return !is_state && !is_topic && fact.frame != discourse::Frame::inert && !is_replaced &&
+           fact.kind != Kind::duration && fact.kind != Kind::recurrence &&
+           fact.form != Form::comparison && !fact.used("implied_day") &&
+           (fact.reading || fact.form != Form::dependent);
   }
 
   void read_order() {
@@ -103,9 +103,12 @@ class Asking {
       const Prose::Word& word = prose_.words[index];
       const auto fact =
           std::ranges::find(facts_, index, [this](const Fact& one) { return word_of(one); });
-      if (cues_at(index).has_any({Cue::ranks_last, Cue::ranks_first}) &&
+      // "The first" may have been taken for a day of the month.
+      const auto times = prose_.times_in({index, index + 1});
+      const discourse::Cues cues = times.empty() ? word.cues : times.front().inner;
+      if (cues.has_any({Cue::ranks_last, Cue::ranks_first}) &&
           (fact == facts_.end() || !names_time(*fact))) {
-        question_.order = cues_at(index).has(Cue::ranks_last) ? Order::latest : Order::first;
+        question_.order = cues.has(Cue::ranks_last) ? Order::latest : Order::first;
         question_.order_words = prose_.text_of(word.bytes);
       }
     }
@@ -144,6 +147,12 @@ class Asking {
 
   void add_window(const Fact& fact) {
     const Reading& own = question_.windows.emplace_back(reading_of(fact));
+    if (own.range != fact.reading.value().range) {
+      // "Six months ago" may well be seven.
+      const std::chrono::days length{own.range.end.value_or(Date()) -
+                                     own.range.start.value_or(Date())};
+      question_.margin = std::max(question_.margin, length / 3);
+    }
     Reading& all = question_.reading ? *question_.reading : question_.reading.emplace(own);
     // An end that is missing is open, and so the farthest.
     all.range = {
@@ -196,6 +205,7 @@ class Asking {
   const TimeContext& context_;
   Policy policy_;
   std::vector<Fact> facts_;
+  bool has_other_time_ = false;
   std::string words_;
   Question question_{.as_of = context_.as_of()};
 };
@@ -239,10 +249,10 @@ Question read_turn(std::string_view text, const TimeContext& context, const Poli
 
 }  // namespace
 
-bool Question::in_window(Instant instant, Instant::duration margin) const {
+bool Question::in_window(Instant instant, Instant::duration beyond) const {
   return std::ranges::any_of(windows, [&](const Reading& window) {
     const auto& [from, until] = window.instants;
-    return (!from || instant >= *from - margin) && (!until || instant < *until + margin);
+    return (!from || instant >= *from - beyond) && (!until || instant < *until + beyond);
   });
 }
 

@@ -23,6 +23,8 @@ struct Question {
   std::optional<Reading> reading;
   /// What documents must date from or speak of. Empty if the reading set the as-of instead.
   std::vector<Reading> windows;
+  /// How far outside them is still near.
+  std::chrono::days margin{2};
   /// They are still to come, so documents can only speak of them.
   bool is_ahead = false;
   /// Whether the expression may also be part of a name, as in "the 2018 final".
@@ -40,7 +42,7 @@ struct Question {
   bool has_window() const { return !windows.empty(); }
   /// Leaves it as if it had named no time.
   void drop_window();
-  bool in_window(Instant instant, Instant::duration margin = {}) const;
+  bool in_window(Instant instant, Instant::duration beyond = {}) const;
   std::string all_words() const {
     return earlier_words.empty() ? words : earlier_words + ' ' + words;
   }

@@ -172,7 +172,6 @@ class Ranker {
 };
 
 using Fit = Candidate::Fit;
-constexpr std::chrono::days near_margin{2};
 
 struct Scope {
   std::vector<Candidate> candidates;
@@ -228,7 +227,8 @@ Candidate::Fit Candidate::fit_of(const Facts& facts, const Question& question) {
   if (question.in_window(written) || question.in_window(in_force)) {
     return Fit::within;
   }
-  return !question.is_ahead && question.in_window(written, near_margin) ? Fit::near : Fit::outside;
+  return !question.is_ahead && question.in_window(written, question.margin) ? Fit::near
+                                                                            : Fit::outside;
 }
 
 Ranking rank(std::vector<Candidate> candidates, Source& source, const Question& question,
@@ -274,8 +274,9 @@ Ranking rank_or_look_back(Question& question, const std::function<Ranking()>& ra
     return ranking_of();
   }
   // A report of the days around it is better than how things stood before.
-  const bool is_near = !now.hits.empty() &&
-                       question.in_window(now.hits.front().passage.dates.created_at, near_margin);
+  const bool is_near =
+      !now.hits.empty() &&
+      question.in_window(now.hits.front().passage.dates.created_at, question.margin);
   if (!question.stood_at ||
       ((!now.outside_window || is_near) && std::ranges::any_of(now.hits, matches))) {
     return now;

@@ -168,7 +168,7 @@ RouterModel RouterModel::fit(const std::vector<LabelledQuestion>& questions, dou
   // Aiming at the recall itself would miss it on new questions half of the time. Those also differ
   // more from the training set than its folds do from each other, and were missed over twice as
   // often.
-  constexpr double drift = 2.5;
+  constexpr double drift = 2.2;
   const auto count = static_cast<double>(dependent);
   const double chance = 2 * std::sqrt(recall * (1 - recall) / count);
   const double aim = std::clamp(recall + chance, 1 - (1 - recall) / drift, 1.0);

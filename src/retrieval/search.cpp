@@ -239,8 +239,11 @@ class Searcher final : public Source {
 
   void find_those_that_speak_of_window() {
     const Question& question = search_.question;
-    const auto admit = [](Candidate& one) {
-      one.fit = std::max(one.fit, Candidate::Fit::speaks_of);
+    const auto admit = [&](Candidate& one) {
+      // What was written before a day that has since come could only foretell it.
+      const bool foretells = !question.is_ahead && facts(one.number).dates.created_at <
+                                                       question.reading.value().instants.from;
+      one.fit = std::max(one.fit, foretells ? Candidate::Fit::near : Candidate::Fit::speaks_of);
     };
     std::vector<Term> days;
     for (const Reading& window : question.windows) {

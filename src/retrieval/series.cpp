@@ -50,13 +50,14 @@ class Chooser {
  public:
   Chooser(const Question& question, std::span<const Entry> entries, float best)
       : entries_(entries), best_(best) {
+    const std::vector<Term> order_words = title_words_of(question.order_words);
     for (const Term term : title_words_of(question.words + ' ' + question.earlier_words)) {
       const TitleWord type = class_of(term);
       wants_release_ = wants_release_ || type == TitleWord::release || type == TitleWord::preview;
       wants_preview_ = wants_preview_ || type == TitleWord::preview;
       const auto holders = std::ranges::count_if(
           entries, [term](const Entry& one) { return has(one.heading->words, term); });
-      if (type == TitleWord::other) {
+      if (type == TitleWord::other && !has(order_words, term)) {
         // A word that is in no title may only be the asker's way of putting it.
         const double rarity =
             std::log(1 + static_cast<double>(entries.size()) / static_cast<double>(holders + 1));
@@ -213,10 +214,18 @@ Series series_asked_for(const Question& question, std::span<Candidate> candidate
   }
   // In "the first amendment" and "last name", the word is part of what is asked about.
   const Entry& nearest = *std::ranges::max_element(entries, {}, &Entry::similarity);
-  const std::vector<Term> order_words = title_words_of(question.order_words);
-  const float best = std::ranges::max(candidates, {}, [](const Candidate& one) {
-                       return one.similarity.high;
-                     }).similarity.high;
+  std::vector<Term> order_words = title_words_of(question.order_words);
+  std::erase_if(order_words, is_common);
+  float best = 0;
+  for (const Candidate& candidate : candidates) {
+    // "Try the first beta" matches "the first release" well, for the wrong reason.
+    const auto after = std::ranges::upper_bound(
+        entries, candidate.number, {}, [](const Entry& one) { return one.heading->first; });
+    const Heading* own = after == entries.begin() ? nullptr : std::prev(after)->heading;
+    if (own == nullptr || !own->is_title || !std::ranges::includes(own->words, order_words)) {
+      best = std::max(best, candidate.similarity.high);
+    }
+  }
   if (!nearest.heading->is_title && std::ranges::includes(nearest.heading->words, order_words)) {
     return {};
   }

@@ -12,10 +12,14 @@
 #include "call/call.hpp"
 #include "check/evidence.hpp"
 #include "conversation/said.hpp"
+#include "files/page.hpp"
 #include "lint/lint.hpp"
+#include "memory/age.hpp"
 #include "nowline/check.hpp"
 #include "nowline/error.hpp"
 #include "prompt/note.hpp"
+#include "retrieval/heading.hpp"
+#include "retrieval/question.hpp"
 #include "scratch_folder.hpp"
 #include "text/text.hpp"
 
@@ -259,14 +263,47 @@ void lint(std::string_view text) {
   }
 }
 
+// The first line is a page's name, a question and a remembered fact.
+void documents(std::string_view input) {
+  if (!is_utf8(input) || input.find('\0') != input.npos) {
+    return;
+  }
+  const std::string name(input.substr(0, input.find('\n')));
+  ops::Context context = ops::Context::of(service());
+  context.time = context_for(input);
+  context.policy = policy_for(input);
+  const ops::Ingest request{.collection = "fuzz"};
+  for (const files::Form form : {files::Form::text, files::Form::html}) {
+    try {
+      ops::Intake intake(request, context);
+      files::Page page = files::page_of(input.substr(name.size()), {name, name, form}, {}, intake);
+      page.fields["id"] = "a";
+      intake.add(page.fields, "a", page.details);
+      for (const retrieval::Passage& chunk : intake.accept().front()) {
+        require(is_utf8(chunk.text) && is_utf8(chunk.title()), "A page stays text", chunk.text);
+        retrieval::Heading::of(0, chunk);
+      }
+    } catch (const Error& error) {
+      require(error.code() != ErrorCode::store_failed, "Only the page is refused", error.what());
+    }
+  }
+  const retrieval::Question question = retrieval::read_question(name, context.time, context.policy);
+  require(question.as_of <= context.time.as_of() && is_utf8(question.words),
+          "A question never looks ahead", name);
+  require(
+      is_utf8(memory::age(name, context.time.as_of(), context_for(name), context.policy).line()),
+      "A fact stays text", name);
+}
+
 }  // namespace
 
 std::span<const Target> targets() {
-  static constexpr std::array<Target, 6> all = {{{"expressions", expressions},
+  static constexpr std::array<Target, 7> all = {{{"expressions", expressions},
                                                  {"conversations", conversations},
                                                  {"requests", requests},
                                                  {"streams", streams},
                                                  {"mcp", mcp},
+                                                 {"documents", documents},
                                                  {"lint", lint}}};
   return all;
 }

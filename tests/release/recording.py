@@ -111,6 +111,8 @@ def masked_text(text):
     # In a request's bytes, a note's first line ends with a JSON escape.
     text = re.sub(r"(<time_note>[^\n\\<]*)(.*?)</time_note>", shortened_note, text, flags=re.S)
     text = re.sub(r'^\{"written":.*\}\n', "", text)  # A passage for Dify begins with its dates.
+    text = re.sub(r" \[said [-\d]+; [a-z ]+\]", "", text)  # A lasting fact says how it stands now.
+    text = re.sub(r"^Dated \d+ by .*\n", "", text, flags=re.M)  # Ingest says where dates came from.
     text = re.sub(r"127\.0\.0\.1:\d+", "<address>", text)
     return re.sub(r"\b[0-9a-f]{24}\b", "<id>", text)
 

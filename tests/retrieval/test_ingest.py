@@ -45,6 +45,7 @@ def test_a_date_is_read_as_it_was_saved(saved):
         ({"created_at": 46104}, "spreadsheet"),
         ({"validUntil": "2027-01-01"}, "Name it valid_until"),
         ({"valid_from": "2026-05-01", "valid_until": "2026-04-30"}, "reversed"),
+        ({"valid_until": "2025-12-30"}, "before created_at"),
         ({"id": "a"}, "also that of f.jsonl:1"),
         ({"text": " "}, "no text"),
     ],

@@ -77,20 +77,21 @@ def test_the_gateway_quotes_dated_passages_and_keeps_its_prefix(gateway, upstrea
 
 
 @pytest.mark.parametrize(
-    ("zone", "validity"),
+    ("zone", "until", "through"),
     [
-        ("Asia/Shanghai", '"valid_from":"2026-03-01","valid_through":"2026-03-31"'),
-        ("UTC", '"valid_from":"2026-02-28 16:00","valid_through":"2026-03-31 16:00"'),
+        ("Asia/Shanghai", "2026-03-31", "2026-03-31"),
+        ("UTC", "2026-03-31", "2026-03-31"),
+        ("UTC", "2026-03-31 18:00", "2026-03-31 10:00"),
     ],
 )
-def test_a_validity_that_ends_within_the_users_day_has_its_hour(gateway, upstream, zone, validity):
-    dates = {"created_at": "2026-02-01", "valid_from": "2026-03-01", "valid_until": "2026-03-31"}
+def test_a_validity_has_an_hour_only_if_it_was_given_one(gateway, upstream, zone, until, through):
+    dates = {"created_at": "2026-02-01", "valid_from": "2026-03-01", "valid_until": until}
     ingest([{"id": "wrap", "text": "Gift wrap is free."} | dates])
     headers = {"x-nowline-collection": "shop", "x-nowline-time-zone": zone}
 
     gateway.chat(asking("Is gift wrap free?"), headers | {"x-nowline-as-of": WEDNESDAY})
 
-    assert validity in upstream.last.notes[0]
+    assert f'"valid_from":"2026-03-01","valid_through":"{through}"' in upstream.last.notes[0]
 
 
 def test_a_missing_collection_does_not_cost_the_request(gateway, upstream):

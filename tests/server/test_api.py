@@ -7,7 +7,8 @@ from gateway import asking
 from program import ROOT
 
 
-def test_real_requests_and_replies_fit_the_openapi_document(gateway):
+def test_real_requests_and_replies_fit_the_openapi_document(serve):
+    gateway = serve("--keep-text")
     document = gateway.send("/nowline/v1/openapi.json").json()
     validate(document)
 
@@ -26,6 +27,9 @@ def test_real_requests_and_replies_fit_the_openapi_document(gateway):
     for fields in [
         *cases,
         {"op": "audit"},
+        {"op": "conversations"},
+        {"op": "stops"},
+        {"op": "scenario", "id": record},
         {"op": "replay", "id": record},
         {"op": "timeline", "id": record},
         {"op": "prepare", "body": asking()},

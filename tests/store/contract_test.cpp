@@ -139,7 +139,7 @@ TEST_P(StoreContract, ABatchThatIsStoredTwiceCountsOnce) {
   write(batch);
 
   EXPECT_EQ(with_key(*store, "a").size(), 1U);
-  EXPECT_EQ(store->counts(march(1), std::chrono::minutes(1), 1).at(0).requests, 1);
+  EXPECT_EQ(store->counts({march(1), march(2)}, std::chrono::minutes(1), 1).at(0).requests, 1);
 }
 
 TEST_P(StoreContract, AProvisionalEntryIsFoundHereUntilItIsWithdrawn) {

@@ -25,6 +25,7 @@ export const {
   remember,
   recall,
   forget,
+  age,
   intent,
   history,
   lint,

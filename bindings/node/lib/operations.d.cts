@@ -2,6 +2,13 @@
 
 import type { Context } from "./index.cjs";
 
+export interface AgedFact {
+  text: string;
+  status: string;
+  range: DateRange | null;
+  saidAt: Date;
+}
+
 export interface Boundary {
   name: string;
   at: Date;
@@ -69,6 +76,13 @@ export interface Document {
   validUntil: Date | null;
   key: string | null;
   metadata: Record<string, any>;
+  title: string | null;
+  url: string | null;
+  path: string | null;
+  writtenOn: string;
+  validDays: DateRange | null;
+  updatedAt?: Date;
+  datedBy?: Record<string, string>;
 }
 
 export interface Fact {
@@ -121,6 +135,13 @@ export interface Hit {
   validUntil: Date | null;
   key: string | null;
   metadata: Record<string, any>;
+  title: string | null;
+  url: string | null;
+  path: string | null;
+  writtenOn: string;
+  validDays: DateRange | null;
+  updatedAt?: Date;
+  datedBy?: Record<string, string>;
   chunk: number;
   score: number;
   similarity: number;
@@ -193,6 +214,7 @@ export interface Query {
   localDate: string;
   expression: string | null;
   range: DateRange | null;
+  order?: string;
 }
 
 export interface Reading {
@@ -247,6 +269,8 @@ export interface Variable {
   stale: boolean;
   lifetime: string;
   range?: DateRange;
+  status?: string;
+  text?: string;
 }
 
 export interface NowResult {
@@ -419,6 +443,13 @@ export interface ForgetResult {
   localDate: string;
 }
 
+export interface AgeResult {
+  facts: Array<AgedFact>;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
 export interface IntentResult {
   intent: string;
   matched: Array<string>;
@@ -467,6 +498,7 @@ export interface TemplateResult {
 
 export interface IngestResult {
   stored: number;
+  unchanged: number;
   collection: Collection;
   asOf: Date;
   timeZone: string;
@@ -641,6 +673,8 @@ export class Operations {
   forget(conversation: string, options?: Context & {
     keys?: Array<any>;
   }): ForgetResult;
+  /** Say whether remembered facts are past, ongoing, upcoming or timeless now. */
+  age(facts: Array<any>, options?: Context): AgeResult;
   /** Sort a question into data_review, product_recommend, relative_time or none. */
   intent(text: string, options?: Context): IntentResult;
   /** Make stored messages safe to replay today. */
@@ -672,6 +706,15 @@ export class Operations {
     alpha?: number;
     halfLifeDays?: number;
     model?: string;
+    idField?: string;
+    textField?: string;
+    titleField?: string;
+    urlField?: string;
+    createdAtField?: string;
+    validFromField?: string;
+    validUntilField?: string;
+    keyField?: string;
+    dryRun?: boolean;
   }): IngestResult;
   /** Find what is true now, or what was true then. */
   search(collection: string, text: string, options?: Context & {
@@ -683,6 +726,7 @@ export class Operations {
     halfLifeDays?: number;
     plain?: boolean;
     literal?: boolean;
+    messages?: Array<any>;
   }): SearchResult;
   /** List the collections. */
   collections(options?: Context): CollectionsResult;
@@ -757,6 +801,7 @@ export const replay: Operations["replay"];
 export const remember: Operations["remember"];
 export const recall: Operations["recall"];
 export const forget: Operations["forget"];
+export const age: Operations["age"];
 export const intent: Operations["intent"];
 export const history: Operations["history"];
 export const lint: Operations["lint"];

@@ -3,6 +3,7 @@
 from ._nowline import Nowline
 
 __all__ = [
+    "age",
     "anchor",
     "audit",
     "between",
@@ -57,6 +58,7 @@ replay = _usual.replay
 remember = _usual.remember
 recall = _usual.recall
 forget = _usual.forget
+age = _usual.age
 intent = _usual.intent
 history = _usual.history
 lint = _usual.lint

@@ -160,6 +160,10 @@ class Operations(Caller):
             "forget", results.ForgetResult, {"conversation": conversation, "keys": keys}, context
         )
 
+    def age(self, facts: Sequence[Any], **context: Unpack[Context]) -> results.AgeResult:
+        """Say whether remembered facts are past, ongoing, upcoming or timeless now."""
+        return self._run("age", results.AgeResult, {"facts": facts}, context)
+
     def intent(self, text: str, **context: Unpack[Context]) -> results.IntentResult:
         """Sort a question into data_review, product_recommend, relative_time or none."""
         return self._run("intent", results.IntentResult, {"text": text}, context)
@@ -228,6 +232,15 @@ class Operations(Caller):
         alpha: float | None = None,
         half_life_days: float | None = None,
         model: str | None = None,
+        id_field: str | None = None,
+        text_field: str | None = None,
+        title_field: str | None = None,
+        url_field: str | None = None,
+        created_at_field: str | None = None,
+        valid_from_field: str | None = None,
+        valid_until_field: str | None = None,
+        key_field: str | None = None,
+        dry_run: bool | None = None,
         **context: Unpack[Context],
     ) -> results.IngestResult:
         """Store dated documents in a collection."""
@@ -241,6 +254,15 @@ class Operations(Caller):
                 "alpha": alpha,
                 "half_life_days": half_life_days,
                 "model": model,
+                "id_field": id_field,
+                "text_field": text_field,
+                "title_field": title_field,
+                "url_field": url_field,
+                "created_at_field": created_at_field,
+                "valid_from_field": valid_from_field,
+                "valid_until_field": valid_until_field,
+                "key_field": key_field,
+                "dry_run": dry_run,
             },
             context,
         )
@@ -258,6 +280,7 @@ class Operations(Caller):
         half_life_days: float | None = None,
         plain: bool | None = None,
         literal: bool | None = None,
+        messages: Sequence[Any] | None = None,
         **context: Unpack[Context],
     ) -> results.SearchResult:
         """Find what is true now, or what was true then."""
@@ -275,6 +298,7 @@ class Operations(Caller):
                 "half_life_days": half_life_days,
                 "plain": plain,
                 "literal": literal,
+                "messages": messages,
             },
             context,
         )

@@ -6,6 +6,18 @@ from typing import Any, Literal
 from ._record import Record
 
 
+class DateRange(Record):
+    start: date | None
+    end: date | None
+
+
+class AgedFact(Record):
+    text: str
+    status: str
+    range: DateRange | None
+    said_at: datetime
+
+
 class Boundary(Record):
     name: str
     at: datetime
@@ -54,11 +66,6 @@ Grain = Literal[
 ]
 
 
-class DateRange(Record):
-    start: date | None
-    end: date | None
-
-
 class InstantRange(Record):
     from_: datetime | None
     until: datetime | None
@@ -94,6 +101,13 @@ class Document(Record):
     valid_until: datetime | None
     key: str | None
     metadata: dict[str, Any]
+    title: str | None
+    url: str | None
+    path: str | None
+    written_on: date
+    valid_days: DateRange | None
+    updated_at: datetime | None
+    dated_by: dict[str, str] | None
 
 
 Status = Literal["resolved", "ambiguous", "unsupported", "invalid"]
@@ -154,6 +168,13 @@ class Hit(Record):
     valid_until: datetime | None
     key: str | None
     metadata: dict[str, Any]
+    title: str | None
+    url: str | None
+    path: str | None
+    written_on: date
+    valid_days: DateRange | None
+    updated_at: datetime | None
+    dated_by: dict[str, str] | None
     chunk: int
     score: float
     similarity: float
@@ -219,6 +240,7 @@ class Query(Record):
     local_date: date
     expression: str | None
     range: DateRange | None
+    order: str | None
 
 
 class Resolution(Record):
@@ -264,6 +286,8 @@ class Variable(Record):
     stale: bool
     lifetime: str
     range: DateRange | None
+    status: str | None
+    text: str | None
 
 
 class NowResult(Record):
@@ -436,6 +460,13 @@ class ForgetResult(Record):
     local_date: date
 
 
+class AgeResult(Record):
+    facts: list[AgedFact]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
 class IntentResult(Record):
     intent: str
     matched: list[str]
@@ -484,6 +515,7 @@ class TemplateResult(Record):
 
 class IngestResult(Record):
     stored: int
+    unchanged: int
     collection: Collection
     as_of: datetime
     time_zone: tzinfo
