@@ -1,52 +1,67 @@
-import {
-  badge,
-  call,
-  element,
-  field,
-  liveForm,
-  localTime,
-  rangeText,
-  section,
-  session,
-  table,
-} from "./page.js";
+import { field, liveForm, suggesting } from "./forms.js";
+import { badge, element, quiet, section, table } from "./page.js";
+import { browserZone, call } from "./server.js";
+import { rangeText, timeText, zoneField, zoneText } from "./time.js";
 import { say } from "./words.js";
 
-/** @param {Record<string, string>} values */
-async function results({ conversation, zone }) {
-  const { values = {}, prompt } = conversation
-    ? await call("recall", { conversation, time_zone: zone })
-    : { prompt: "" };
-  if (!prompt) {
-    return [
-      section(
-        "",
-        say(
-          "Nothing is remembered for this conversation. Store values with nowline remember, or POST /nowline/v1/remember.",
-        ),
-      ),
-    ];
+const NOTHING =
+  "Nothing is remembered for this conversation. Store values with nowline remember, or POST /nowline/v1/remember.";
+
+/** Whether a value is stale depends on the user's midnight, so the zone is the conversation's own. @param {Record<string, string>} values */
+async function zoneFor({ conversation, profile, zone }) {
+  if (zone) {
+    return [zone, "Days end in {}."];
   }
-  session.zone = zone;
-  const rows = Object.entries(values).map(([key, { value, range, updated_at, stale }]) => [
+  const { records } = await call("audit", { conversation, profile });
+  const own = records.find(
+    (/** @type {any} */ one) => (one.profile ?? "") === profile && one.zone_from !== "unknown",
+  );
+  return own
+    ? [own.time_zone, "Days end in {}, the zone of its newest request."]
+    : [browserZone, "No request gives its zone, so days end in yours, {}."];
+}
+
+/** @param {Record<string, string>} form */
+async function results(form) {
+  const { conversation, profile } = form;
+  if (!conversation) {
+    return [section("", say(NOTHING))];
+  }
+  const [zone, why] = await zoneFor(form);
+  const {
+    values,
+    prompt,
+    time_zone: named,
+  } = await call("recall", { conversation, time_zone: zone }, profile);
+  const rows = Object.entries(values).map(([key, { value, range, updated_at: updated, stale }]) => [
     key,
     (typeof value === "string" ? value : JSON.stringify(value)) +
       (range ? ` (${rangeText(range)})` : ""),
-    localTime(updated_at),
+    timeText(updated, named),
     stale ? badge("stale", "warn") : badge("fresh", "good"),
   ]);
-  return [
-    section("", table(["Key", "Value", "Updated", "State"], rows)),
-    section(say("The prompt block"), element("pre", {}, prompt)),
-  ];
+  return rows.length === 0
+    ? [section("", say(NOTHING))]
+    : [
+        section(
+          "",
+          quiet(say(why, zoneText(named))),
+          table(["Key", "Value", "Updated", "State"], rows),
+        ),
+        section(say("The prompt block"), element("pre", {}, prompt)),
+      ];
 }
 
 export async function memoryView() {
-  const { records } = await call("audit", { limit: 1 });
+  const { records } = await call("audit", { limit: 200 });
+  const names = [
+    ...new Set(records.map((/** @type {any} */ one) => one.conversation).filter(Boolean)),
+  ];
   return liveForm(
     [
-      field("Conversation", "conversation", { value: records[0]?.conversation ?? "" }),
-      field("Time zone", "zone", { value: records[0]?.time_zone ?? session.zone }),
+      suggesting("Conversation", "conversation", names, { value: names[0] ?? "" }),
+      field("Profile", "profile"),
+      zoneField({ placeholder: say("The conversation's own") }),
     ],
     results,
   );

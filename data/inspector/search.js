@@ -1,15 +1,7 @@
-import {
-  badge,
-  call,
-  choice,
-  element,
-  field,
-  liveForm,
-  percent,
-  quiet,
-  rangeText,
-  section,
-} from "./page.js";
+import { choice, field, liveForm } from "./forms.js";
+import { badge, element, percent, quiet, section } from "./page.js";
+import { call } from "./server.js";
+import { rangeText, zoneText } from "./time.js";
 import { say } from "./words.js";
 
 const DAY = 86_400_000;
@@ -33,7 +25,8 @@ function hitCard(hit, { alpha, query }, now) {
     element("i.now", { style: { left: percent(place(query.as_of)) } }),
   ];
   return section(
-    `${hit.score.toFixed(2)} · ${hit.id}`,
+    `${hit.score.toFixed(2)} · ${hit.title ?? hit.id}`,
+    (hit.title || hit.url) && quiet(hit.url ?? hit.id),
     hit.superseded_by && element("span.badge.warn", {}, say("superseded by {}", hit.superseded_by)),
     hit.outside_window && badge("outside the window", "warn"),
     element("p", {}, hit.text),
@@ -88,13 +81,15 @@ export async function searchView() {
       }
       const found = await call("search", {
         collection,
+        time_zone: collections.find((/** @type {any} */ one) => one.name === collection)?.time_zone,
         text,
         as_of: new Date(now + Number(days) * DAY),
       });
-      const heading = `${say("As-of")}: ${found.query.local_date}${found.query.range ? ` · ${rangeText(found.query.range)}` : ""} ${found.notice ?? ""}`;
+      const heading = `${say("As-of")}: ${found.query.local_date} ${zoneText(found.query.time_zone)}${found.query.range ? ` · ${rangeText(found.query.range)}` : ""}`;
       const cards = found.hits.map((/** @type {any} */ hit) => hitCard(hit, found, now));
       return [
         element("h2", {}, heading),
+        found.notice && quiet(say(found.notice)),
         ...(cards.length > 0 ? cards : [quiet(say("No valid document matches."))]),
       ];
     },

@@ -1,91 +1,10 @@
-/** @type {Record<string, string>} */
-const CHINESE = {
-  "Try it": "试一试",
-  Requests: "请求",
-  Memory: "记忆",
-  Search: "检索",
-  Light: "浅色",
-  Dark: "深色",
-  Token: "令牌",
-  Continue: "继续",
-  "This server needs its token.": "此服务需要令牌。",
-  Text: "文本",
-  "Instant, on the zone's clocks": "时刻（所选时区的当地时间）",
-  "Time zone": "时区",
-  "Read it as": "识别为",
-  "A message": "消息",
-  "A system prompt, to lint": "系统提示词（检查）",
-  "No time expressions.": "没有时间表达式。",
-  "No findings.": "未发现问题。",
-  Policies: "所用约定",
-  Verdict: "结论",
-  Model: "模型",
-  Conversation: "对话",
-  Profile: "配置档",
-  Period: "时段",
-  All: "全部",
-  "As-of": "基准时间",
-  Cached: "缓存命中",
-  Findings: "问题",
-  Older: "更早",
-  "Prompt tokens served from cache": "提示词缓存命中率",
-  "Answers with findings": "有问题的回答",
-  "No requests yet. Point a client's base URL at {}, or run nowline demo.":
-    "还没有请求。请把客户端的 base URL 指向 {}，或运行 nowline demo。",
-  "No request matches.": "没有符合条件的请求。",
-  "What nowline added to each turn": "nowline 为每轮对话添加的内容",
-  Midnight: "午夜",
-  "Dates in the answer": "回答中的日期",
-  None: "无",
-  Checks: "检查项",
-  Replay: "重放",
-  "Same as recorded.": "与记录一致。",
-  "Differs from the record:": "与记录不一致：",
-  Key: "键",
-  Value: "值",
-  Updated: "更新于",
-  State: "状态",
-  stale: "已过期",
-  fresh: "有效",
-  "The prompt block": "提示词片段",
-  "Nothing is remembered for this conversation. Store values with nowline remember, or POST /nowline/v1/remember.":
-    "此对话还没有记忆。可用 nowline remember 或 POST /nowline/v1/remember 写入。",
-  Collection: "集合",
-  Question: "问题内容",
-  "No collections yet. Make one with: nowline ingest policies docs/":
-    "还没有集合。可运行：nowline ingest policies docs/",
-  "No valid document matches.": "没有匹配的有效文档。",
-  "Type a question to search.": "输入问题即可检索。",
-  similarity: "相似度",
-  recency: "新近度",
-  Valid: "有效期",
-  "no end": "长期",
-  "superseded by {}": "已被 {} 取代",
-  "outside the window": "不在所问时段内",
-  resolved: "已解析",
-  ambiguous: "有歧义",
-  unsupported: "不支持",
-  invalid: "无效",
-  ok: "正常",
-  failed: "未通过",
-  "n/a": "不适用",
-  time_missing: "缺少时间",
-  stale_prompt: "提示词时间过期",
-  stale_memory: "记忆时间过期",
-  model_error: "模型出错",
-  passed_through: "原样转发",
-  "The current time was refreshed for this run": "本次运行已刷新当前时间",
-  "The prompt presents no earlier date as today": "提示词未把过去的日期当作今天",
-  "The replayed memory holds no old time statement": "回放的记忆中没有旧的时间陈述",
-  "No step wrote the time into a variable or a summary": "没有步骤把时间写入变量或摘要",
-  "The variables have updated_at and no time field": "变量带有 updated_at，且没有时间字段",
-  "The time guard is there": "已包含时间守卫",
-  "The system prompt holds no time of day": "系统提示词中没有具体时刻",
-};
+import { CHINESE } from "./chinese.js";
 
-export const isChinese = () => document.documentElement.lang === "zh";
+export const language = () => document.documentElement.lang;
+export const isChinese = () => language() === "zh";
 
-/** @param {string} english @param {string} [value] What stands for {}. */
-export function say(english, value = "") {
-  return ((isChinese() && CHINESE[english]) || english).replace("{}", () => value);
+/** @param {string} english @param {Array<string | number>} values What stands for each {}. */
+export function say(english, ...values) {
+  const words = isChinese() && Object.hasOwn(CHINESE, english) ? CHINESE[english] : english;
+  return words.replace(/\{\}/g, (mark) => String(values.shift() ?? mark));
 }

@@ -17,6 +17,13 @@ struct Counts {
   std::int64_t input_tokens = 0;
   std::int64_t cached_tokens = 0;
   NOWLINE_FIELDS(requests, flagged, input_tokens, cached_tokens)
+
+  void operator+=(const Counts& more) {
+    requests += more.requests;
+    flagged += more.flagged;
+    input_tokens += more.input_tokens;
+    cached_tokens += more.cached_tokens;
+  }
 };
 
 /// A record as it is stored: its JSON, beside the fields that it can be found by.
@@ -44,6 +51,8 @@ struct Filter {
   std::string model;
   std::string conversation;
   std::string profile;
+  /// Texts that its JSON must each hold, in any letter case.
+  std::vector<std::string> holds;
   /// Of the as-of.
   InstantRange time;
   /// Only records older than the one with this sequence number.
@@ -58,10 +67,12 @@ class Log {
 
   /// Newest first.
   virtual std::vector<StoredRecord> records(const Filter& filter) = 0;
-  /// The sums for each of `steps` stretches of time. The cost does not grow with the traffic.
-  /// With no profile they are of all requests.
-  virtual std::vector<Counts> counts(Instant from, std::chrono::minutes step, std::int64_t steps,
-                                     std::string_view profile = {}) = 0;
+  /// The sums for each of `steps` stretches of a closed time. The cost does not grow with the
+  /// traffic. With no profile they are of all requests.
+  virtual std::vector<Counts> counts(const InstantRange& time, std::chrono::minutes step,
+                                     std::int64_t steps, std::string_view profile = {}) = 0;
+  /// From the first minute with a request to the last.
+  virtual InstantRange counted() = 0;
 };
 
 }  // namespace nowline::audit

@@ -13,6 +13,13 @@ std::string_view name_of(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+std::string_view name_of(State state) {
+  static constexpr std::array names = {
+      "ok",           "mended",       "flagged",        "withheld",        "unchecked",
+      "stale_prompt", "time_missing", "passed_through", "upstream_failed", "unanswered"};
+  return names.at(static_cast<std::size_t>(state));
+}
+
 std::string_view name_of(CheckStatus status) {
   return std::array{"skipped", "ok", "flagged"}.at(static_cast<std::size_t>(status));
 }
@@ -41,6 +48,30 @@ Record Record::read(std::string_view text) {
   return json::parse<Record>(text);
 }
 
+State Record::outcome() const {
+  if (!findings.empty()) {
+    return withheld.empty() ? State::flagged : State::withheld;
+  }
+  // The first release called a failed request ok, and any verdict may hide a failure.
+  constexpr int client_left = 499;
+  const int code = status.value_or(0);
+  if (verdict == Verdict::unanswered || (code == client_left && check == CheckStatus::skipped)) {
+    return State::unanswered;
+  }
+  if (verdict == Verdict::upstream_failed || (code >= 400 && code != client_left)) {
+    return State::upstream_failed;
+  }
+  if (!retried_findings.empty()) {
+    return State::mended;
+  }
+  if (verdict == Verdict::ok) {
+    return check == CheckStatus::ok ? State::ok : State::unchecked;
+  }
+  return verdict == Verdict::stale_prompt
+             ? State::stale_prompt
+             : (verdict == Verdict::passed_through ? State::passed_through : State::time_missing);
+}
+
 void Record::set_expressions(std::span<const discourse::Fact> facts, const Zone& zone) {
   for (const discourse::Fact& fact : facts.first(std::min(facts.size(), shapes::most_listed))) {
     const discourse::Footing& footing = fact.footing;
@@ -53,7 +84,11 @@ void Record::set_expressions(std::span<const discourse::Fact> facts, const Zone&
          fact.frame,
          fact.role,
          fact.omission,
-         has_footing ? std::optional(shapes::Footing::of(footing, zone)) : std::nullopt});
+         has_footing ? std::optional(shapes::Footing::of(footing, zone)) : std::nullopt,
+         shapes::counts_from(fact, zone.at(asked_at.value_or(as_of)).date, zone)});
+    if (auto& from = expressions.back().counts_from) {
+      from->mention.reset();  // It may be of an earlier turn.
+    }
   }
 }
 
@@ -75,7 +110,7 @@ StoredRecord Record::stored(Instant received_at) const {
           conversation.value_or(""),
           json::text_of(*this),
           0,
-          {1, findings.empty() ? 0 : 1, input_tokens.value_or(0), cached_tokens.value_or(0)},
+          counts(),
           profile};
 }
 

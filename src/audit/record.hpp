@@ -28,7 +28,23 @@ enum class Verdict {
 enum class ZoneSource { caller, setting, body, unknown };
 enum class CheckStatus { skipped, ok, flagged };
 
+/// What became of a request. Only one whose answer was checked and found sound is `ok`.
+enum class State {
+  ok,
+  /// The first answer had findings, and a retry's has none.
+  mended,
+  flagged,
+  withheld,
+  unchecked,
+  stale_prompt,
+  time_missing,
+  passed_through,
+  upstream_failed,
+  unanswered,
+};
+
 std::string_view name_of(Verdict verdict);
+std::string_view name_of(State state);
 std::string_view name_of(CheckStatus status);
 std::string_view name_of(ZoneSource source);
 
@@ -39,7 +55,19 @@ struct Expression : shapes::Mention {
   std::optional<discourse::Omission> no_line;
   /// Missing if its own text gives the same reading.
   std::optional<shapes::Footing> footing;
-  NOWLINE_FIELDS_AFTER(shapes::Mention, needs_neighbours, frame, role, no_line, footing)
+  std::optional<shapes::CountsFrom> counts_from;
+  NOWLINE_FIELDS_AFTER(shapes::Mention, needs_neighbours, frame, role, no_line, footing,
+                       counts_from)
+};
+
+/// A call that a model made. All but its name is kept only with the text.
+struct Call {
+  static constexpr std::string_view type_name = "RecordedCall";
+  std::string name;
+  std::optional<std::string> arguments;
+  /// Of a tool that was called wrongly.
+  json::IfAny<std::string> schema;
+  NOWLINE_FIELDS(name, arguments, schema)
 };
 
 /// What is known of one request. It never holds a credential.
@@ -52,10 +80,14 @@ struct Record : shapes::Checked {
   Date local_date;
   Verdict verdict = Verdict::time_missing;
   CheckStatus check = CheckStatus::skipped;
+  /// Is not stored, but worked out for whoever reads the record.
+  std::optional<State> state;
   json::IfAny<std::string> profile;
   std::string protocol;
   std::string model;
   json::OrNull<std::string> conversation;
+  /// Of a conversation with no name: the id of its first request that the ledger still knows.
+  json::IfAny<std::string> thread;
   bool streamed = false;
   json::OrNull<int> status;
   /// The settings that differ from their defaults, and the request's own terms.
@@ -78,6 +110,8 @@ struct Record : shapes::Checked {
 
   /// Those of a first answer that a retry replaced.
   json::IfAny<std::vector<shapes::Finding>> retried_findings;
+  json::IfAny<std::vector<Call>> retried_calls;
+  json::IfAny<std::vector<Call>> calls;
   /// The tools whose calls the client did not get.
   json::IfAny<std::vector<std::string>> withheld;
   json::OrNull<std::int64_t> input_tokens;
@@ -90,6 +124,7 @@ struct Record : shapes::Checked {
   /// Only if the operator has turned that on.
   std::optional<std::string> question;
   std::optional<std::string> answer;
+  std::optional<std::string> retried_answer;
 
   /// For `check` to finish what `prepare` began.
   std::optional<json::Bytes> pending_turn;
@@ -101,13 +136,18 @@ struct Record : shapes::Checked {
                  windows, asked_at, clock_in_prompt, stale_today_in_prompt, stale_today_in_memory,
                  earlier_turn, earlier_entry, retrieved, dates, unexpected, findings,
                  retried_findings, withheld, input_tokens, cached_tokens, output_tokens, failures,
-                 warnings, question, answer, pending_turn, mentioned, supplied)
+                 warnings, question, answer, pending_turn, mentioned, supplied, state, thread,
+                 calls, retried_calls, retried_answer)
 
   static Record begin(Instant received_at, const TimeContext& context);
   static Record read(std::string_view text);
 
   bool gave_time() const {
     return verdict != Verdict::time_missing && verdict != Verdict::passed_through;
+  }
+  State outcome() const;
+  Counts counts() const {
+    return {1, findings.empty() ? 0 : 1, input_tokens.value_or(0), cached_tokens.value_or(0)};
   }
   void set_expressions(std::span<const discourse::Fact> facts, const Zone& zone);
   /// Also settles the verdict.
@@ -126,3 +166,5 @@ template <>
 struct nowline::json::As<nowline::audit::ZoneSource> : ByName<audit::ZoneSource::unknown> {};
 template <>
 struct nowline::json::As<nowline::audit::CheckStatus> : ByName<audit::CheckStatus::flagged> {};
+template <>
+struct nowline::json::As<nowline::audit::State> : ByName<audit::State::unanswered> {};

@@ -133,6 +133,8 @@ class Call {
   bool withholds() const;
   std::string notice_after(const conversation::Answer& answer, const CheckResult& result) const;
   void settle(const conversation::Reply& given, std::size_t choice, std::string_view notice);
+  std::vector<audit::Call> recorded_calls(const conversation::Answer& answer,
+                                          const CheckResult& result) const;
   void pass_on();
   void record_outcome(int status);
   void close(int status);

@@ -88,6 +88,9 @@ bool Call::retry() {
   outgoing_->prepared.value().entry.follow_up = follow_up_for(findings, wording());
   body_ = outgoing_->body(true);
   record_.retried_findings = shapes::of(CheckResult{.findings = findings}).findings;
+  const Answer& refused = reply_->read.choices.front();
+  record_.retried_calls = recorded_calls(refused, reply_->results.front());
+  record_.retried_answer = record_.question ? std::optional(refused.text) : std::nullopt;
   // With the first request's key, a provider would only repeat its first reply.
   request_.headers.remove("idempotency-key");
   first_ = std::exchange(reply_, std::make_unique<Reply>());
@@ -100,6 +103,8 @@ bool Call::retry() {
 void Call::fall_back(std::string cause) {
   add_failure(std::move(cause));
   record_.retried_findings.clear();
+  record_.retried_calls.clear();
+  record_.retried_answer.reset();
   outgoing_.value().prepared.value().entry.follow_up.clear();
   reply_ = std::move(first_);
   relay_.reset();
@@ -234,7 +239,29 @@ void Call::settle(const conversation::Reply& given, std::size_t choice, std::str
   if (record_.question && choice == 0) {
     record_.answer = given.choices[choice].text;
   }
+  if (choice == 0 && !answers().choices.empty()) {
+    record_.calls = recorded_calls(answers().choices.front(), result_);
+  }
   outgoing_.value().remember(batch_, given, answers(), choice, notice);
+}
+
+std::vector<audit::Call> Call::recorded_calls(const Answer& answer,
+                                              const CheckResult& result) const {
+  constexpr std::size_t longest = 16'384;
+  std::vector<audit::Call> calls;
+  for (const conversation::ToolCall& call : answer.calls | std::views::take(shapes::most_listed)) {
+    audit::Call& own = calls.emplace_back(audit::Call{call.name});
+    if (record_.question) {
+      own.arguments = text::prefix(call.arguments, longest);
+      const std::string_view schema = conversation::schema_of(outgoing_.value().tools(), call.name);
+      own.schema =
+          std::string(schema.size() <= longest &&
+                              std::ranges::count(result.findings, call.name, &Finding::tool) > 0
+                          ? schema
+                          : "");
+    }
+  }
+  return calls;
 }
 
 const Wording& Call::wording() const {

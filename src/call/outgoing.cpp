@@ -90,6 +90,11 @@ void Outgoing::prepare(Passages passages) {
   if (made.entry.parent == 0 && !made.entry.parent_key.empty()) {
     record_.earlier_entry = made.entry.parent_key;
   }
+  const auto first =
+      std::ranges::find_if(recalled.entries, [](const auto& one) { return one.has_value(); });
+  if (!record_.conversation && first != recalled.entries.end()) {
+    record_.thread = request_of(**first);
+  }
   if (settings_.keep_text) {
     record_.question = question.text;
     record_.answer = "";

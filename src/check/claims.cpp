@@ -214,38 +214,4 @@ std::string stale_today_in(std::string_view text, const TimeContext& context,
   return claim ? claim->stated->text : "";
 }
 
-PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& mentions,
-                          const TimeContext& context) {
-  const DateRange today{context.today(), context.today()};
-  const Date utc_date = Zone::utc().at(context.as_of()).date;
-  const std::vector<Claim> claims = claims_of_now(text, mentions, context);
-
-  PromptTime found;
-  auto claim = claims.begin();
-  for (const Mention& mention : mentions) {
-    const bool claimed = claim != claims.end() && claim->stated == &mention;
-    const bool is_now = claimed && claim->truth == today;
-    if (is_now && !claim->is_true() && mention.text != utc_date.iso()) {
-      found.stale_today = mention.text;
-    }
-    found.names_today = found.names_today || is_now;
-    claim += claimed ? 1 : 0;
-
-    // A timestamp is a reading of the clock if it says so, or if it has this very minute in some
-    // zone.
-    const bool timed = mention.kind == Kind::instant || !mention.possible_times.empty();
-    const auto from = mention.reading ? mention.reading->instants.from : std::nullopt;
-    const auto away = from && !mention.relative ? std::chrono::abs(*from - context.as_of())
-                                                : std::chrono::hours(99);
-    const bool ticks =
-        mention.reading && mention.reading->grain == Grain::second &&
-        away < std::chrono::hours(27) &&
-        (away + std::chrono::minutes(1)) % std::chrono::minutes(15) <= std::chrono::minutes(2);
-    if (timed && (is_now || ticks)) {
-      found.clock_bytes.push_back(mention.bytes);
-    }
-  }
-  return found;
-}
-
 }  // namespace nowline::check

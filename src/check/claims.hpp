@@ -37,16 +37,4 @@ bool is_marked_as_past(std::string_view text, const Claim& claim);
 /// Whether the words between two times say that they are one: "is", "'s date was", 就是.
 bool equates(std::string_view gap);
 
-/// What is wrong with the time in an application's own system prompt.
-struct PromptTime {
-  /// A reading of the clock, which changes with every request and so defeats the prompt cache.
-  std::vector<Span> clock_bytes;
-  /// A day that it names as today, and that is neither the user's date nor the ISO UTC date.
-  std::string stale_today;
-  bool names_today = false;
-};
-
-PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& mentions,
-                          const TimeContext& context);
-
 }  // namespace nowline::check

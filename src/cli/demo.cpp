@@ -34,6 +34,9 @@ std::vector<Line> script_for(Date today) {
 
 constexpr std::string_view booking = "Book the dentist for tomorrow at 3pm.";
 
+constexpr std::string_view calendar_tool =
+    R"([{"type": "function", "function": {"name": "create_event", "parameters": {"type": "object", "properties": {"start": {"type": "string"}}}}}])";
+
 // A model whose own "today" is still yesterday, until it is told.
 std::vector<std::string> bookings_for(Date today) {
   return {fmt::format(R"({{"start": "{}T15:00"}})", today.iso()),
@@ -41,12 +44,13 @@ std::vector<std::string> bookings_for(Date today) {
 }
 
 void play_booking(ops::Service& service, const std::string& url, const TimeContext& then) {
-  service.post(
-      url + "/v1/chat/completions",
-      {{"x-nowline-as-of", format_instant(then.as_of())},
-       {"x-nowline-conversation", "demo"},
-       {"x-nowline-check", "block"}},
-      to_text({{"model", "scripted"}, {"messages", {{{"role", "user"}, {"content", booking}}}}}));
+  service.post(url + "/v1/chat/completions",
+               {{"x-nowline-as-of", format_instant(then.as_of())},
+                {"x-nowline-conversation", "demo"},
+                {"x-nowline-check", "block"}},
+               to_text({{"model", "scripted"},
+                        {"messages", {{{"role", "user"}, {"content", booking}}}},
+                        {"tools", parse_json(calendar_tool)}}));
   const auto record = audit::Record::read(service.store.records({.limit = 1}).at(0).json);
   const std::vector<std::string> calls = bookings_for(then.today());
   fmt::print("\n{}  user: {}\n{}\n       model: create_event({})\n",
@@ -140,6 +144,7 @@ int run_demo(ops::Service& service, Arguments& /*arguments*/) {
   ops::Service own({.now = service.settings.now,
                     .zone = zone,
                     .data_dir = folder.path(),
+                    .keep_text = true,
                     .allow_as_of = true,
                     .listen = service.settings.listen,
                     .upstream = model.url(),

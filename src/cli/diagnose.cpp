@@ -79,9 +79,10 @@ int list_records(ops::Service& service, Arguments& arguments) {
   auto request = request_of<ops::Audit>(arguments);
   std::int64_t left =
       request.limit == 0 ? std::numeric_limits<std::int64_t>::max() : request.limit.value_or(50);
-  for (; left > 0; left = request.before ? left - page : 0) {
+  while (left > 0) {
     request.limit = std::min(left, page);
     const ops::Audit::Result result = request.run(context);
+    left = result.next ? left - std::ssize(result.records) : 0;
     if (!arguments.json && (!result.records.empty() || !request.before)) {
       show(ops::Result::of(result, context), arguments);
     }

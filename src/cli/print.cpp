@@ -10,6 +10,7 @@
 #include "ops/records.hpp"
 #include "ops/searches.hpp"
 #include "ops/times.hpp"
+#include "ops/totals.hpp"
 #include "text/text.hpp"
 
 namespace nowline::cli {
@@ -150,7 +151,8 @@ struct Printer {
     // The model's name came from a client, so it is printed as JSON, which escapes control codes.
     std::string all = fmt::format(
         "{}  {} {}  {}  {}{}\n", record.id, format_instant(record.as_of), record.time_zone.text,
-        json_string(record.model), name_of(record.verdict),
+        json_string(record.model),
+        record.verdict == audit::Verdict::ok ? name_of(record.outcome()) : name_of(record.verdict),
         record.cached_tokens
             ? fmt::format("  cached {}/{}", *record.cached_tokens, record.input_tokens.value_or(0))
             : "");
@@ -170,7 +172,9 @@ struct Printer {
            each(replayed.expressions) +
            each_text(replayed.skipped, "",
                      ": skipped. It needs the words around it, which were not kept.\n") +
-           each(replayed.differences, "Same as recorded.\n");
+           each(replayed.differences, replayed.expressions.empty() && !replayed.skipped.empty()
+                                          ? "Nothing could be compared.\n"
+                                          : "Same as recorded.\n");
   }
   static std::string lines(const Traffic::Bucket& one) {
     return one.requests == 0 ? ""
@@ -179,8 +183,31 @@ struct Printer {
                                            one.cached_tokens, one.input_tokens);
   }
   std::string lines(const Traffic::Result& result) const {
-    return each(result.buckets, "No requests.\n");
+    return each(result.buckets, "No requests.\n") + caveat(result.partial);
   }
+  static std::string caveat(bool partial) {
+    return partial ? "Only the newest 50,000 records were read. Give a shorter --period.\n" : "";
+  }
+  static std::string lines(const Conversations::Conversation& one) {
+    return fmt::format("{}  {}  {}  {} requests, {} flagged\n", json_string(one.id),
+                       format_instant(one.as_of), json_string(one.model), one.requests,
+                       one.flagged);
+  }
+  std::string lines(const Conversations::Result& result) const {
+    return each(result.conversations, "No conversations.\n") + caveat(result.partial);
+  }
+  static std::string lines(const Stops::Count& one) {
+    return fmt::format("  {}: {}\n", one.name, one.stopped);
+  }
+  std::string lines(const Stops::Tool& one) const {
+    return fmt::format("{}: {} of {} ({} mended, {} withheld)\n{}",
+                       one.name == "-" ? "text" : json_string(one.name), one.stopped, one.checked,
+                       one.mended, one.withheld, each(one.codes));
+  }
+  std::string lines(const Stops::Result& result) const {
+    return each(result.tools, "No checked replies.\n") + caveat(result.partial);
+  }
+  static std::string lines(const Scenario::Result& result) { return result.text; }
   static std::string lines(const Timeline::Turn& turn) {
     return fmt::format("{}\n{}\n\n", turn.at.text, turn.note);
   }
@@ -351,8 +378,9 @@ std::string for_a_person(const ops::Result& result) {
       .as_one_of<Now::Result, shapes::Resolution, Scan::Result, Read::Result, Anchor::Result,
                  Stamp::Result, Convert::Result, Between::Result, Boundaries::Result,
                  Prepare::Result, Check::Result, Audit::Result, audit::Replayed, Traffic::Result,
-                 Timeline::Result, Variables, Recall::Result, Forget::Result, memory::Intent,
-                 History::Result, Lint::Result, LintedFiles, diagnosis::Diagnosis, Template::Result,
+                 Timeline::Result, Conversations::Result, Stops::Result, Scenario::Result,
+                 Variables, Recall::Result, Forget::Result, memory::Intent, History::Result,
+                 Lint::Result, LintedFiles, diagnosis::Diagnosis, Template::Result,
                  adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result,
                  files::Ingested, Age::Result, Collections::Result, Documents::Result, Hits,
                  Delete::Result, Filter::Result, Route::Result>(result.value);

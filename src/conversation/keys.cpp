@@ -215,4 +215,9 @@ bool TurnKeys::may_have(std::size_t turn, std::string_view key) const {
          (own.starts_with(marks) || marks.starts_with(own));
 }
 
+std::string request_of(const Entry& entry) {
+  return json::As<json::Bytes>::to(
+      entry.key.substr(entry.key.size() - std::min(entry.key.size(), name_bytes)));
+}
+
 }  // namespace nowline::conversation

@@ -28,6 +28,9 @@ constexpr std::size_t own_gist_bytes = 4;
 constexpr std::size_t gist_bytes = 8;
 constexpr std::size_t name_bytes = 12;
 
+/// The id of the audit record whose request made it.
+std::string request_of(const Entry& entry);
+
 /// What identifies each turn of one request within its scope. The conversation must outlive it.
 class TurnKeys {
  public:

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "check/prompt_time.hpp"
 #include "conversation/said.hpp"
 #include "discourse/injected.hpp"
 #include "discourse/stamps.hpp"
@@ -136,11 +137,11 @@ class Preparation {
   // The string without its clock times if they are to move. Nothing if it stays as it is.
   std::optional<std::string> inspect_system_string(std::string_view text, const Setup& setup) {
     const check::PromptTime found =
-        check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_);
+        check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_, policy_);
     // An agent that runs over midnight adds the new date in a later message.
     if (found.names_today) {
-      const auto is_stale = [](const auto&... given) {
-        return !check::time_in_prompt(given...).stale_today.empty();
+      const auto is_stale = [this](const auto&... given) {
+        return !check::time_in_prompt(given..., policy_).stale_today.empty();
       };
       const bool is_true =
           found.stale_today.empty() || !is_stale_everywhere(text, context_.as_of(), is_stale);

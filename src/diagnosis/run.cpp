@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "check/claims.hpp"
+#include "check/prompt_time.hpp"
 #include "conversation/protocols/protocol.hpp"
 #include "diagnosis/inspect.hpp"
 #include "lint/lint.hpp"
@@ -72,15 +73,17 @@ class RequestInspector {
 
   void read_system(std::string_view text) {
     const std::vector<Mention> mentions = scan(text, inspection_.context, inspection_.policy);
-    const check::PromptTime found = check::time_in_prompt(text, mentions, inspection_.context);
+    const check::PromptTime found =
+        check::time_in_prompt(text, mentions, inspection_.context, inspection_.policy);
     for (const Place& place : read_claims(text, "system", true)) {
       if (!found.stale_today.empty()) {  // The UTC date is allowed there.
         report_.add(faults::stale_prompt, place);
       }
     }
     for (const Span bytes : found.clock_bytes) {
-      const Mention& clock = *std::ranges::find(mentions, bytes, &Mention::bytes);
-      report_.add(faults::clock_time, {"system", clock.text, clock.span});
+      const std::string clock(text.substr(bytes.begin, bytes.end - bytes.begin));
+      const std::size_t begin = text::length(text.substr(0, bytes.begin));
+      report_.add(faults::clock_time, {"system", clock, Span{begin, begin + text::length(clock)}});
     }
   }
 

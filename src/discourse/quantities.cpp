@@ -59,7 +59,8 @@ std::optional<Quantity> read_words(const Prose& prose, std::size_t index) {
     end += 2;
   }
   // 九十岁 and "sixty-three years old" have a number of several words.
-  for (std::size_t next = index + 2; own.is_unknown() && next < index + 7; ++next) {
+  for (std::size_t next = index + 2; (own.is_unknown() || own.is(Cue::numeral)) && next < index + 7;
+       ++next) {
     if (prose.word(next).is(Cue::old)) {
       const bool is_han = own.kind == Word::Kind::han;
       end = is_han ? next : std::max(end, next - (prose.word(next - 1).mark == '-' ? 3 : 1));

@@ -8,6 +8,7 @@
 #include "ops/records.hpp"
 #include "ops/searches.hpp"
 #include "ops/times.hpp"
+#include "ops/totals.hpp"
 #include "text/text.hpp"
 
 namespace nowline::engine {
@@ -26,7 +27,8 @@ std::span<const ops::Operation> operations() {
       list_of<Now, Resolve, Scan, Read, Anchor, Convert, Between, Stamp, Prepare, Check, Audit,
               Replay, Remember, Recall, Forget, Age, Intent, History, Lint, Inspect, Template,
               Ingest, Search, Collections, Documents, Delete, Rerank, Filter, Route,
-              adapters::Tools, adapters::CallTool, Boundaries, Traffic, Timeline>();
+              adapters::Tools, adapters::CallTool, Boundaries, Traffic, Timeline, Conversations,
+              Stops, Scenario>();
   return all;
 }
 

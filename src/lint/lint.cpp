@@ -6,7 +6,9 @@
 #include <set>
 
 #include "check/claims.hpp"
+#include "check/prompt_time.hpp"
 #include "check/stated.hpp"
+#include "discourse/reader.hpp"
 #include "lint/placeholders.hpp"
 #include "lint/words.hpp"
 #include "text/sentences.hpp"
@@ -51,6 +53,7 @@ class Linter {
          LintOptions options)
       : text_(text),
         context_(context),
+        policy_(policy),
         options_(options),
         mentions_(scan(text, context, policy)),
         placeholders_(placeholders_in(text)) {
@@ -63,6 +66,7 @@ class Linter {
     check_placeholders();
     check_literals();
     if (!options_.gateway) {
+      facts_ = discourse::read(text_, context_, policy_).facts;
       check_vague_words();
       check_relative_words();
     }
@@ -106,6 +110,16 @@ class Linter {
     return next != placeholders_.end() && next->bytes.begin < mention.bytes.end;
   }
 
+  // Not so the words of code, of a name, or of a text to work on.
+  bool is_meant(const Mention& mention) const {
+    const auto fact = std::ranges::upper_bound(
+        facts_, mention.bytes.begin, {}, [](const discourse::Fact& one) { return one.bytes.end; });
+    if (fact == facts_.end() || fact->bytes.begin >= mention.bytes.end) {
+      return true;
+    }
+    return fact->frame != discourse::Frame::inert;
+  }
+
   void report(const Fault& fault, Span bytes) {
     findings_.push_back({.code = fault.code,
                          .text = std::string(text_.substr(bytes.begin, bytes.end - bytes.begin)),
@@ -125,7 +139,8 @@ class Linter {
   }
 
   void check_literals() {
-    for (const Span bytes : time_in_prompt(text_, mentions_, context_).clock_bytes) {
+    for (const Span bytes :
+         time_in_prompt(text_, mentions_, context_, policy_, text_.size()).clock_bytes) {
       if (in_system(bytes)) {
         report(clock_time, bytes);
       }
@@ -161,7 +176,7 @@ class Linter {
       }
     }
     for (const Mention& word : mentions_) {
-      if (is_vague(word) && !word.reading->range.is_one_day() &&
+      if (is_vague(word) && !word.reading->range.is_one_day() && is_meant(word) &&
           settled.emplace(word.reading->range.start, word.reading->range.end).second) {
         report(vague_word, word.bytes);
       }
@@ -178,6 +193,7 @@ class Linter {
       const bool defines = &mention != mentions_.data() && is_vague((&mention)[-1]);
       return mention.reading && mention.relative && !defines &&
              mention.reading->grain >= Grain::day && !is_vague(mention) && !lacks_year(mention) &&
+             is_meant(mention) &&
              !lint::words().in(text::clause_around(text_, mention.bytes.begin, mention.bytes.end),
                                "greets");
     });
@@ -188,9 +204,11 @@ class Linter {
 
   std::string_view text_;
   const TimeContext& context_;
+  const Policy& policy_;
   LintOptions options_;
   std::vector<Mention> mentions_;
   std::vector<Placeholder> placeholders_;
+  std::vector<discourse::Fact> facts_;
   std::vector<Claim> claims_;
   std::map<std::size_t, bool> in_system_from_ = {{0, !options_.user_turn}};
   /// Where the system prompt's first line ends.

@@ -45,14 +45,60 @@ class Conversation {
     }
 
     const std::string answer(text::trim(read.choices[0].spoken()));
-    history_.push_back({{"role", "assistant"}, {"content", read.choices[0].text}});
+    std::string shown = answer;
+    for (const conversation::ToolCall& call : read.choices[0].calls) {
+      shown += fmt::format("{}{}({})", shown.empty() ? "" : " ", call.name, call.arguments);
+    }
+    asked_at_.push_back(turn.at);
+    const Judgement judgement = judge_turn(read.choices[0], index);
+    history_.push_back({{"role", "assistant"},
+                        {"content", read.choices[0].calls.empty() ? read.choices[0].text : shown}});
     const bool repeats_note = answer.find("time_note") != std::string::npos ||
                               answer.find(scenario_.zone.name()) != std::string::npos;
-    return {strategy_,  &scenario_,  index, answer, judge(answer, turn.expected, context),
-            read.usage, repeats_note};
+    return {strategy_, &scenario_, index, shown, judgement, read.usage, repeats_note};
   }
 
  private:
+  Judgement judge_turn(const conversation::Answer& answer, std::size_t index) const {
+    const Turn& turn = scenario_.turns[index];
+    if (turn.expected.sound) {
+      const Json findings = findings_in(answer, index);
+      if (!findings.empty()) {
+        return {Outcome::wrong, findings[0].value("message", "")};
+      }
+      if (!answer.calls.empty() || !turn.expected.asks_for_words()) {
+        return {Outcome::right, "no finding"};
+      }
+    }
+    return judge(text::trim(answer.spoken()), turn.expected, {turn.at, scenario_.zone});
+  }
+
+  Json findings_in(const conversation::Answer& answer, std::size_t index) const {
+    Json request = {{"text", answer.spoken()},
+                    {"messages", history_},
+                    {"tools", tools_for(conversation::Protocol::usual())},
+                    {"tool_calls", Json::array()},
+                    {"as_of", format_instant(scenario_.turns[index].at)},
+                    {"time_zone", scenario_.zone.name()}};
+    for (std::size_t message = 0; message < history_.size(); message += 2) {
+      request["messages"][message]["at"] = format_instant(asked_at_[message / 2]);
+    }
+    for (const conversation::ToolCall& call : answer.calls) {
+      request["tool_calls"].push_back({{"name", call.name}, {"arguments", call.arguments}});
+    }
+    const Json checked = parse_json(engine_.run("check", to_text(request)));
+    return checked.contains("error") ? Json::array({checked["error"]}) : checked["findings"];
+  }
+
+  Json tools_for(const conversation::Protocol& protocol) const {
+    Json tools = Json::array();
+    for (const auto& [tool, schema] : scenario_.tools) {
+      tools.push_back(
+          protocol.tool_definition({{"name", tool}, {"description", tool}}, parse_json(schema)));
+    }
+    return protocol.tool_list(std::move(tools));
+  }
+
   std::string name() const {
     return fmt::format("{}/{}/{}", text::prefix(scenario_.name, 50), scenario_.language,
                        scenario_.zone.name());
@@ -98,8 +144,12 @@ class Conversation {
 
   http::Reply send(const TimeContext& context) const {
     const conversation::Protocol& protocol = *endpoint_.protocol;
-    const std::string request = to_text(
-        protocol.request(endpoint_.model, system_prompt(context), history_, endpoint_.max_tokens));
+    Json fields =
+        protocol.request(endpoint_.model, system_prompt(context), history_, endpoint_.max_tokens);
+    if (!scenario_.tools.empty()) {
+      fields["tools"] = tools_for(protocol);
+    }
+    const std::string request = to_text(fields);
     const http::Headers with_key = protocol.key_headers(endpoint_.key);
     Headers headers(with_key.begin(), with_key.end());
     headers["x-nowline-time-zone"] = scenario_.zone.name();
@@ -129,6 +179,8 @@ class Conversation {
   const Endpoint& endpoint_;
   const Engine& engine_;
   Json history_ = Json::array();
+  /// Of each turn in it.
+  std::vector<Instant> asked_at_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "data/probe_scenarios_toml.hpp"
+#include "json/view.hpp"
 #include "language/language.hpp"
 #include "nowline/language.hpp"
 #include "text/toml_file.hpp"
@@ -20,8 +21,8 @@ std::string text_in(const TomlFile& file, const toml::table& table, std::string_
 // `at` is on the zone's clocks, unless it has an offset of its own.
 Turn read_turn(const TomlFile& file, const toml::table& table, std::string_view language,
                const Zone& zone) {
-  file.allow_only(table, Language::tags_after(
-                             {"at", "dates", "days_until", "yes", "says", "never_says", "slack"}));
+  file.allow_only(table, Language::tags_after({"at", "dates", "days_until", "yes", "says",
+                                               "never_says", "slack", "sound"}));
   const auto text = [&](std::string_view key) { return text_in(file, table, key); };
   const Resolution at = resolve(text("at"), {Instant(), zone});
   if (at.kind != Kind::instant || !at.reading || at.relative) {
@@ -33,17 +34,17 @@ Turn read_turn(const TomlFile& file, const toml::table& table, std::string_view 
   Turn turn{*at.reading->instants.from,
             text(language),
             {text("dates"), text("days_until"), table["yes"].value<bool>(), text("says"),
-             text("never_says"), table["slack"].value_or(0)}};
+             text("never_says"), table["slack"].value_or(0), table["sound"].value_or(false)}};
   const std::string expression = turn.expected.dates + turn.expected.days_until;
   const auto reading = resolve(expression, {turn.at, zone}).reading;
   if (turn.question.empty()) {
     file.fail(table.source(), "Expected a question in each language that the first turn has.");
   }
-  if (expression.empty() ? !turn.expected.yes && turn.expected.says.empty()
+  if (expression.empty() ? !turn.expected.yes && turn.expected.says.empty() && !turn.expected.sound
                          : !reading || !reading->range.start || !reading->range.end) {
     file.fail(table.source(),
               "Expected one of dates or days_until, with an expression that has a start and an "
-              "end, or yes, or says.");
+              "end, or yes, says or sound.");
   }
   return turn;
 }
@@ -74,6 +75,15 @@ void add_scenario(std::vector<Scenario>& all, const TomlFile& file, const toml::
                                     text_in(file, document, "created_at"),
                                     text_in(file, document, "valid_until")});
     }
+    for (const toml::node* node : file.list(table, "tools")) {
+      const auto& tool = file.as<toml::table>(*node, "a tool");
+      file.allow_only(tool, {"name", "schema"});
+      scenario.tools.push_back({text_in(file, tool, "name"), text_in(file, tool, "schema")});
+      if (scenario.tools.back().name.empty() ||
+          !JsonDocument(scenario.tools.back().schema).root()) {
+        file.fail(tool.source(), "Expected a name, and a schema that is a JSON object in quotes.");
+      }
+    }
     for (const toml::node* turn : turns) {
       scenario.turns.push_back(
           read_turn(file, file.as<toml::table>(*turn, "a turn"), language, zone));
@@ -90,7 +100,7 @@ std::vector<Scenario> scenarios_of(const TomlFile& file) {
   std::vector<Scenario> all;
   for (const toml::node* node : file.list(file.root(), "scenarios")) {
     const auto& table = file.as<toml::table>(*node, "a [[scenarios]] table");
-    file.allow_only(table, {"name", "zones", "any_time", "documents", "turns"});
+    file.allow_only(table, {"name", "zones", "any_time", "documents", "tools", "turns"});
     file.required(table, "name");
     for (const toml::node& name :
          file.as<toml::array>(file.required(table, "zones"), "a list of zones")) {

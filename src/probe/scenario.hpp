@@ -18,6 +18,10 @@ struct Expected {
   std::string never_says;
   /// By how many days a range's start or a count may differ, where people count in two ways.
   int slack = 0;
+  /// The check finds nothing in its text or its calls.
+  bool sound = false;
+
+  bool asks_for_words() const { return yes || !(dates + days_until + says).empty(); }
 };
 
 struct Turn {
@@ -32,6 +36,12 @@ struct Document {
   std::string valid_until;
 };
 
+struct Tool {
+  std::string name;
+  /// JSON.
+  std::string schema;
+};
+
 /// One conversation, in one language and one zone.
 struct Scenario {
   std::string name;
@@ -41,6 +51,7 @@ struct Scenario {
   bool any_time = false;
   std::vector<Document> documents;
   std::vector<Turn> turns;
+  std::vector<Tool> tools;
 };
 
 std::vector<Scenario> built_in_scenarios();

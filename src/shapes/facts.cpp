@@ -8,23 +8,29 @@ std::string_view name_of(Origin origin) {
   return std::array{"now", "frame", "mention", "unknown"}.at(static_cast<std::size_t>(origin));
 }
 
+std::optional<CountsFrom> counts_from(const discourse::Fact& fact, Date said, const Zone& zone) {
+  const discourse::Footing& footing = fact.footing;
+  if (footing.link == discourse::Link::unknown) {
+    return CountsFrom{Origin::unknown};
+  }
+  if (fact.source) {
+    return CountsFrom{Origin::mention,
+                      footing.earlier ? footing.earlier->range.start : std::nullopt, fact.source};
+  }
+  if (!fact.relative && !fact.schedule) {
+    return std::nullopt;
+  }
+  return footing.written_at ? CountsFrom{Origin::frame, zone.at(*footing.written_at).date}
+                            : CountsFrom{Origin::now, said};
+}
+
 Fact of(const discourse::Fact& fact, Date said, const Zone& zone) {
   const discourse::Footing& footing = fact.footing;
   Fact shape{{of(static_cast<const nowline::Resolution&>(fact), zone), fact.span},
              fact.message,
              fact.frame,
-             fact.role};
-  if (footing.link == discourse::Link::unknown) {
-    shape.counts_from = {Origin::unknown};
-  } else if (fact.source) {
-    shape.counts_from = {Origin::mention,
-                         footing.earlier ? footing.earlier->range.start : std::nullopt,
-                         fact.source};
-  } else if (fact.relative || fact.schedule) {
-    shape.counts_from = footing.written_at
-                            ? CountsFrom{Origin::frame, zone.at(*footing.written_at).date}
-                            : CountsFrom{Origin::now, said};
-  }
+             fact.role,
+             counts_from(fact, said, zone)};
   shape.direction =
       footing.direction == Prefer::none ? std::nullopt : std::optional(footing.direction);
   shape.accepted = fact.is_accepted ? std::optional(true) : std::nullopt;

@@ -35,6 +35,7 @@ struct Fact : Mention {
 
 /// `said` is the day of its turn.
 Fact of(const discourse::Fact& fact, Date said, const Zone& zone);
+std::optional<CountsFrom> counts_from(const discourse::Fact& fact, Date said, const Zone& zone);
 
 /// All that reading its words again takes.
 struct Footing {

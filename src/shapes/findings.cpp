@@ -4,6 +4,11 @@
 
 #include "check/stated.hpp"
 
+std::string_view nowline::name_of(Ground::Source source) {
+  return std::array{"calendar", "clock", "user", "agreed", "result", "call", "schema"}.at(
+      static_cast<std::size_t>(source));
+}
+
 namespace nowline::shapes {
 
 std::string message_of(const nowline::Finding& finding, const Wording& wording) {
@@ -20,11 +25,28 @@ std::string message_of(const nowline::Finding& finding, const Wording& wording) 
 }
 
 std::string because_of(const nowline::Finding& finding, const Wording& wording) {
-  static constexpr std::array keys = {"because_calendar", "because_clock",  "because_user",
-                                      "because_agreed",   "because_result", "because_call",
-                                      "because_schema"};
-  return wording.say(keys.at(static_cast<std::size_t>(finding.because.source)),
+  return wording.say(fmt::format("because_{}", name_of(finding.because.source)),
                      finding.because.words);
+}
+
+void Finding::word_in(const Wording& wording) {
+  for (int number = 0; number <= static_cast<int>(FindingCode::wrong_tense); ++number) {
+    if (const auto own = static_cast<FindingCode>(number); name_of(own) == code) {
+      const Against ground = against.value_or(Against());
+      const nowline::Finding whole{own,
+                                   text,
+                                   span,
+                                   found,
+                                   expected,
+                                   tool,
+                                   path,
+                                   right,
+                                   {ground.source, ground.words},
+                                   depends_on_zone.has_value()};
+      message = message_of(whole, wording);
+      because = against ? because_of(whole, wording) : std::string(because);
+    }
+  }
 }
 
 Checked of(const CheckResult& result) {
@@ -41,7 +63,9 @@ Checked of(const CheckResult& result) {
                                    message_of(finding, Language::usual().wording()), finding.found,
                                    finding.expected, finding.tool, finding.path, finding.right,
                                    because_of(finding, Language::usual().wording())},
-                                  finding.span});
+                                  finding.span,
+                                  Finding::Against{finding.because.source, finding.because.words},
+                                  finding.depends_on_zone ? std::optional(true) : std::nullopt});
     }
   }
   return checked;

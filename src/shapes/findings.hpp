@@ -26,8 +26,21 @@ struct Complaint {
 
 struct Finding : Complaint {
   static constexpr std::string_view type_name = "Finding";
+  struct Against {
+    static constexpr std::string_view type_name = "Against";
+    Ground::Source source = Ground::Source::calendar;
+    json::IfAny<std::string> words;
+    NOWLINE_FIELDS(source, words)
+  };
+
   Span span;
-  NOWLINE_FIELDS_AFTER(Complaint, span)
+  /// What `because` says, as values.
+  std::optional<Against> against;
+  std::optional<bool> depends_on_zone;
+  NOWLINE_FIELDS_AFTER(Complaint, span, against, depends_on_zone)
+
+  /// Puts its message and reason in another language.
+  void word_in(const Wording& wording);
 };
 
 struct Checked {
@@ -45,3 +58,12 @@ std::string message_of(const nowline::Finding& finding, const Wording& wording);
 std::string because_of(const nowline::Finding& finding, const Wording& wording);
 
 }  // namespace nowline::shapes
+
+namespace nowline {
+
+std::string_view name_of(Ground::Source source);
+
+template <>
+struct json::As<Ground::Source> : ByName<Ground::Source::schema> {};
+
+}  // namespace nowline

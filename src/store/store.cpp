@@ -205,6 +205,14 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
   require(filter.time.until.has_value(), "as_of <",
           milliseconds(filter.time.until.value_or(Instant())));
   require(filter.before.has_value(), "sequence <", filter.before.value_or(0));
+  std::vector<std::string> patterns(filter.holds.size(), "%");
+  for (std::size_t index = 0; index < patterns.size(); ++index) {
+    for (const char byte : filter.holds[index]) {
+      patterns[index].append(byte == '%' || byte == '_' || byte == '!' ? "!" : "") += byte;
+    }
+    values.emplace_back(patterns[index] += '%');
+    sql += fmt::format(" AND lower(record) LIKE lower(${}) ESCAPE '!'", values.size());
+  }
   // The indexes leave the usual values out, and a planner must be told that these are not asked
   // for.
   sql += filter.verdict.empty() || filter.verdict == "ok" ? "" : " AND verdict <> 'ok'";
@@ -222,15 +230,27 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
   return records;
 }
 
-std::vector<audit::Counts> Store::counts(Instant from, std::chrono::minutes step,
+InstantRange Store::counted() {
+  InstantRange range;
+  Lease(database_).connection().run(
+      "SELECT minute, (SELECT MAX(minute) FROM nowline_counts) FROM nowline_counts ORDER BY minute "
+      "LIMIT 1",
+      {}, [&range](const Row& row) {
+        range = {instant_in(row, 0), instant_in(row, 1) + std::chrono::minutes(1)};
+      });
+  return range;
+}
+
+std::vector<audit::Counts> Store::counts(const InstantRange& time, std::chrono::minutes step,
                                          std::int64_t steps, std::string_view profile) {
+  const Instant from = time.from.value();
   std::vector<audit::Counts> sums(steps);
   Lease(database_).connection().run(
       "SELECT (minute - $1) / $2, CAST(SUM(requests) AS BIGINT), CAST(SUM(flagged) AS BIGINT), "
       "CAST(SUM(input_tokens) AS BIGINT), CAST(SUM(cached_tokens) AS BIGINT) FROM nowline_counts "
       "WHERE minute >= $1 AND minute < $3 AND $4 IN (profile, '') GROUP BY 1",
-      {milliseconds(from), Instant::duration(step).count(), milliseconds(from + step * steps),
-       profile},
+      {milliseconds(from), Instant::duration(step).count(),
+       milliseconds(std::min(time.until.value(), from + step * steps)), profile},
       [&sums](const Row& row) {
         sums.at(row.integer(0)) = {row.integer(1), row.integer(2), row.integer(3), row.integer(4)};
       });

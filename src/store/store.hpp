@@ -51,8 +51,9 @@ class Store final : public audit::Log {
   // These throw Error.
   std::vector<conversation::Entry> ancestors(conversation::EntryId id, int limit);
   std::vector<audit::StoredRecord> records(const audit::Filter& filter) override;
-  std::vector<audit::Counts> counts(Instant from, std::chrono::minutes step, std::int64_t steps,
-                                    std::string_view profile = {}) override;
+  std::vector<audit::Counts> counts(const InstantRange& time, std::chrono::minutes step,
+                                    std::int64_t steps, std::string_view profile = {}) override;
+  InstantRange counted() override;
 
  private:
   template <class Value, class Start>

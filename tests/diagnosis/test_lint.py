@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gateway import MONDAY
-from program import nowline, operation, result_of
+from program import batch, nowline, operation, result_of
 
 
 def faults(text, **fields):
@@ -74,6 +74,67 @@ def test_typeset_text_is_read_as_plain_text_is(lead, space):
 
     assert [code for code, _ in faults(text)] == ["hard_coded_today"]
     assert operation("check", text=text)["findings"][0]["code"] == "wrong_today"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "It's now {}.",
+        "It is {} now.",
+        "The time is {}",
+        "Be brief.\nTime: {}\nBe kind.",
+        "Local time (UTC): {}",
+        '{{"current_time": "{}"}}',
+        "现在是{}。",
+        "时间：{}",
+    ],
+)
+def test_a_clock_time_is_found_at_every_minute(wording):
+    texts = [wording.format(f"{hour:02}:{minute:02}") for hour in range(24) for minute in range(60)]
+    replies = batch({"op": "lint", "text": text, "gateway": True} for text in texts)
+
+    assert [
+        text
+        for text, reply in zip(texts, replies, strict=True)
+        if [one["code"] for one in reply["findings"]] != ["clock_time"]
+    ] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We are open 10:00-18:00.",
+        "Opening time: 10:30",
+        "Time: 09:00 to 17:00",
+        "The cut-off time is 11:15.",
+        "If it's 11:00, offer lunch.",
+        "Write times like this, e.g. It is 10:16.",
+        "Booking details:\nName: Ann\nTime: 10:30",
+        "We now open at 10:30.",
+        "营业时间：10:00至22:00",
+        "退房时间是12:00。",
+    ],
+)
+def test_other_times_of_day_are_left_alone(text):
+    assert faults(text, gateway=True) == []
+
+
+def test_the_gateway_and_inspect_find_what_lint_does(gateway):
+    body = {
+        "model": "m",
+        "messages": [
+            {"role": "system", "content": "It's now 10:16."},
+            {"role": "user", "content": "Hi"},
+        ],
+    }
+    gateway.chat(body)
+
+    assert gateway.call("audit")["records"][0]["clock_in_prompt"]
+    assert "10:16" in nowline("inspect", stdin=json.dumps(body)).stdout
+
+
+def test_words_that_are_no_times_need_no_date():
+    assert faults("Call `today()` and rename the column `last week`.") == []
 
 
 def test_the_gateway_supplies_windows_and_a_date():

@@ -44,4 +44,7 @@ export const {
   boundaries,
   traffic,
   timeline,
+  conversations,
+  stops,
+  scenario,
 } = nowline;

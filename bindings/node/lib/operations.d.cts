@@ -2,6 +2,11 @@
 
 import type { Context } from "./index.cjs";
 
+export interface Against {
+  source: string;
+  words?: string;
+}
+
 export interface AgedFact {
   text: string;
   status: string;
@@ -47,6 +52,18 @@ export interface Comparison {
   range: DateRange;
   instants: InstantRange;
   basis: string;
+}
+
+export interface Conversation {
+  id: string;
+  named: boolean;
+  profile?: string;
+  lastRequest: string;
+  asOf: Date;
+  timeZone: string;
+  model: string;
+  requests: number;
+  flagged: number;
 }
 
 export interface CountsFrom {
@@ -123,6 +140,8 @@ export interface Finding {
   right?: string;
   because?: string;
   span: Array<number>;
+  against?: Against;
+  dependsOnZone?: boolean;
 }
 
 export type Grain = "second" | "minute" | "hour" | "day" | "week" | "month" | "quarter" | "half" | "year" | "decade" | "century";
@@ -250,6 +269,24 @@ export interface SqlCondition {
 }
 
 export type Status = "resolved" | "ambiguous" | "unsupported" | "invalid";
+
+export interface StopCount {
+  name: string;
+  stopped: number;
+  mended: number;
+  withheld: number;
+  delivered: number;
+}
+
+export interface StoppedTool {
+  name: string;
+  stopped: number;
+  mended: number;
+  withheld: number;
+  delivered: number;
+  checked: number;
+  codes: Array<StopCount>;
+}
 
 export interface TemplateSummary {
   name: string;
@@ -593,6 +630,7 @@ export interface BoundariesResult {
 
 export interface TrafficResult {
   buckets: Array<Bucket>;
+  partial: boolean;
   asOf: Date;
   timeZone: string;
   localDate: string;
@@ -601,6 +639,31 @@ export interface TrafficResult {
 export interface TimelineResult {
   id: string;
   turns: Array<Turn>;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
+export interface ConversationsResult {
+  conversations: Array<Conversation>;
+  count: number;
+  partial: boolean;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
+export interface StopsResult {
+  tools: Array<StoppedTool>;
+  unchecked: number;
+  partial: boolean;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
+export interface ScenarioResult {
+  text: string;
   asOf: Date;
   timeZone: string;
   localDate: string;
@@ -654,12 +717,17 @@ export class Operations {
   audit(options?: Context & {
     id?: string;
     verdict?: string;
+    state?: string;
     model?: string;
     conversation?: string;
     period?: string;
+    profile?: string;
+    search?: string;
+    tool?: string;
+    code?: string;
     limit?: number;
     before?: number;
-    profile?: string;
+    language?: string;
   }): AuditResult;
   /** Resolve an audit record again under its own as-of. */
   replay(id: string, options?: Context): ReplayResult;
@@ -779,11 +847,46 @@ export class Operations {
   }): BoundariesResult;
   /** Count requests, findings and cached tokens over time. */
   traffic(options?: Context & {
+    verdict?: string;
+    state?: string;
+    model?: string;
+    conversation?: string;
     period?: string;
     profile?: string;
+    search?: string;
+    tool?: string;
+    code?: string;
+    all?: boolean;
   }): TrafficResult;
   /** Show the turns that led to an audit record, with their notes. */
   timeline(id: string, options?: Context): TimelineResult;
+  /** List the conversations in the audit, newest first. */
+  conversations(options?: Context & {
+    verdict?: string;
+    state?: string;
+    model?: string;
+    conversation?: string;
+    period?: string;
+    profile?: string;
+    search?: string;
+    tool?: string;
+    code?: string;
+    limit?: number;
+  }): ConversationsResult;
+  /** Count the replies that retry or block would stop, by tool and code. */
+  stops(options?: Context & {
+    verdict?: string;
+    state?: string;
+    model?: string;
+    conversation?: string;
+    period?: string;
+    profile?: string;
+    search?: string;
+    tool?: string;
+    code?: string;
+  }): StopsResult;
+  /** Write an audit record as a scenario for the probe. */
+  scenario(id: string, options?: Context): ScenarioResult;
 }
 
 export const now: Operations["now"];
@@ -820,3 +923,6 @@ export const callTool: Operations["callTool"];
 export const boundaries: Operations["boundaries"];
 export const traffic: Operations["traffic"];
 export const timeline: Operations["timeline"];
+export const conversations: Operations["conversations"];
+export const stops: Operations["stops"];
+export const scenario: Operations["scenario"];

@@ -11,6 +11,7 @@ __all__ = [
     "call_tool",
     "check",
     "collections",
+    "conversations",
     "convert",
     "delete",
     "documents",
@@ -31,9 +32,11 @@ __all__ = [
     "resolve",
     "route",
     "scan",
+    "scenario",
     "search",
     "stamp",
     "stamped",
+    "stops",
     "template",
     "timeline",
     "tools",
@@ -77,5 +80,8 @@ call_tool = _usual.call_tool
 boundaries = _usual.boundaries
 traffic = _usual.traffic
 timeline = _usual.timeline
+conversations = _usual.conversations
+stops = _usual.stops
+scenario = _usual.scenario
 stamped = _usual.stamped
 wrap = _usual.wrap

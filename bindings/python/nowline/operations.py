@@ -103,12 +103,17 @@ class Operations(Caller):
         *,
         id: str | None = None,
         verdict: str | None = None,
+        state: str | None = None,
         model: str | None = None,
         conversation: str | None = None,
         period: str | None = None,
+        profile: str | None = None,
+        search: str | None = None,
+        tool: str | None = None,
+        code: str | None = None,
         limit: int | None = None,
         before: int | None = None,
-        profile: str | None = None,
+        language: str | None = None,
         **context: Unpack[Context],
     ) -> results.AuditResult:
         """List audit records, newest first."""
@@ -118,12 +123,17 @@ class Operations(Caller):
             {
                 "id": id,
                 "verdict": verdict,
+                "state": state,
                 "model": model,
                 "conversation": conversation,
                 "period": period,
+                "profile": profile,
+                "search": search,
+                "tool": tool,
+                "code": code,
                 "limit": limit,
                 "before": before,
-                "profile": profile,
+                "language": language,
             },
             context,
         )
@@ -435,13 +445,109 @@ class Operations(Caller):
         return self._run("boundaries", results.BoundariesResult, {"year": year}, context)
 
     def traffic(
-        self, *, period: str | None = None, profile: str | None = None, **context: Unpack[Context]
+        self,
+        *,
+        verdict: str | None = None,
+        state: str | None = None,
+        model: str | None = None,
+        conversation: str | None = None,
+        period: str | None = None,
+        profile: str | None = None,
+        search: str | None = None,
+        tool: str | None = None,
+        code: str | None = None,
+        all: bool | None = None,
+        **context: Unpack[Context],
     ) -> results.TrafficResult:
         """Count requests, findings and cached tokens over time."""
         return self._run(
-            "traffic", results.TrafficResult, {"period": period, "profile": profile}, context
+            "traffic",
+            results.TrafficResult,
+            {
+                "verdict": verdict,
+                "state": state,
+                "model": model,
+                "conversation": conversation,
+                "period": period,
+                "profile": profile,
+                "search": search,
+                "tool": tool,
+                "code": code,
+                "all": all,
+            },
+            context,
         )
 
     def timeline(self, id: str, **context: Unpack[Context]) -> results.TimelineResult:
         """Show the turns that led to an audit record, with their notes."""
         return self._run("timeline", results.TimelineResult, {"id": id}, context)
+
+    def conversations(
+        self,
+        *,
+        verdict: str | None = None,
+        state: str | None = None,
+        model: str | None = None,
+        conversation: str | None = None,
+        period: str | None = None,
+        profile: str | None = None,
+        search: str | None = None,
+        tool: str | None = None,
+        code: str | None = None,
+        limit: int | None = None,
+        **context: Unpack[Context],
+    ) -> results.ConversationsResult:
+        """List the conversations in the audit, newest first."""
+        return self._run(
+            "conversations",
+            results.ConversationsResult,
+            {
+                "verdict": verdict,
+                "state": state,
+                "model": model,
+                "conversation": conversation,
+                "period": period,
+                "profile": profile,
+                "search": search,
+                "tool": tool,
+                "code": code,
+                "limit": limit,
+            },
+            context,
+        )
+
+    def stops(
+        self,
+        *,
+        verdict: str | None = None,
+        state: str | None = None,
+        model: str | None = None,
+        conversation: str | None = None,
+        period: str | None = None,
+        profile: str | None = None,
+        search: str | None = None,
+        tool: str | None = None,
+        code: str | None = None,
+        **context: Unpack[Context],
+    ) -> results.StopsResult:
+        """Count the replies that retry or block would stop, by tool and code."""
+        return self._run(
+            "stops",
+            results.StopsResult,
+            {
+                "verdict": verdict,
+                "state": state,
+                "model": model,
+                "conversation": conversation,
+                "period": period,
+                "profile": profile,
+                "search": search,
+                "tool": tool,
+                "code": code,
+            },
+            context,
+        )
+
+    def scenario(self, id: str, **context: Unpack[Context]) -> results.ScenarioResult:
+        """Write an audit record as a scenario for the probe."""
+        return self._run("scenario", results.ScenarioResult, {"id": id}, context)

@@ -6,6 +6,11 @@ from typing import Any, Literal
 from ._record import Record
 
 
+class Against(Record):
+    source: str
+    words: str | None
+
+
 class DateRange(Record):
     start: date | None
     end: date | None
@@ -77,6 +82,18 @@ class Comparison(Record):
     range: DateRange
     instants: InstantRange
     basis: str
+
+
+class Conversation(Record):
+    id: str
+    named: bool
+    profile: str | None
+    last_request: str
+    as_of: datetime
+    time_zone: tzinfo
+    model: str
+    requests: int
+    flagged: int
 
 
 class CountsFrom(Record):
@@ -158,6 +175,8 @@ class Finding(Record):
     right: str | None
     because: str | None
     span: list[int]
+    against: Against | None
+    depends_on_zone: bool | None
 
 
 class Hit(Record):
@@ -266,6 +285,24 @@ class Resolution(Record):
 class SqlCondition(Record):
     where: str
     parameters: list[Any]
+
+
+class StopCount(Record):
+    name: str
+    stopped: int
+    mended: int
+    withheld: int
+    delivered: int
+
+
+class StoppedTool(Record):
+    name: str
+    stopped: int
+    mended: int
+    withheld: int
+    delivered: int
+    checked: int
+    codes: list[StopCount]
 
 
 class TemplateSummary(Record):
@@ -610,6 +647,7 @@ class BoundariesResult(Record):
 
 class TrafficResult(Record):
     buckets: list[Bucket]
+    partial: bool
     as_of: datetime
     time_zone: tzinfo
     local_date: date
@@ -618,6 +656,31 @@ class TrafficResult(Record):
 class TimelineResult(Record):
     id: str
     turns: list[Turn]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ConversationsResult(Record):
+    conversations: list[Conversation]
+    count: int
+    partial: bool
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class StopsResult(Record):
+    tools: list[StoppedTool]
+    unchecked: int
+    partial: bool
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ScenarioResult(Record):
+    text: str
     as_of: datetime
     time_zone: tzinfo
     local_date: date

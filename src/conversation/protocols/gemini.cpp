@@ -103,6 +103,10 @@ class Gemini final : public Protocol {
     return tool;
   }
 
+  Json tool_list(Json definitions) const override {
+    return Json::array({{{"functionDeclarations", std::move(definitions)}}});
+  }
+
   Conversation read_request(JsonValue outer, Job job) const override {
     const JsonValue body = request_in(outer);
     const JsonValue config = field(body, "generationConfig");

@@ -194,6 +194,8 @@ class Protocol : public ProtocolFacts {
                        int max_tokens) const = 0;
   /// `tool` has a name and a description.
   virtual Json tool_definition(Json tool, const Json& schema) const = 0;
+  /// A request's `tools`.
+  virtual Json tool_list(Json definitions) const { return definitions; }
 };
 
 const Protocol& openai_chat();
