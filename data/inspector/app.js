@@ -25,7 +25,8 @@ const VIEWS = {
 const root = document.documentElement;
 const [header, main] = document.body.children;
 let latest = 0;
-let isDrawing = false;
+/** The view on the page. A scroll that ends after the address has changed is not the next one's. */
+let shown = "";
 let typedToken = "";
 
 /** @param {string} id @param {string} words @param {string} next The choice, which outlasts the page. */
@@ -66,13 +67,13 @@ async function draw() {
   const own = ++latest;
   const { name: asked, detail, scroll } = here();
   const name = Object.hasOwn(VIEWS, asked) ? asked : "try";
-  isDrawing = true;
+  shown = "";
   drawHeader(name);
   const drawn = await VIEWS[name][1](detail).catch((error) => [complaint(error)]);
   if (own === latest) {
     main.replaceChildren(element("div", {}, ...drawn));
     scrollTo(0, scroll);
-    isDrawing = false;
+    shown = `${asked}/${detail}`;
   }
 }
 
@@ -102,7 +103,8 @@ function askForToken() {
 
 function rememberScroll() {
   const y = Math.round(scrollY);
-  if (!isDrawing && y !== here().scroll) {
+  const { name, detail, scroll } = here();
+  if (shown === `${name}/${detail}` && y !== scroll) {
     remember({ y });
   }
 }

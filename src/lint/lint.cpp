@@ -66,7 +66,7 @@ class Linter {
     check_placeholders();
     check_literals();
     if (!options_.gateway) {
-      facts_ = discourse::read(text_, context_, policy_).facts;
+      read_frames();
       check_vague_words();
       check_relative_words();
     }
@@ -108,6 +108,17 @@ class Linter {
         std::ranges::upper_bound(placeholders_, mention.bytes.begin, {},
                                  [](const Placeholder& one) { return one.bytes.end; });
     return next != placeholders_.end() && next->bytes.begin < mention.bytes.end;
+  }
+
+  // A variable's braces would pass for code, and "act as a clerk" would make all the rest fiction.
+  void read_frames() {
+    std::string prose(text_);
+    for (const Placeholder& one : placeholders_) {
+      std::fill_n(&prose[one.bytes.begin], one.bytes.end - one.bytes.begin, 'x');
+    }
+    if (!discourse::gist_of(prose).cues.has(discourse::Cue::supposes)) {
+      facts_ = discourse::read(prose, context_, policy_).facts;
+    }
   }
 
   // Not so the words of code, of a name, or of a text to work on.

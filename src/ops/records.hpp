@@ -98,9 +98,10 @@ struct Scenario {
   NOWLINE_PARAMETERS((id, "From x-nowline-id or nowline audit"))
 
   struct Result {
+    std::string id;
     /// TOML.
     std::string text;
-    NOWLINE_FIELDS(text)
+    NOWLINE_FIELDS(id, text)
   };
   Result run(Context& context) const;
 };

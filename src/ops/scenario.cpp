@@ -70,11 +70,11 @@ Scenario::Result Scenario::run(Context& context) const {
                    : record.findings) {
     if (const DateRange days = finding.expected.value_or(DateRange());
         !finding.tool.empty() && days.start && days.end) {
-      return {text + fmt::format("dates = \"{}{}\"\n", days.start->iso(),
-                                 days.is_one_day() ? "" : " to " + days.end->iso())};
+      return {id, text + fmt::format("dates = \"{}{}\"\n", days.start->iso(),
+                                     days.is_one_day() ? "" : " to " + days.end->iso())};
     }
   }
-  return {text};
+  return {id, text};
 }
 
 }  // namespace nowline::ops

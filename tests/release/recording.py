@@ -26,9 +26,10 @@ RECORDING = "RECORD_RELEASE" in os.environ
 NO_LONGER_REFUSED = {"resolve 8", "next summer"}
 # Nor does a zone header that cannot be read cost the user their request.
 NO_LONGER_REFUSED |= {"bad zone", "bad zone, Anthropic"}
-# The release took an unknown zone for UTC, and called a request that failed upstream `ok`.
+# The release took an unknown zone for UTC, and called a failed or unchecked request `ok`.
 CORRECTED = {
     "/tool call/record/0/findings/0/expected/start": "2026-03-23",
+    "/audit --conversation chat/1/0": '<id>  2026-03-25T02:00:00.000Z Asia/Shanghai  "scripted"  unchecked',
     "/refused upstream/record/0/verdict": "upstream_failed",
 }
 
@@ -48,6 +49,10 @@ def differences(recorded, actual, path=""):
     elif isinstance(recorded, list) and isinstance(actual, list) and len(recorded) == len(actual):
         for index, pair in enumerate(zip(recorded, actual, strict=True)):
             yield from differences(*pair, f"{path}/{index}")
+    elif path.endswith("/query/text") and recorded.split() == actual.split():
+        return  # Spaces stand where the time was taken out.
+    elif path == "/recall/prompt" and masked_text(actual) == recorded:
+        return
     elif path in CORRECTED:
         yield from differences(CORRECTED[path], actual, f"{path} (corrected)")
     # The scripted model signs the prompt, and the guard's wording is free to improve.
