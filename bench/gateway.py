@@ -184,6 +184,7 @@ def measure_growth(folder: Path, upstream: Server, seconds: int) -> None:
 async def hold_streams(folder: Path, count: int) -> None:
     """No stream ends until every one has had its first event."""
     all_open = asyncio.Barrier(2 * count)
+    opening = asyncio.Semaphore(500)  # More would overflow the queues of the listening sockets.
     event = b'data: {"choices": [{"index": 0, "delta": {"content": "More words. "}}]}\n\n'
     body = (folder / "request-10.json").read_bytes()
 
@@ -199,10 +200,11 @@ async def hold_streams(folder: Path, count: int) -> None:
         writer.close()
 
     async def client(port: int) -> bool:
-        reader, writer = await asyncio.open_connection("127.0.0.1", port)
         head = f"POST {PATH} HTTP/1.1\r\nconnection: close\r\ncontent-length: {len(body)}\r\n\r\n"
-        writer.write(head.encode() + body)
-        await reader.readuntil(event)
+        async with opening:
+            reader, writer = await asyncio.open_connection("127.0.0.1", port)
+            writer.write(head.encode() + body)
+            await reader.readuntil(event)
         await all_open.wait()
         rest = await reader.read()
         writer.close()
@@ -231,4 +233,9 @@ if __name__ == "__main__":
         ) as model:
             compare_peers(folder, model, seconds)
             measure_growth(folder, model, seconds)
-        asyncio.run(hold_streams(folder, 2000))
+        # Each stream takes two files, here and in the gateway.
+        asyncio.run(
+            hold_streams(
+                folder, min(10_000, resource.getrlimit(resource.RLIMIT_NOFILE)[1] // 2 - 100)
+            )
+        )

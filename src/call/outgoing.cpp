@@ -27,8 +27,8 @@ Outgoing::Outgoing(const Settings& settings, const Request& request, JsonValue b
       request_(request),
       body_(body),
       record_(record),
-      keys_(conversation, scope_of(settings, request, conversation),
-            request.context.zone().name()) {
+      keys_(conversation, scope_of(settings, request, conversation), request.context.zone().name(),
+            request.has_first_format) {
   record.streamed = conversation.streamed;
   if (conversation.turns.empty()) {
     throw Error(ErrorCode::invalid_request,
@@ -70,7 +70,8 @@ void Outgoing::prepare(Passages passages) {
       request_.policy,
       {settings_.placement, settings_.move_clock_time,
        settings_.model(conversation.model).knowledge_cutoff, std::move(passages), request_.notes,
-       request_.knows_zone(), request_.job()}));
+       request_.knows_zone(), request_.job(), request_.memo,
+       settings_.profile + record_.policy.text}));
 
   if (question.is_new) {
     made.entry.details.lead = keys_.lead(question.turn, question.lead);

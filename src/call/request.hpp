@@ -50,6 +50,10 @@ struct Request {
   std::string model;
   bool streams = false;
   std::vector<std::string> warnings;
+  /// Whether the ledger may hold entries of the first release.
+  bool has_first_format = true;
+  /// May be null.
+  conversation::PromptMemo* memo = nullptr;
 
   bool knows_zone() const { return zone_from != audit::ZoneSource::unknown; }
   conversation::Job job() const;

@@ -289,6 +289,7 @@ PromptTime time_in_prompt(std::string_view text, const std::vector<Mention>& men
         mention.reading && mention.reading->grain == Grain::second &&
         away < std::chrono::hours(27) &&
         (away + std::chrono::minutes(1)) % std::chrono::minutes(15) <= std::chrono::minutes(2);
+    found.holds_all_day = found.holds_all_day && (!timed || away > std::chrono::hours(27 + 25));
     if (timed && (ticks || (is_now && !mention.used("implied_day")))) {
       found.clock_bytes.push_back(mention.bytes);
     } else if (timed && places.size() < most_clocks) {

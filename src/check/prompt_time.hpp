@@ -11,6 +11,8 @@ struct PromptTime {
   /// A day that it names as today, and that is neither the user's date nor the ISO UTC date.
   std::string stale_today;
   bool names_today = false;
+  /// False if it has a timestamp that may be the present at some other time of the day.
+  bool holds_all_day = true;
 };
 
 /// It looks at the words around at most `most_clocks` times of day.

@@ -1,6 +1,7 @@
 #include "conversation/digest.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 // The EVP interface allocates and locks for each digest, which costs more than hashing a turn.
 #define OPENSSL_SUPPRESS_DEPRECATED
@@ -12,8 +13,10 @@ Digest Digest::of(std::initializer_list<std::string_view> pieces) {
   SHA256_CTX state;
   SHA256_Init(&state);
   for (const std::string_view piece : pieces) {
-    const std::string size = std::to_string(piece.size()) + ':';
-    SHA256_Update(&state, size.data(), size.size());
+    std::array<char, 24> size{};
+    char* end = std::to_chars(size.data(), &size.back(), piece.size()).ptr;
+    *end = ':';
+    SHA256_Update(&state, size.data(), end + 1 - size.data());
     SHA256_Update(&state, piece.data(), piece.size());
   }
   std::array<unsigned char, SHA256_DIGEST_LENGTH> full{};

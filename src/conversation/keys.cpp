@@ -64,7 +64,13 @@ Digest digest_of_question(const Digest& scope, const Turn& turn) {
 // Clients strip reasoning, and trim, wrap and join the rest.
 std::string kept_text(const Answer& answer) {
   std::string kept = answer.spoken();
-  std::erase_if(kept, [](char byte) { return static_cast<unsigned char>(byte) <= ' '; });
+  std::size_t size = 0;
+  for (const char byte : kept) {
+    kept[size] = byte;
+    size += static_cast<std::size_t>(static_cast<unsigned char>(byte) >
+                                     ' ');  // A branch would often be wrong.
+  }
+  kept.resize(size);
   return kept;
 }
 
@@ -104,7 +110,8 @@ std::string answered_key(std::string open, const Answer& answer) {
   return with_answer(std::move(open), answer, kept_text(answer));
 }
 
-TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone)
+TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone,
+                   bool has_first_format)
     : conversation_(conversation), scope_(scope) {
   Digest system;
   for (const JsonValue string : conversation.system) {
@@ -116,8 +123,10 @@ TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::s
   first_format::Keys first(scope, zone_digest);
 
   const Answer none;
+  forms_.reserve(conversation.turns.size());
   for (const Turn& turn : conversation.turns) {
     Forms& forms = forms_.emplace_back();
+    forms.open.reserve(key_end::zone + 8 * mark_bytes);
     const auto add = [&forms](const Digest& part, std::size_t end) {
       forms.open += part.first(end - forms.open.size());
     };
@@ -131,7 +140,7 @@ TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::s
     const std::string kept = kept_text(answer);
     forms.answered = with_answer(forms.open, answer, kept);
     forms.open += marks_of(questions_.back(), kept);
-    if (turn.answer) {
+    if (turn.answer && has_first_format) {
       std::tie(forms.first_answered, forms.first_open) = first.next(turn);
     }
 

@@ -43,7 +43,9 @@ class TurnKeys {
     std::string first_open;
   };
 
-  TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone);
+  /// Keys of the first format take a second pass over the text, which only an old ledger needs.
+  TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone,
+           bool has_first_format = true);
 
   const Forms& of(std::size_t turn) const { return forms_[turn]; }
   /// The turns that may have an entry. The newest is among them only if it cannot be touched.

@@ -136,8 +136,16 @@ class Preparation {
 
   // The string without its clock times if they are to move. Nothing if it stays as it is.
   std::optional<std::string> inspect_system_string(std::string_view text, const Setup& setup) {
+    const auto read = [&] {
+      const bool has_room = skimmer_.has_full_reach();
+      check::PromptTime own =
+          check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_, policy_);
+      own.holds_all_day = own.holds_all_day && has_room;
+      return own;
+    };
     const check::PromptTime found =
-        check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_, policy_);
+        options_.memo != nullptr ? options_.memo->of(text, context_, options_.policy_key, read)
+                                 : read();
     // An agent that runs over midnight adds the new date in a later message.
     if (found.names_today) {
       const auto is_stale = [this](const auto&... given) {

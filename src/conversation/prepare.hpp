@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "check/claims.hpp"
+#include "conversation/prompt_memo.hpp"
 #include "conversation/protocols/protocol.hpp"
 #include "conversation/recall.hpp"
 #include "nowline/context.hpp"
@@ -31,6 +32,9 @@ struct PrepareOptions {
   prompt::Notes notes = prompt::Notes::dates;
   bool knows_zone = true;
   Job job = Job::answer;
+  /// May be null. With it goes a text that stands for the policy.
+  PromptMemo* memo = nullptr;
+  std::string policy_key;
 };
 
 /// What the person last said: all their messages since the last turn that was answered or known.

@@ -99,7 +99,9 @@ void detail::write_raw(std::string& json, std::string_view raw) {
 }
 
 void detail::begin_value(std::string& json, std::optional<std::string_view> key) {
-  json += json.back() == '{' || json.back() == '[' ? "" : ",";
+  if (json.back() != '{' && json.back() != '[') {
+    json += ',';
+  }
   if (key) {
     append_json_string(json, *key);
     json += ':';

@@ -99,7 +99,10 @@ void write_fields(std::string& json, const Value& value) {
         return;
       }
     }
-    detail::begin_value(json, key);
+    // A field's name needs no escapes.
+    json.append(json.back() == '{' ? std::string_view("\"") : std::string_view(",\""))
+        .append(key)
+        .append("\":", 2);
     json::write(json, field);
   });
 }

@@ -10,6 +10,18 @@ namespace nowline {
 
 // The guard and every note are quoted for each request, so the usual text takes a short way.
 void append_json_string(std::string& json, std::string_view text) {
+  // With no branch, so that the compiler can take many bytes at once.
+  unsigned char needs_care = 0;
+  for (const char byte : text) {
+    needs_care |= static_cast<unsigned char>(static_cast<signed char>(byte) < ' ') |
+                  static_cast<unsigned char>(byte == '"') |
+                  static_cast<unsigned char>(byte == '\\');
+  }
+  if (needs_care == 0) {
+    (json += '"').append(text) += '"';
+    return;
+  }
+
   const auto is_rare = [](char byte) {
     return static_cast<unsigned char>(byte) < ' ' && byte != '\n';
   };

@@ -101,7 +101,7 @@ class JsonDocument::Reader {
     thread_local simdjson::ondemand::parser reused;
     simdjson::ondemand::parser own;
     nodes_.clear();
-    nodes_.reserve(std::min(source_.size(), small) / 64 + 16);
+    nodes_.reserve(std::min(source_.size(), small) / 64 + 12);
     unescaped_.clear();
     try {
       simdjson::ondemand::document document =
@@ -168,7 +168,14 @@ class JsonDocument::Reader {
         break;
       case simdjson::ondemand::json_type::string:
         type = Type::string;
-        nodes_[index].text = keep(value.get_string(), begin + 1);
+        // Most strings have no escape, and need no copy.
+        if (const std::string_view raw = nodes_[index].raw;
+            raw.size() > 1 && raw.ends_with('"') && raw.find('\\') == raw.npos) {
+          value.get_raw_json_string().value();
+          nodes_[index].text = raw.substr(1, raw.size() - 2);
+        } else {
+          nodes_[index].text = keep(value.get_string(), begin + 1);
+        }
         nodes_[index].is_mended = is_mended_ && !token.starts_with(nodes_[index].raw);
         break;
       case simdjson::ondemand::json_type::number:

@@ -16,6 +16,7 @@ class Skimmer {
   /// The spans are those of the whole text.
   std::vector<Mention> scan(std::string_view text, const TimeContext& context,
                             const Policy& policy);
+  bool has_full_reach() const { return left_ >= reach_; }
   bool has_read_all() const { return has_read_all_; }
 
  private:

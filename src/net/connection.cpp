@@ -51,9 +51,7 @@ struct Connection::Tls {
 };
 
 Connection::Connection(asio::ip::tcp::socket socket, std::chrono::seconds patience)
-    : socket_(std::move(socket)),
-      buffer_(std::make_unique_for_overwrite<std::array<char, 16384>>()),
-      patience_(patience) {
+    : socket_(std::move(socket)), patience_(patience) {
   error_code not_open_yet;
   socket_.set_option(asio::ip::tcp::no_delay(true), not_open_yet);
 }
@@ -105,6 +103,14 @@ std::size_t Connection::parse(std::string_view bytes) {
   return used;
 }
 
+void Connection::take(std::string_view bytes) {
+  if (unparsed_.empty()) {
+    unparsed_ = bytes.substr(parse(bytes));
+  } else {
+    unparsed_.erase(0, parse(unparsed_.append(bytes)));
+  }
+}
+
 Task<> Connection::read_until(bool head) {
   const Message& parsed = message();
   const std::size_t body_size = parsed.body.size();
@@ -115,9 +121,9 @@ Task<> Connection::read_until(bool head) {
     error_code error;
     std::size_t size = 0;
     if (tls_) {
-      size = co_await tls_->stream.async_read_some(asio::buffer(*buffer_), into(error));
+      size = co_await tls_->stream.async_read_some(asio::buffer(buffer_), into(error));
     } else {
-      size = co_await socket_.async_read_some(asio::buffer(*buffer_), into(error));
+      size = co_await socket_.async_read_some(asio::buffer(buffer_), into(error));
     }
     if (error == asio::error::eof || error == asio::ssl::error::stream_truncated) {
       parser_->end_of_input();
@@ -126,17 +132,27 @@ Task<> Connection::read_until(bool head) {
     require(error);
 
     between_messages_ = false;
-    const std::string_view bytes(buffer_->data(), size);
-    if (unparsed_.empty()) {
-      unparsed_ = bytes.substr(parse(bytes));
-    } else {
-      unparsed_.erase(0, parse(unparsed_.append(bytes)));
+    take({buffer_.data(), size});
+    // More has probably come, and can be read without waiting, into room that the thread shares.
+    if (size == buffer_.size() && !tls_ && !parsed.is_complete) {
+      thread_local std::vector<char> shared(std::size_t{64} << 10U);
+      const ssize_t more = recv(descriptor(), shared.data(), shared.size(), MSG_DONTWAIT);
+      const std::string_view bytes(shared.data(),
+                                   static_cast<std::size_t>(std::max<ssize_t>(more, 0)));
+      if (head && parsed.has_head) {
+        unparsed_ += bytes;
+      } else {
+        take(bytes);
+      }
     }
     if (!head && unparsed_.size() > MessageParser::largest_head) {
       throw TransportError("a chunk's header is too long");
     }
   }
   deadline_ = never;
+  if (unparsed_.empty()) {
+    std::string().swap(unparsed_);
+  }
 }
 
 Task<> Connection::read_head(MessageParser::Kind kind) {
@@ -186,8 +202,8 @@ Task<> Connection::linger() {
   error_code error;
   socket_.shutdown(asio::ip::tcp::socket::shutdown_send, error);
   deadline_ = steady_clock::now() + linger_patience;
-  while (!error) {
-    co_await socket_.async_read_some(asio::buffer(*buffer_), into(error));
+  for (std::vector<char> unwanted(std::size_t{16} << 10U); !error;) {
+    co_await socket_.async_read_some(asio::buffer(unwanted), into(error));
   }
 }
 

@@ -72,13 +72,15 @@ class Connection {
   struct Tls;
 
   Task<> read_until(bool head);
+  void take(std::string_view bytes);
   std::size_t parse(std::string_view bytes);
 
   asio::ip::tcp::socket socket_;
   std::unique_ptr<Tls> tls_;
   std::unique_ptr<MessageParser> parser_;
   std::string unparsed_;
-  std::unique_ptr<std::array<char, 16384>> buffer_;
+  /// Small, since thousands of streams each wait with two.
+  std::array<char, 2048> buffer_{};
   std::chrono::seconds patience_;
   steady_clock::time_point deadline_ = steady_clock::time_point::max();
   bool timed_out_ = false;

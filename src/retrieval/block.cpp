@@ -61,6 +61,13 @@ Block Block::decode(std::string_view facts, std::string_view metadata_lines,
   std::ranges::copy(facts.substr(0, block.facts.size() * sizeof(Facts)),
                     reinterpret_cast<char*>(block.facts.data()));
   block.has_keys = std::ranges::any_of(block.facts, [](const Facts& one) { return one.key != 0; });
+  std::swap(block.seen_from, block.seen_until);
+  for (const Facts& one : block.facts) {
+    block.seen_from =
+        std::min(block.seen_from, std::max(one.dates.created_at, one.dates.valid_from));
+    block.seen_until =
+        std::max(block.seen_until, one.key != 0 ? Instant::max() : one.dates.valid_until);
+  }
   return block;
 }
 

@@ -34,6 +34,16 @@ struct Block {
   /// Empty if there are no vectors, if the database scans them, or if they were not asked for.
   std::string codes;
   bool has_keys = false;
+  /// Of a block that was decoded: from when the first of its chunks can be seen, to when the last
+  /// expires.
+  Instant seen_from = Instant::min();
+  Instant seen_until = Instant::max();
+
+  /// With room for a date that is moved to the asker's zone.
+  bool may_be_seen_at(Instant as_of) const {
+    constexpr std::chrono::days margin{2};
+    return seen_from <= as_of + margin && as_of - margin < seen_until;
+  }
 
   void add(const Passage& chunk, std::uint32_t length);
 

@@ -1,6 +1,7 @@
 #include "retrieval/codes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -17,27 +18,52 @@ namespace nowline::retrieval::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// `size` is a multiple of 64, and `stride` the distance from one code to the next.
-void dot_products(const std::int8_t* codes, std::size_t stride, std::size_t count,
-                  const std::int16_t* query, std::size_t size, std::int32_t* products) {
+// `size` is a multiple of 64.
+void bound_products(const std::int8_t* codes, const std::int16_t* query, std::size_t size,
+                    Rounding asked_as, std::span<Interval> cosines) {
+  constexpr float arithmetic_error = 1e-5F;
+  const std::size_t stride = sizeof(Rounding) + size;
+  const std::size_t count = cosines.size();
   const hn::CappedTag<std::int16_t, 32> wide;
   const hn::Rebind<std::int8_t, decltype(wide)> narrow;
   const hn::RepartitionToWide<decltype(wide)> sums;
 
-  // Measured: prefetching by hand is slower than leaving it to the processor.
-  for (std::size_t index = 0; index < count; ++index, codes += stride) {
-    auto sum = hn::Zero(sums);
-    auto other_sum = hn::Zero(sums);
-    const auto add = [&](std::size_t offset) HWY_ATTR {
-      sum = hn::ReorderWidenMulAccumulate(sums,
-                                          hn::PromoteTo(wide, hn::LoadU(narrow, codes + offset)),
-                                          hn::LoadU(wide, query + offset), sum, other_sum);
-    };
-    for (std::size_t offset = 0; offset < size; offset += 2 * hn::Lanes(wide)) {
-      add(offset);
-      add(offset + hn::Lanes(wide));
+  // One core reads memory nearly twice as fast from four places at once as from one. The last
+  // quarter may overlap the third.
+  const std::size_t quarter = (count + 3) / 4;
+  for (std::size_t index = 0; index < quarter; ++index) {
+    const std::array places = {index, std::min(index + quarter, count - 1),
+                               std::min(index + 2 * quarter, count - 1),
+                               std::min(index + 3 * quarter, count - 1)};
+    auto first = hn::Zero(sums), second = first, third = first,
+         fourth = first;  // NOLINT(*-isolate-declaration)
+    for (std::size_t offset = 0; offset < size; offset += hn::Lanes(wide)) {
+      const auto asked = hn::LoadU(wide, query + offset);
+      const auto add = [&](auto& sum, std::size_t place) HWY_ATTR {
+        auto other = hn::Zero(sums);
+        const auto own = hn::PromoteTo(
+            wide, hn::LoadU(narrow, codes + place * stride + sizeof(Rounding) + offset));
+        const auto some = hn::ReorderWidenMulAccumulate(sums, own, asked, sum, other);
+        sum = hn::RearrangeToOddPlusEven(some, other);
+      };
+      add(first, places[0]);
+      add(second, places[1]);
+      add(third, places[2]);
+      add(fourth, places[3]);
     }
-    products[index] = hn::GetLane(hn::SumOfLanes(sums, hn::RearrangeToOddPlusEven(sum, other_sum)));
+    const auto put = [&](const auto& sum, std::size_t place) HWY_ATTR {
+      Rounding rounding;
+      std::memcpy(static_cast<void*>(&rounding), codes + place * stride, sizeof rounding);
+      // By Cauchy-Schwarz, each side's rounding moves the product by at most its length.
+      const float error = rounding.error + asked_as.error * (1 + rounding.error) + arithmetic_error;
+      const float cosine = static_cast<float>(hn::GetLane(hn::SumOfLanes(sums, sum))) *
+                           rounding.scale * asked_as.scale;
+      cosines[place] = {cosine - error, cosine + error};
+    };
+    put(first, places[0]);
+    put(second, places[1]);
+    put(third, places[2]);
+    put(fourth, places[3]);
   }
 }
 
@@ -47,14 +73,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nowline::retrieval {
 
-HWY_EXPORT(dot_products);
+HWY_EXPORT(bound_products);
 
 namespace {
-
-struct Rounding {
-  float scale = 0;
-  float error = 0;
-};
 
 // Pads the steps with zeros to a whole number of registers.
 template <class Step>
@@ -86,28 +107,13 @@ void append_code(std::string& codes, std::span<const float> vector) {
 
 CodedQuery::CodedQuery(std::span<const float> vector) {
   // 8192 dimensions of 127 × 2047 still fit in 31 bits.
-  const Rounding rounding = round_to(vector, 2047, steps_);
-  scale_ = rounding.scale;
-  error_ = rounding.error;
+  rounding_ = round_to(vector, 2047, steps_);
 }
 
 void CodedQuery::bound_cosines(std::string_view codes, std::vector<Interval>& cosines) const {
-  constexpr float arithmetic_error = 1e-5F;
-  const std::size_t stride = sizeof(Rounding) + steps_.size();
-  std::vector<std::int32_t> products(codes.size() / stride);
-  HWY_DYNAMIC_DISPATCH(dot_products)(
-      reinterpret_cast<const std::int8_t*>(codes.data()) + sizeof(Rounding), stride,
-      products.size(), steps_.data(), steps_.size(), products.data());
-
-  cosines.resize(products.size());
-  for (std::size_t index = 0; index < products.size(); ++index) {
-    Rounding rounding;
-    std::memcpy(static_cast<void*>(&rounding), &codes[index * stride], sizeof rounding);
-    // By Cauchy-Schwarz, each side's rounding moves the product by at most its length.
-    const float error = rounding.error + error_ * (1 + rounding.error) + arithmetic_error;
-    const float cosine = static_cast<float>(products[index]) * rounding.scale * scale_;
-    cosines[index] = {cosine - error, cosine + error};
-  }
+  cosines.resize(codes.size() / (sizeof(Rounding) + steps_.size()));
+  HWY_DYNAMIC_DISPATCH(bound_products)(reinterpret_cast<const std::int8_t*>(codes.data()),
+                                       steps_.data(), steps_.size(), rounding_, cosines);
 }
 
 }  // namespace nowline::retrieval

@@ -18,6 +18,11 @@ struct Interval {
   float high = 0;
 };
 
+struct Rounding {
+  float scale = 0;
+  float error = 0;
+};
+
 class CodedQuery {
  public:
   /// `vector` has unit length.
@@ -28,8 +33,7 @@ class CodedQuery {
 
  private:
   std::vector<std::int16_t> steps_;
-  float scale_ = 0;
-  float error_ = 0;
+  Rounding rounding_;
 };
 
 }  // namespace nowline::retrieval

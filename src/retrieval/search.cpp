@@ -53,17 +53,15 @@ class Cut {
 
 std::vector<Number> places_to_read(const Block& block, const std::vector<Interval>& cosines,
                                    float cut) {
-  std::vector<Number> places(block.facts.size());
-  std::size_t count = 0;
-  for (Number place = 0; place < places.size(); ++place) {
-    places[count] = place;
+  std::vector<Number> places;
+  const std::span<const Interval> bounds(cosines.data(), block.facts.size());
+  const bool has_keys = block.has_keys;
+  for (Number place = 0; place < bounds.size(); ++place) {
     // A far chunk still supersedes a near one with its key.
-    count += static_cast<std::size_t>(cosines[place].high >= cut) |
-             static_cast<std::size_t>(block.has_keys && block.facts[place].key != 0);
-  }
-  places.resize(count);
-  for (const Number place : places) {
-    __builtin_prefetch(&block.facts[place]);
+    if (bounds[place].high >= cut || (has_keys && block.facts[place].key != 0)) [[unlikely]] {
+      __builtin_prefetch(&block.facts[place]);
+      places.push_back(place);
+    }
   }
   return places;
 }
@@ -166,8 +164,12 @@ class Searcher final : public Source {
     Cut cut(search_.k + version_reach);
     std::vector<Interval> cosines(Block::capacity);
 
-    Number first = 0;
+    Number next = 0;
     for (const auto& block : snapshot_.blocks) {
+      const Number first = std::exchange(next, next + Block::capacity);
+      if (!block->may_be_seen_at(search_.question.as_of)) {
+        continue;
+      }
       std::vector<bool> wanted(block->metadata.size(), true);
       for (std::size_t index = 0; search_.filter && index < wanted.size(); ++index) {
         wanted[index] = search_.filter(parse_json(block->metadata[index]));
@@ -189,7 +191,6 @@ class Searcher final : public Source {
           cut.add(candidate.similarity.low);
         }
       }
-      first += Block::capacity;
     }
   }
 

@@ -197,6 +197,15 @@ void check_quotations(Connection& connection, std::span<Entry> entries) {
   }
 }
 
+// They are older than all the others.
+bool has_first_format(Connection& connection) {
+  bool found = false;
+  connection.run(
+      "SELECT key FROM nowline_ledger ORDER BY id LIMIT 1", {},
+      [&found](const Row& row) { found = row.bytes(0).size() == first_format::key_bytes; });
+  return found;
+}
+
 std::vector<Entry> ancestors_of(Connection& connection, EntryId id, int limit) {
   std::vector<Entry> entries;
   connection.run(

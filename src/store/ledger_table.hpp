@@ -29,4 +29,6 @@ std::vector<conversation::Entry> ancestors_of(Connection& connection, conversati
 /// Only queues its statements. `last_setup` is the one that this transaction wrote last.
 void write_entries(Connection& connection, const Batch& batch, std::string_view& last_setup);
 
+bool has_first_format(Connection& connection);
+
 }  // namespace nowline::store

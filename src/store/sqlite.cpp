@@ -15,6 +15,14 @@ struct Close {
   void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 };
 
+// Statements begin alike, and seldom have one length.
+struct ShorterFirst {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  bool operator()(std::string_view one, std::string_view other) const {
+    return one.size() != other.size() ? one.size() < other.size() : one < other;
+  }
+};
+
 class SqliteRow final : public Row {
  public:
   explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
@@ -127,7 +135,7 @@ class Sqlite final : public Connection {
 
   std::filesystem::path file_;
   std::unique_ptr<sqlite3, Close> database_;
-  std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>, std::less<>> statements_;
+  std::map<std::string, std::unique_ptr<sqlite3_stmt, Close>, ShorterFirst> statements_;
 };
 
 }  // namespace

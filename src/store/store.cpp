@@ -58,7 +58,7 @@ Store::Store(std::string url, std::filesystem::path data_dir, Retention retentio
               database_.is_local() ? database_.folder() / "outbox" : "") {}
 
 void Store::open() {
-  Lease(database_).connection();
+  has_first_format_ = store::has_first_format(Lease(database_).connection());
   is_first_use_ = false;
   readers_.linger();
   outbox_.linger();

@@ -32,6 +32,8 @@ class Store final : public audit::Log {
   void close();
 
   Database& database() { return database_; }
+  /// Whether the ledger held entries of the first release when it was opened. None can come later.
+  bool has_first_format() const { return has_first_format_; }
 
   // These call back on any thread, at once if they can, and never throw.
   void find(conversation::Lookup lookup, Deadline deadline,
@@ -65,6 +67,7 @@ class Store final : public audit::Log {
   Retention retention_;
   std::atomic<Instant> pruned_at_;
   std::atomic<bool> is_first_use_ = true;
+  bool has_first_format_ = true;
   Outbox outbox_;
   Workers readers_{16};
 };

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/compile.h>
+#include <fmt/format.h>
 
 #include "nowline/error.hpp"
 #include "text/text.hpp"
+#include "time/digits.hpp"
 
 namespace nowline {
 
@@ -44,8 +45,13 @@ Date Date::parse(std::string_view iso) {
 
 std::string Date::iso() const {
   const auto fields = civil();
-  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}"), static_cast<int>(fields.year()),
-                     static_cast<unsigned>(fields.month()), static_cast<unsigned>(fields.day()));
+  const int own_year = static_cast<int>(fields.year());
+  std::string text =
+      own_year < 0 || own_year > last_year ? fmt::format("{:04}-00-00", own_year) : "0000-00-00";
+  put_digits(text, own_year > last_year ? 0 : 4, own_year);
+  put_digits(text, text.size() - 3, static_cast<unsigned>(fields.month()));
+  put_digits(text, text.size(), static_cast<unsigned>(fields.day()));
+  return text;
 }
 
 Date Date::plus_months(int months) const {

@@ -3,25 +3,26 @@
 #include <algorithm>
 
 #include <cctz/time_zone.h>
-#include <fmt/compile.h>
+#include <fmt/format.h>
 
 #include "nowline/date.hpp"
 #include "nowline/error.hpp"
+#include "nowline/zone.hpp"
 #include "text/text.hpp"
+#include "time/digits.hpp"
 
 namespace nowline {
 namespace {
 
 std::optional<Instant> read(const std::string& timestamp) {
-  // Seconds first: they cannot overflow, whatever the year. A day's margin keeps the local date
-  // within the supported years in every zone.
-  cctz::time_point<cctz::seconds> seconds;
+  // A year of at most four digits cannot overflow. A day's margin keeps the local date within the
+  // supported years in every zone.
   Instant instant;
   for (const char* format : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M%Ez"}) {
-    if (cctz::parse(format, timestamp, cctz::utc_time_zone(), &seconds) &&
-        seconds >= (Date::first_of(Date::first_year, 1) + 1).days() &&
-        seconds < (Date::first_of(Date::last_year, 13) - 1).days() &&
-        cctz::parse(format, timestamp, cctz::utc_time_zone(), &instant)) {
+    if (timestamp.find('-', 1) <= 4 &&
+        cctz::parse(format, timestamp, cctz::utc_time_zone(), &instant) &&
+        instant >= (Date::first_of(Date::first_year, 1) + 1).days() &&
+        instant < (Date::first_of(Date::last_year, 13) - 1).days()) {
       return instant;
     }
   }
@@ -53,10 +54,11 @@ Instant parse_instant(std::string_view text) {
 
 std::string format_instant(Instant instant) {
   const auto day = std::chrono::floor<std::chrono::days>(instant);
-  const std::chrono::hh_mm_ss time(instant - day);
-  return fmt::format(FMT_COMPILE("{}T{:02}:{:02}:{:02}.{:03}Z"), Date(day).iso(),
-                     time.hours().count(), time.minutes().count(), time.seconds().count(),
-                     time.subseconds().count());
+  const LocalTime utc{Date(day), std::chrono::floor<std::chrono::seconds>(instant - day)};
+  std::string text = utc.iso();
+  text.replace(text.rfind('+'), std::string::npos, ".000Z");
+  put_digits(text, text.size() - 1, (instant - day).count() % 1000);
+  return text;
 }
 
 }  // namespace nowline

@@ -6,11 +6,11 @@
 #include <fstream>
 
 #include <cctz/time_zone.h>
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
 #include "text/text.hpp"
+#include "time/digits.hpp"
 #include "time/zone_names.hpp"
 
 namespace nowline {
@@ -77,25 +77,28 @@ std::string machine_setting() {
 
 std::string LocalTime::clock() const {
   const auto total = time_of_day.count();
-  return fmt::format(FMT_COMPILE("{:02}:{:02}:{:02}"), total / 3600, total / 60 % 60, total % 60);
+  std::string text = "00:00:00";
+  put_digits(text, 2, total / 3600);
+  put_digits(text, 5, total / 60 % 60);
+  put_digits(text, 8, total % 60);
+  return text;
 }
 
 std::string LocalTime::offset() const {
-  const auto total = std::abs(utc_offset.count());
-  std::string result = fmt::format(FMT_COMPILE("{}{:02}:{:02}"), utc_offset.count() < 0 ? '-' : '+',
-                                   total / 3600, total / 60 % 60);
-  if (total % 60 != 0) {  // Local mean time, before zones were standard.
-    result += fmt::format(":{:02}", total % 60);
-  }
-  return result;
+  const std::string length = LocalTime{.time_of_day = std::chrono::abs(utc_offset)}.clock();
+  // Local mean time, before zones were standard, has seconds.
+  return (utc_offset.count() < 0 ? '-' : '+') + length.substr(0, length.ends_with("00") ? 5 : 8);
 }
 
 std::string LocalTime::iso() const {
-  return date.iso() + 'T' + clock() + offset();
+  std::string text;
+  text.reserve(sizeof "2026-03-22T16:30:00.000+08:00");
+  return std::move((text.append(date.iso()) += 'T').append(clock()).append(offset()));
 }
 
 Zone Zone::utc() {
-  return Zone(std::make_shared<Rules>(Rules{"UTC", cctz::utc_time_zone()}));
+  thread_local const Zone own(std::make_shared<Rules>(Rules{"UTC", cctz::utc_time_zone()}));
+  return own;
 }
 
 Zone Zone::fixed(minutes utc_offset) {
@@ -130,8 +133,13 @@ std::optional<Zone> Zone::find(std::string_view name) {
 }
 
 Zone Zone::parse(std::string_view name) {
+  // Request after request names the same one.
+  thread_local Zone last = utc();
+  if (name == last.name()) {
+    return last;
+  }
   if (auto zone = find(name)) {
-    return *std::move(zone);
+    return last = *std::move(zone);
   }
 
   name = text::trim(name);

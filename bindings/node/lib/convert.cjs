@@ -5,7 +5,8 @@
 const types = require("./shapes.json").types;
 
 /** @param {string} name */
-const snake = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const snake = (name) =>
+  /[A-Z]/.test(name) ? name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`) : name;
 /** @param {string} name */
 const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 
@@ -25,21 +26,29 @@ function snakeKeys(object, isOurs = () => true) {
   if (object === null || typeof object !== "object" || Array.isArray(object)) {
     return object;
   }
-  return Object.fromEntries(
-    Object.entries(object).map(([name, value]) => {
-      // JSON would turn it into null, which means "now" or "for ever".
-      if (value instanceof Date && Number.isNaN(value.getTime())) {
-        throw new TypeError(`${name} is an invalid Date.`);
-      }
-      return [isOurs(name) ? snake(name) : name, value];
-    }),
-  );
+  /** @type {Record<string, any>} */
+  const spelled = {};
+  for (const name of Object.keys(object)) {
+    const value = object[name];
+    // JSON would turn it into null, which means "now" or "for ever".
+    if (value instanceof Date && Number.isNaN(value.getTime())) {
+      throw new TypeError(`${name} is an invalid Date.`);
+    }
+    if (name === "__proto__") {
+      Object.defineProperty(spelled, name, { value, enumerable: true });
+    } else if (value !== undefined) {
+      spelled[isOurs(name) ? snake(name) : name] = value;
+    }
+  }
+  return spelled;
 }
 
-/** @param {Record<string, any>} fields */
-function toRequest(fields) {
-  const request = snakeKeys(fields);
-  request.policy = snakeKeys(request.policy);
+/** @param {Record<string, any>} fields @param {{now(): Date}} [clock] */
+function toRequest(fields, clock) {
+  const request = snakeKeys(clock ? { ...fields, asOf: fields.asOf ?? clock.now() } : fields);
+  if (request.policy) {
+    request.policy = snakeKeys(request.policy);
+  }
   for (const list of ["documents", "candidates", "messages"]) {
     if (Array.isArray(request[list])) {
       request[list] = request[list].map((one) => snakeKeys(one, (name) => DATES.has(name)));

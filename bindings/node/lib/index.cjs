@@ -55,9 +55,7 @@ class Nowline {
    */
   run(method, fields) {
     const { name, result } = operations[method];
-    const request = withOwnErrors(() =>
-      toRequest({ ...fields, asOf: fields.asOf ?? this.#clock?.now() }),
-    );
+    const request = withOwnErrors(() => toRequest(fields, this.#clock));
     const reply = JSON.parse(this.#engine.run(name, request));
     if (reply.error) {
       throw new NowlineError(reply.error);
