@@ -41,8 +41,14 @@ def batch_seconds(requests: str) -> float:
         return min(once() for _ in range(3))
 
 
-def compare_speed(language: str) -> None:
-    texts = messages(language, 20_000)
+def turns_in(corpus: Path) -> list[str]:
+    """Repeated until a process's start is a small part of its time."""
+    rows = map(json.loads, corpus.read_text().splitlines())
+    turns = {one["content"]: 0 for row in rows for one in row["messages"] if one.get("content")}
+    return [" ".join(one.split()) for one in turns] * (100_000 // len(turns) + 1)
+
+
+def compare_speed(language: str, texts: list[str], kind: str = "generated") -> None:
     requests = requests_for(texts, language)
     report = output_of(
         [ROOT / "build/bench/bench_scan", "--benchmark_format=json"], "\n".join(texts)
@@ -56,7 +62,7 @@ def compare_speed(language: str) -> None:
             speeds[name] = float(output_of([*command, "time"], requests))
 
     print_table(
-        [f"scan, {language}", "MB/s", "Times chrono-node"],
+        [f"scan, {language}, {kind}", "MB/s", "Times chrono-node"],
         [(n, f"{s / 1e6:.3g}", f"{s / speeds['chrono-node']:.3g}") for n, s in speeds.items()],
     )
 
@@ -90,10 +96,13 @@ def compare_accuracy(scorer: Path, corpus: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--score", nargs=2, type=Path, metavar=("SCORER", "CORPUS"))
+    parser.add_argument("--turns", type=Path, help="JSON Lines of real chats, each with messages")
     arguments = parser.parse_args()
 
-    compare_speed("en")
-    compare_speed("zh")
+    compare_speed("en", messages("en", 60_000))
+    compare_speed("zh", messages("zh", 60_000))
+    if arguments.turns:
+        compare_speed("en", turns_in(arguments.turns), "real")
     measure_process()
     measure_growth()
     if arguments.score:

@@ -4,10 +4,14 @@ import argparse
 import json
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import faiss
 import numpy
@@ -83,18 +87,42 @@ def measure_text_search(folder: Path) -> None:
     )
 
 
-def compare_with_faiss(folder: Path, count: int) -> None:
-    """One thread each, and one question at a time."""
+def random_vectors(count: int) -> Iterator[Any]:
     draw = numpy.random.default_rng(1)
+    for _ in range(count // 10_000):
+        vectors = draw.standard_normal((10_000, DIMENSION), dtype=numpy.float32)
+        faiss.normalize_L2(vectors)
+        yield vectors
+
+
+def real_vectors(corpus: Path, count: int) -> tuple[Iterator[Any], Any]:
+    """Documents and questions. Beyond the corpus, each is a blend of one text with a little of two more."""
+    texts = dict.fromkeys(json.loads(line)["text"] for line in corpus.read_text().splitlines())
+    own = changed_facts.embed(list(texts)).astype(numpy.float32)
+    draw = numpy.random.default_rng(1)
+
+    def blends() -> Iterator[Any]:
+        for _ in range(count // 10_000):
+            chosen = own[30:][draw.integers(0, len(own) - 30, (3, 10_000))]
+            vectors = chosen[0] + 0.5 * (chosen[1] + chosen[2])
+            faiss.normalize_L2(vectors)
+            yield vectors
+
+    return blends(), own[:30]
+
+
+def compare_with_faiss(folder: Path, kind: str, documents: Iterator[Any], questions: Any) -> None:
+    """One thread each, and one question at a time. The documents come in over five years."""
     faiss.omp_set_num_threads(1)
     index = faiss.IndexFlatIP(DIMENSION)
+    for vectors in documents:
+        index.add(vectors)
+    count = index.ntotal
+    days = numpy.linspace(TODAY - 1826, TODAY - 1, count, dtype=numpy.float32).round()
     with (folder / "vectors").open("wb") as file:
-        for _ in range(count // 10_000):
-            vectors = draw.standard_normal((10_000, DIMENSION), dtype=numpy.float32)
-            faiss.normalize_L2(vectors)
-            index.add(vectors)
-            numpy.column_stack([TODAY - draw.integers(1, 1826, 10_000), vectors]).astype(
-                numpy.float32
+        for first in range(0, count, 10_000):
+            numpy.column_stack(
+                [days[first : first + 10_000], index.reconstruct_n(first, 10_000)]
             ).tofile(file)
     output_of(
         [ROOT / "build/bench/bench_vectors", folder / "big", folder / "vectors", str(DIMENSION)]
@@ -120,23 +148,28 @@ def compare_with_faiss(folder: Path, count: int) -> None:
             print(json.dumps(request | fields), file=ours.stdin)
             return [int(hit["id"]) for hit in json.loads(ours.stdout.readline())["hits"]]
 
-        seconds: dict[str, list[float]] = {"nowline": [], "faiss": []}
-        for question in draw.standard_normal((30, 1, DIMENSION), dtype=numpy.float32):
+        seconds: dict[str, list[float]] = defaultdict(list)
+        for question in questions[:, None]:
             began = time.perf_counter()
             nearest = index.search(question, 10)[1][0].tolist()
             between = time.perf_counter()
             ask(question[0].tolist())
             seconds["nowline"].append(time.perf_counter() - between)
             seconds["faiss"].append(between - began)
-            if ask(question[0].tolist(), alpha=1) != nearest:
+            began = time.perf_counter()
+            ask(question[0].tolist(), as_of="2022-03-25T00:00:00Z")
+            seconds["nowline, as of the first year's end"].append(time.perf_counter() - began)
+            if set(ask(question[0].tolist(), alpha=1)) != set(nearest):
                 raise SystemExit("With no weight on recency, the hits differ from those of faiss.")
         megabytes = {"nowline": peak_megabytes(ours.pid), "faiss": count * DIMENSION * 4 / 2**20}
 
+    shutil.rmtree(folder / "big")
+
     rates = {name: 1 / float(numpy.median(times)) for name, times in seconds.items()}
     print_table(
-        [f"{count:,} vectors", "Queries/s", "Times faiss", "MB"],
+        [f"{count:,} {kind} vectors", "Queries/s", "Times faiss", "MB"],
         [
-            (n, f"{rate:.1f}", f"{rate / rates['faiss']:.1f}", f"{megabytes[n]:.0f}")
+            (n, f"{rate:.1f}", f"{rate / rates['faiss']:.1f}", f"{megabytes[n.split(',')[0]]:.0f}")
             for n, rate in rates.items()
         ],
     )
@@ -168,4 +201,8 @@ if __name__ == "__main__":
             measure_router(arguments.questions, Path(name))
         if arguments.vectors:
             measure_text_search(Path(name))
-            compare_with_faiss(Path(name), arguments.vectors)
+            asking = numpy.random.default_rng(2).standard_normal((30, DIMENSION), numpy.float32)
+            compare_with_faiss(Path(name), "random", random_vectors(arguments.vectors), asking)
+        if arguments.vectors and arguments.questions:
+            real = real_vectors(arguments.questions, arguments.vectors)
+            compare_with_faiss(Path(name), "MiniLM", *real)

@@ -102,6 +102,7 @@ void Call::read_request() {
   conversation::Conversation asked;
   if (request_.purpose != Purpose::pass_through) {
     asked = request_.protocol->read_request(body, request_.job());
+    asked.turns.shrink_to_fit();
     asked.model = model;
     asked.streamed = asked.streamed || request_.streams;
     // A turn that has its answer is not asked again.

@@ -102,6 +102,21 @@ void Outgoing::prepare(Passages passages) {
   }
 }
 
+void Outgoing::lighten(bool may_send_again) {
+  keys_.keep_only_last();
+  recalled.setup.reset();
+  prepared.value().read = {};
+  for (std::optional<Entry>& entry : recalled.entries) {
+    if (entry && !entry->details.quotation) {
+      entry.emplace(Entry{.id = entry->id, .as_of = entry->as_of, .used_at = entry->used_at});
+    }
+  }
+  if (!may_send_again) {
+    prepared.value().splices = Splices(request_.body);
+    prepared->last_resort.reset();
+  }
+}
+
 std::string Outgoing::body(bool is_retry) const {
   if (!is_retry) {
     return prepared.value().splices.apply();
@@ -185,7 +200,7 @@ Entry Outgoing::open_entry(const std::optional<Answer>& seen) const {
 }
 
 std::string Outgoing::unanswered_key() const {
-  return keys_.of(conversation.turns.size() - 1).open.substr(0, key_end::zone);
+  return keys_.last().open.substr(0, key_end::zone);
 }
 
 void Outgoing::refresh(store::Batch& batch) const {

@@ -23,6 +23,9 @@ class Outgoing {
   std::size_t unread() const;
   void prepare(conversation::Passages passages);
 
+  /// Frees what only making the request needed, since a stream may stay open for minutes.
+  void lighten(bool may_send_again);
+
   JsonValue tools() const { return body_["tools"]; }
   /// With the entry's follow-up, if a retry has given it one.
   std::string body(bool is_retry) const;

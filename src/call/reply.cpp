@@ -69,6 +69,9 @@ void Call::on_head(Head head) {
       Head& own = delivery_.head.emplace(reply_->head);
       own.headers.remove("content-encoding");
       own.length.reset();
+      if (outgoing_) {
+        outgoing_->lighten(request_.check >= CheckMode::retry);
+      }
     }
   }
 }

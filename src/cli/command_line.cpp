@@ -108,6 +108,23 @@ void add_probe(CLI::App& app, Arguments& arguments) {
   probe->add_option("--junit", fields["junit"], "A file to write JUnit XML to");
 }
 
+void group_commands(CLI::App& app) {
+  constexpr std::array<std::pair<const char*, std::string_view>, 7> jobs = {{
+      {"Serving", "serve demo mcp openapi batch"},
+      {"Reading times", "now resolve scan read anchor convert between"},
+      {"Around a model call", "prepare check stamp template tools call_tool"},
+      {"Memory", "remember recall forget age intent history"},
+      {"Retrieval", "ingest search collections documents delete rerank filter route route-train"},
+      {"The audit", "audit traffic conversations stops timeline replay"},
+      {"Testing an application", "lint inspect probe scenario boundaries"},
+  }};
+  for (const auto& [job, names] : jobs) {
+    for (const std::string_view name : text::split(names, ' ')) {
+      app.get_subcommand(std::string(name))->group(job);
+    }
+  }
+}
+
 void describe(CLI::App& app, Arguments& arguments) {
   app.fallthrough();
   app.require_subcommand(0, 1);
@@ -164,6 +181,7 @@ void describe(CLI::App& app, Arguments& arguments) {
   batch->footer(examples(R"(echo '{"op": "resolve", "text": "next week"}' | nowline batch)"));
   add_settings(*batch, arguments, Setting::Group::gateway, "Gateway");
 
+  group_commands(app);
   app.footer(examples("nowline resolve \"next Friday\" --tz America/New_York\nnowline serve "
                       "--upstream https://api.openai.com/v1") +
              "\n\nEach setting comes from its flag, else NOWLINE_*, else the TOML file. Text comes "

@@ -48,6 +48,9 @@ class TurnKeys {
            bool has_first_format = true);
 
   const Forms& of(std::size_t turn) const { return forms_[turn]; }
+  const Forms& last() const { return forms_.back(); }
+  /// Afterwards nothing may be asked of an earlier turn.
+  void keep_only_last() { forms_ = std::vector<Forms>{forms_.back()}; }
   /// The turns that may have an entry. The newest is among them only if it cannot be touched.
   std::size_t earlier() const;
   /// Nothing if the request has no past.

@@ -60,6 +60,9 @@ void require_fields(std::string_view owner, JsonValue object, const std::vector<
 
 void detail::require_type(Type type, JsonValue value, std::string_view key) {
   using enum JsonValue::Type;
+  if (type == Type::string && value.is_string()) {
+    return;
+  }
   const std::array<std::pair<bool, std::string_view>, 8> by_type = {
       {{true, ""},
        {value.is_string(), "a string"},

@@ -218,6 +218,11 @@ JsonDocument::JsonDocument(std::string_view source) {
   if (!fault_.empty()) {
     nodes_.clear();
   }
+  // A request's nodes last as long as its stream.
+  constexpr std::size_t most_spare = 32;
+  if (nodes_.capacity() > std::max(3 * nodes_.size() / 2, nodes_.size() + most_spare)) {
+    nodes_.shrink_to_fit();
+  }
 }
 
 }  // namespace nowline

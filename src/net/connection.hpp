@@ -80,7 +80,7 @@ class Connection {
   std::unique_ptr<MessageParser> parser_;
   std::string unparsed_;
   /// Small, since thousands of streams each wait with two.
-  std::array<char, 2048> buffer_{};
+  std::array<char, 1024> buffer_{};
   std::chrono::seconds patience_;
   steady_clock::time_point deadline_ = steady_clock::time_point::max();
   bool timed_out_ = false;

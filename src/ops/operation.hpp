@@ -73,6 +73,7 @@ struct Result {
   template <class Value>
   static Result of(Value value, const Context& context) {
     Result result{{}, "{", context.time};
+    result.json.reserve(1000);
     json::write_fields(result.json, value);
     if constexpr (requires { value.is_negative(); }) {
       result.negative = value.is_negative();

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <ranges>
 #include <set>
+#include <thread>
 
 #include <unistd.h>
 
@@ -121,6 +122,8 @@ void Outbox::drain() {
     lock.unlock();
     std::erase(callbacks, nullptr);
     std::ranges::for_each(callbacks, [&failure](const Done& done) { done(failure); });
+    // Most of a commit's cost is the same for one batch as for ten, so under load let some gather.
+    std::this_thread::sleep_for(batches.size() > 1 && failure.empty() ? 1ms : 0ms);
     lock.lock();
 
     pause = failure_.empty() ? 25ms : std::min(pause * 2, 1000ms);
