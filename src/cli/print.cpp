@@ -300,6 +300,13 @@ struct Printer {
         "{} {}{}. {}", result.dry_run ? "Would store" : "Stored", result.stored,
         result.unchanged == 0 ? "" : fmt::format(", {} of them unchanged", result.unchanged),
         result.dry_run ? "Nothing was changed.\n" : lines(result.collection));
+    for (const auto& [count, warning] :
+         {std::pair(result.taken_over,
+                    "have the ids of documents from another path, and replace them. To keep both, "
+                    "ingest the folder above."),
+          {result.still_to_come, "are dated after now, and hidden until then."}}) {
+      all += count == 0 ? "" : fmt::format("Of those, {} {}\n", count, warning);
+    }
     for (const auto& [source, count] : result.dated_by) {
       all += fmt::format("Dated {} by {}\n", count, source);
     }

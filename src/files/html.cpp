@@ -135,7 +135,10 @@ class Writer {
 struct Survey {
   void visit(Element element) {
     const std::string_view name = element.name();
-    if (is_among(name, " aside nav svg ")) {
+    const auto is_comment = [&](const char* key) {
+      return name != "body" && name != "article" && element[key].starts_with("comment");
+    };
+    if (is_among(name, " aside nav svg ") || is_comment("class") || is_comment("id")) {
       return;
     }
     if (is_among(name, " article body h1 main time title ") || element["role"] == "main") {
@@ -160,6 +163,10 @@ struct Survey {
   }
 
   void read_linked_data(const Json& data) {
+    if (data.is_object() &&
+        is_among(to_plain_text(data.value("@type", Json())), " WebSite Organization Comment ")) {
+      return;
+    }
     for (const auto& [key, value] : data.items()) {
       if (value.is_string() && key.starts_with("date")) {
         state(key, value.get_ref<const std::string&>());

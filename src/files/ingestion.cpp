@@ -156,6 +156,8 @@ class Run {
     });
     result_.stored += stored.stored;
     result_.unchanged += stored.unchanged;
+    result_.taken_over += stored.taken_over;
+    result_.still_to_come += stored.still_to_come;
     result_.collection = stored.collection;
     has_stored_ = true;
   }

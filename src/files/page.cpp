@@ -80,13 +80,10 @@ void read_names_and_labels(PageDates& dates, const Entry& entry, const Json& fie
     dates.read_name(std::filesystem::path(entry.path).filename().native(), "file name", by_month);
     dates.read_name(entry.path, "path", by_month);
   };
-  const bool has_own = dates.created().has_value();
   if (!dates[PageDates::written] && !dates[PageDates::published]) {
     read_names(false);
   }
-  if (!has_own) {
-    dates.read_labels(body);
-  }
+  dates.read_labels(body);
   if (!dates.created()) {
     read_names(true);
   }
@@ -127,7 +124,7 @@ void put_dates(const PageDates& dates, const FoundDate& created, const ops::Cont
 }  // namespace
 
 Page page_of(std::string_view content, const Entry& entry,
-             const std::optional<FoundDate>& by_default, const ops::Intake& intake) {
+             const std::optional<FoundDate>& by_default, ops::Intake& intake) {
   const ops::Context& context = intake.context();
   Page page{.fields = intake.renamed(entry.form == Form::pdf ? Json::object()
                                                              : take_front_matter(content))};
@@ -177,7 +174,7 @@ Page page_of(std::string_view content, const Entry& entry,
   return page;
 }
 
-Page read_page(const Entry& entry, const DefaultDates& defaults, const ops::Intake& intake) {
+Page read_page(const Entry& entry, const DefaultDates& defaults, ops::Intake& intake) {
   return entry.is_draft ? Page{Page::State::draft}
                         : page_of(content_of(entry), entry, defaults.of(entry.file), intake);
 }

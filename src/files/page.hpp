@@ -17,9 +17,9 @@ struct Page {
 };
 
 /// Throws Error.
-Page read_page(const Entry& entry, const DefaultDates& defaults, const ops::Intake& intake);
+Page read_page(const Entry& entry, const DefaultDates& defaults, ops::Intake& intake);
 /// The same for what a file holds, or was converted to.
 Page page_of(std::string_view content, const Entry& entry,
-             const std::optional<FoundDate>& by_default, const ops::Intake& intake);
+             const std::optional<FoundDate>& by_default, ops::Intake& intake);
 
 }  // namespace nowline::files

@@ -66,8 +66,8 @@ std::string_view without_marks(std::string_view text) {
 // Where the next item of a line such as "By Ann · Published 5 March 2024" may begin.
 std::size_t next_item(std::string_view line) {
   std::size_t nearest = line.size();
-  for (const std::string_view gap :
-       {"|", "·", "•", "—", "–", "(", ". ", "; ", " - ", "  ", "\t", "\u3000", "（", "；", "。"}) {
+  for (const std::string_view gap : {"|", "·", "•", "—", "–", "(", ". ", "; ", " - ", "  ", "\t",
+                                     "\u3000", "（", "；", "，", "。"}) {
     nearest = std::min(nearest, std::min(line.find(gap), line.size()) + gap.size());
   }
   // Chinese has spaces only between items.
@@ -97,7 +97,8 @@ std::optional<FoundDate> PageDates::created() const {
 void PageDates::offer(Kind kind, FoundDate date) {
   // Jekyll's `published` is a switch, and so may any other be.
   const std::string lowered = text::lower(date.text);
-  if (!found_.at(kind) && !lowered.empty() &&
+  // Hugo writes the year 1 for no date.
+  if (!found_.at(kind) && !lowered.empty() && !lowered.starts_with("0001-") &&
       std::ranges::count(text::split("true false yes no never", ' '), lowered) == 0) {
     found_.at(kind) = std::move(date);
   }
@@ -131,7 +132,7 @@ void PageDates::read_fields(Json& fields, std::string_view source) {
 
 void PageDates::read_name(std::string_view name, std::string_view source, bool by_month) {
   static const std::regex day(
-      R"((?:^|\D)((?:19|20)\d\d)(?:[-_./ ](\d\d?)[-_./](\d\d?)|/(\d\d)-(\d\d)|(\d\d)(\d\d))(?!\d))");
+      R"((?:^|\D)((?:19|20)\d\d)(?:[-_./ ](\d\d?)[-_./](\d\d?)|/(\d\d)-(\d\d)|(\d\d)(\d\d)(?:[0-2]\d[0-5]\d(?:[0-5]\d)?)?)(?!\d))");
   static const std::regex month(R"((?:^|[^\d.])((?:19|20)\d\d)(?:[-_/](\d\d)|年(\d\d?)月)(?!\d))");
   std::string words(text::suffix(name, 500));
   if (std::smatch parts; std::regex_search(words, parts, by_month ? month : day)) {

@@ -83,6 +83,8 @@ void read_csv(std::string_view csv, const std::string& name, const Add& add, ops
   for (const auto& [line, cells] : rows_of(csv, separator)) {
     if (line <= header_line) {
       header = cells;
+      std::ranges::for_each(cells,
+                            [&intake](const std::string& one) { intake.renamed({{one, ""}}); });
       continue;
     }
     Json fields = Json::object();
@@ -138,6 +140,7 @@ void read_table(const std::filesystem::path& file, const retrieval::PassageDetai
   };
   (has_extension(file, "csv tsv") ? read_csv : read_json)(read_text(file, largest_file), file, add,
                                                           intake);
+  intake.require_named_fields();
 }
 
 }  // namespace nowline::files

@@ -5,6 +5,7 @@
 
 #include "discourse/anchored.hpp"
 #include "discourse/extent.hpp"
+#include "discourse/quantities.hpp"
 #include "discourse/reader.hpp"
 #include "language/language.hpp"
 #include "memory/stated_age.hpp"
@@ -49,6 +50,14 @@ class Aging {
       add_length(fact);
     }
     std::ranges::for_each(ages_, [this](const StatedAge& one) { add_age(one); });
+
+    // "Six months pregnant" and "on a two-week course" began nobody knows when.
+    is_dated_ =
+        is_dated_ ||
+        (!repeats_ &&
+         std::ranges::any_of(discourse::quantities_in(prose_), [](const discourse::Quantity& one) {
+           return !one.is_age && one.unit >= calendar::Unit::day;
+         }));
 
     Aged aged;
     if (!stretches_.empty()) {
@@ -182,6 +191,11 @@ class Aging {
     const DateRange days = discourse::extent_of(fact, policy_);
     Stretch& own =
         stretches_.emplace_back(of_days(is_until(fact) ? DateRange{std::nullopt, days.end} : days));
+    if (time != nullptr && open == nullptr && facts_.size() == 1 &&
+        prose_.word(time->word - 1).is(Cue::source) &&
+        prose_.word(time->word - 1).kind == Prose::Word::Kind::letters && time->word == 1) {
+      own = of_days({days.start, std::nullopt});  // "From next month I work remotely".
+    }
     if (fact.reading->grain < Grain::day) {
       own.instants = fact.reading->instants;
     }
@@ -245,8 +259,7 @@ class Aging {
       insertions_.push_back(
           {fact.bytes.end, wording_.say("anchor", wording_.say("until_about", (*end - 1).iso()))});
     } else {
-      // "On a six-month secondment" began nobody knows when.
-      is_dated_ = is_dated_ || is_for || prose_.word(time->word - 2).is(Cue::locating);
+      is_dated_ = is_dated_ || is_for;
     }
   }
 
@@ -285,8 +298,16 @@ class Aging {
     if (status == Standing::timeless && !is_dated_ && !prose_.cues.has(Cue::will)) {
       return {};
     }
+    // "Moved there last year" was past when it was said, and what came of it may still hold.
+    const bool was_past = std::ranges::all_of(stretches_, [this](const Stretch& one) {
+      return one.is_over || (one.instants.until && *one.instants.until <= said_.as_of());
+    });
+    // Nor does "rent is due on the 1st" ever pass.
+    const bool may_recur = std::ranges::any_of(facts_, [](const Fact& one) {
+      return one.form == Form::day_of_month && !one.cues.has(Cue::will);
+    });
     const bool is_sure =
-        !stretches_.empty() && !is_partly_over_ &&
+        !was_past && !may_recur && !stretches_.empty() && !is_partly_over_ &&
         std::ranges::none_of(facts_, [](const Fact& one) { return one.form == Form::vague; }) &&
         (status != Standing::ongoing || std::ranges::all_of(stretches_, [](const Stretch& one) {
            return one.days.end.has_value();

@@ -17,7 +17,19 @@ bool is_of_other_time(const Prose& prose, std::size_t first, std::size_t end) {
   const Prose::Word& after = prose.word(end + (prose.word(end).is(Cue::old) ? 1 : 0));
   const bool is_han = after.kind == Prose::Word::Kind::han;
   const auto times = prose.times_in({first, first + 1});
-  return (!times.empty() && times.front().opening.has(Cue::locating)) ||
+  // An age that is wished for, required, compared or died at is nobody's age now.
+  const Prose::Clause& clause = prose.clauses[prose.word(first).clause];
+  const Prose::Run lead = prose.run(prose.sentences[clause.sentence].first, first);
+  const auto is_if = [&prose](const Prose::Word& word) {
+    return word.is_any({Cue::supposes_if, Cue::asks_which}) ||
+           text::lower(prose.text_of(word.bytes)) == "when";
+  };
+  const bool is_unreal =
+      lead.has_any({Cue::death, Cue::against}) || clause.has_any({Cue::death, Cue::against}) ||
+      std::ranges::any_of(prose.words_of(lead), is_if) ||
+      (is_han && !after.is_any({Cue::past, Cue::attributive, Cue::roughly}) &&
+       !prose.run(clause.first, first).has(Cue::copula) && !after.is(Cue::person));
+  return is_unreal || (!times.empty() && times.front().opening.has(Cue::locating)) ||
          before.is_any({Cue::locating, Cue::state, Cue::toward, Cue::source, Cue::since}) ||
          (before.is(Cue::copula) && prose.word(first - 2).is(Cue::will)) ||
          (is_han && after.is_any({Cue::as_of, Cue::starts, Cue::refers, Cue::birth}));

@@ -77,7 +77,7 @@ struct Ingest : Weights, FieldNames {
   NOWLINE_PARAMETERS((collection, collection_help),
                      (documents,
                       "Each with id, text and created_at, and perhaps valid_from, valid_until, "
-                      "key, vector and metadata"),
+                      "key, title, url, vector and metadata"),
                      (Weights), (model, "The name of the model that made the given vectors"),
                      (FieldNames), (dry_run, "Say what would be stored, and change nothing"))
 
@@ -86,7 +86,11 @@ struct Ingest : Weights, FieldNames {
     Collection collection;
     /// Of those, how many were there already.
     std::size_t unchanged = 0;
-    NOWLINE_FIELDS(stored, unchanged, collection)
+    /// How many took the place of other documents, which came from another folder.
+    std::size_t taken_over = 0;
+    /// How many are dated after now, and so hidden.
+    std::size_t still_to_come = 0;
+    NOWLINE_FIELDS(stored, unchanged, taken_over, still_to_come, collection)
   };
   Result run(Context& context) const;
 };

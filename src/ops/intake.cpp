@@ -8,10 +8,11 @@
 namespace nowline::ops {
 namespace {
 
-// Takes a field out by its name in any spelling, or by a path such as meta.published.
+// Takes a field out by its name in any spelling, or by a path such as meta.published. One that
+// is not there is a discarded value.
 Json take_field(Json& fields, std::string_view name) {
   if (!fields.is_object()) {
-    return {};
+    return Json::value_t::discarded;
   }
   for (auto field = fields.begin(); field != fields.end(); ++field) {
     if (field_name(field.key()) == field_name(name)) {
@@ -22,7 +23,8 @@ Json take_field(Json& fields, std::string_view name) {
   }
   const std::size_t dot = name.find('.');
   const auto inner = dot == name.npos ? fields.end() : fields.find(name.substr(0, dot));
-  return inner == fields.end() ? Json() : take_field(*inner, name.substr(dot + 1));
+  return inner == fields.end() ? Json(Json::value_t::discarded)
+                               : take_field(*inner, name.substr(dot + 1));
 }
 
 }  // namespace
@@ -40,19 +42,34 @@ Intake::Intake(const Ingest& request, const Context& context)
   }
 }
 
-Json Intake::renamed(Json fields) const {
+void Intake::require_named_fields() const {
+  FieldNames::fields(static_cast<const FieldNames&>(request_),
+                     [this](std::string_view key, const std::string& name, auto /*help*/) {
+                       if (!name.empty() && !named_fields_seen_.contains(name)) {
+                         throw Error(
+                             ErrorCode::invalid_document,
+                             fmt::format("It has no column or field {}, which was given as {}.",
+                                         text::quoted(name), key));
+                       }
+                     });
+}
+
+Json Intake::renamed(Json fields) {
   // One field may stand for two of ours, as a URL may for the id.
   std::map<std::string_view, Json> taken;
   Json ours = Json::object();
-  FieldNames::fields(static_cast<const FieldNames&>(request_),
-                     [&](std::string_view key, const std::string& name, auto /*help*/) {
-                       if (!name.empty()) {
-                         const Json& value = taken.contains(name)
-                                                 ? taken[name]
-                                                 : taken[name] = take_field(fields, name);
-                         ours[key.substr(0, key.rfind('_'))] = value;
-                       }
-                     });
+  FieldNames::fields(
+      static_cast<const FieldNames&>(request_),
+      [&](std::string_view key, const std::string& name, auto /*help*/) {
+        if (!name.empty()) {
+          const Json& value =
+              taken.contains(name) ? taken[name] : taken[name] = take_field(fields, name);
+          ours[key.substr(0, key.rfind('_'))] = value.is_discarded() ? Json() : value;
+          if (!value.is_discarded()) {
+            named_fields_seen_.insert(name);
+          }
+        }
+      });
   for (const auto& [key, value] : ours.get_ref<Json::object_t&>()) {
     if (!value.is_null()) {
       fields[key] = value;
@@ -112,8 +129,8 @@ void Intake::discard() {
   faults_.clear();
 }
 
-std::size_t Intake::take_stored_vectors(std::vector<Document>& documents,
-                                        const retrieval::Collection& known) const {
+void Intake::take_stored_vectors(Ingest::Result& result, std::vector<Document>& documents,
+                                 const retrieval::Collection& known) const {
   const retrieval::Embeddings& endpoint = context_.service.settings.embeddings;
   const bool is_same_model = !endpoint.url.empty() && endpoint.model == known.model;
   std::vector<std::string_view> ids;
@@ -121,7 +138,6 @@ std::size_t Intake::take_stored_vectors(std::vector<Document>& documents,
                          [](const Document& one) -> std::string_view { return one.front().id; });
   const std::vector<Document> stored = context_.service.collections.stored(known.name, ids);
 
-  std::size_t unchanged = 0;
   for (std::size_t index = 0; index < documents.size(); ++index) {
     std::unordered_map<std::string_view, const retrieval::Vector*> by_text;
     for (const retrieval::Passage& chunk : stored[index]) {
@@ -133,10 +149,15 @@ std::size_t Intake::take_stored_vectors(std::vector<Document>& documents,
         chunk.vector = *same->second;
       }
     }
-    unchanged +=
+    const std::string_view source =
+        stored[index].empty() ? "" : std::string_view(stored[index].front().details.source);
+    result.taken_over += !source.empty() && source != documents[index].front().details.source &&
+                                 stored[index].front().text != documents[index].front().text
+                             ? 1
+                             : 0;
+    result.unchanged +=
         std::ranges::equal(documents[index], stored[index], &retrieval::Passage::is_same) ? 1 : 0;
   }
-  return unchanged;
 }
 
 bool Intake::embed(std::vector<Document>& documents,
@@ -174,10 +195,17 @@ Ingest::Result Intake::store(const Progress& on_embedded) {
   retrieval::Collections& collections = context_.service.collections;
   const retrieval::Formula formula = request_.over({});
   const auto known = collections.find(request_.collection);
-  const std::size_t unchanged = known ? take_stored_vectors(documents, *known) : 0;
+  Ingest::Result result{documents.size()};
+  result.still_to_come = std::ranges::count_if(documents, [this](const Document& one) {
+    return one.front().dates.created_at > context_.time.as_of();
+  });
+  if (known) {
+    take_stored_vectors(result, documents, *known);
+  }
   if (request_.dry_run) {
     const retrieval::Collection empty{.name = request_.collection, .zone = context_.zone().name()};
-    return {documents.size(), {known.value_or(empty)}, unchanged};
+    result.collection = {known.value_or(empty)};
+    return result;
   }
 
   const bool has_embedded = embed(documents, known, on_embedded);
@@ -186,8 +214,8 @@ Ingest::Result Intake::store(const Progress& on_embedded) {
       request_.half_life_days || request_.preset ? std::optional(formula.half_life_days)
                                                  : std::nullopt,
       has_embedded ? context_.service.settings.embeddings.model : request_.model};
-  return {
-      documents.size(), {collections.ingest(request_.collection, documents, options)}, unchanged};
+  result.collection = {collections.ingest(request_.collection, documents, options)};
+  return result;
 }
 
 }  // namespace nowline::ops

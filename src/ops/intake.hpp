@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "ops/collections.hpp"
 
 namespace nowline::ops {
@@ -19,7 +21,9 @@ class Intake {
   const Context& context() const { return context_; }
   const Ingest& request() const { return request_; }
   /// With our names in place of the request's own.
-  Json renamed(Json fields) const;
+  Json renamed(Json fields);
+  /// Throws Error if one of those was in no document so far, since it is then misspelt.
+  void require_named_fields() const;
 
   /// `place` names the document if it is refused: "policies.csv:7".
   void add(const Json& fields, std::string place, retrieval::PassageDetails details = {});
@@ -42,9 +46,9 @@ class Intake {
     NOWLINE_FIELDS(place, message)
   };
 
-  /// Gives how many are stored already just as they are.
-  std::size_t take_stored_vectors(std::vector<Document>& documents,
-                                  const retrieval::Collection& known) const;
+  /// Also counts those that are there already.
+  void take_stored_vectors(Ingest::Result& result, std::vector<Document>& documents,
+                           const retrieval::Collection& known) const;
   bool embed(std::vector<Document>& documents, const std::optional<retrieval::Collection>& known,
              const Progress& on_embedded) const;
 
@@ -54,6 +58,7 @@ class Intake {
   std::size_t accepted_ = 0;
   std::map<std::string, std::string> places_;
   std::vector<Fault> faults_;
+  std::set<std::string_view> named_fields_seen_;
 };
 
 }  // namespace nowline::ops

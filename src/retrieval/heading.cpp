@@ -167,6 +167,23 @@ std::vector<Term> title_words_of(std::string_view text) {
   return distinct(std::move(words));
 }
 
+std::string version_in(std::string_view text) {
+  for (const Token& token : tokens_of(text)) {
+    const std::string_view rest = text.substr(
+        token.kind == Token::Kind::number ? token.text.end() - text.begin() : text.size());
+    if (token.kind == Token::Kind::number &&
+        (token.text.find('.') != text.npos || rest.starts_with(".x"))) {
+      return std::string(token.text);
+    }
+  }
+  return {};
+}
+
+bool is_lower_version(std::string_view one, std::string_view other) {
+  return std::ranges::lexicographical_compare(text::split(one, '.'), text::split(other, '.'), {},
+                                              text::integer, text::integer);
+}
+
 Heading Heading::of(Number number, const Passage& first_chunk) {
   constexpr std::size_t longest_line = 160;
   const std::string title = first_chunk.title();

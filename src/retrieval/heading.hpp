@@ -12,6 +12,11 @@ TitleWord class_of(Term term);
 /// A text's words and single Chinese characters, without its numbers.
 std::vector<Term> title_words_of(std::string_view text);
 
+/// The first number with a point in it, such as "2.0.1". Of "2.x" it is "2".
+std::string version_in(std::string_view text);
+/// By their numbers, so that 1.9 comes before 1.10.
+bool is_lower_version(std::string_view one, std::string_view other);
+
 /// What a document's title says of the series that it may be one of.
 struct Heading {
   /// From its title or else a short first line. With neither, it has no words.

@@ -64,7 +64,13 @@ class Editor {
     }
 
     if (chunk.details.about) {
-      std::ranges::copy(terms_to_file(*chunk.details.about), std::back_inserter(terms));
+      std::ranges::copy(terms_to_file(*chunk.details.about, Filed::spoken_of),
+                        std::back_inserter(terms));
+    }
+    if (chunk.details.updated_at) {
+      const Date day = Zone::parse(shelf_.collection.zone).at(*chunk.details.updated_at).date;
+      std::ranges::copy(terms_to_file(std::array{DateRange{day, day}}, Filed::updated),
+                        std::back_inserter(terms));
     }
     std::ranges::sort(terms);
     for (auto term = terms.begin(); term != terms.end();) {

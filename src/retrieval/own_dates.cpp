@@ -10,8 +10,8 @@ namespace nowline::retrieval {
 namespace {
 
 // No word has such a spelling. It is stored, so it must never change.
-Term term_for(Date day, std::size_t size) {
-  return hash_of('@' + day.iso().substr(0, size));
+Term term_for(Date day, std::size_t size, Filed as) {
+  return hash_of(static_cast<char>(as) + day.iso().substr(0, size));
 }
 constexpr std::size_t as_year = 4;
 constexpr std::size_t as_month = 7;
@@ -73,26 +73,26 @@ std::vector<DateRange> days_spoken_of(std::string_view text, const TimeContext& 
   return ranges;
 }
 
-std::vector<Term> terms_to_file(std::span<const DateRange> ranges) {
+std::vector<Term> terms_to_file(std::span<const DateRange> ranges, Filed as) {
   std::vector<Term> terms;
   for (const auto& [first, last] : ranges) {
-    each_period(first.value_or(Date()), last.value_or(Date()), [&terms](Date day, std::size_t own) {
+    each_period(first.value_or(Date()), last.value_or(Date()), [&](Date day, std::size_t own) {
       for (std::size_t size = as_year; size <= own; size += as_month - as_year) {
-        terms.push_back(term_for(day, size));
+        terms.push_back(term_for(day, size, as));
       }
     });
   }
   return distinct(std::move(terms));
 }
 
-std::vector<Term> terms_to_find(const DateRange& window, Date today) {
+std::vector<Term> terms_to_find(const DateRange& window, Date today, Filed as) {
   // "Since 2020" ends today, and "before 2020" is not a search for every date in history.
   constexpr int open_years = 30;
   const Date last = window.end.value_or(std::max(today, window.start.value_or(today)));
   const Date earliest = Date::first_of(std::max(last.year() - open_years, Date::first_year), 1);
   std::vector<Term> terms;
   each_period(window.start.value_or(earliest), last,
-              [&terms](Date day, std::size_t size) { terms.push_back(term_for(day, size)); });
+              [&](Date day, std::size_t size) { terms.push_back(term_for(day, size, as)); });
   return terms;
 }
 

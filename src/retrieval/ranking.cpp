@@ -241,9 +241,12 @@ Ranking rank(std::vector<Candidate> candidates, Source& source, const Question& 
                             : series_asked_for(question, scope.candidates, source);
   Ranking ranking{ranker.of(series, k), scope.is_outside, !series.members.empty()};
   load_passages(ranking.hits, source);
-  if (series.is_of_versions && question.order == Order::latest) {
-    for (Hit& older : std::span(ranking.hits).subspan(1)) {
-      older.superseded_by = ranking.hits.front().passage.id;
+  // A fix to an old line may be newer, and replaces nothing.
+  for (std::size_t index = 1; question.order == Order::latest &&
+                              index < std::min(series.versions.size(), ranking.hits.size());
+       ++index) {
+    if (is_lower_version(series.versions[index], series.versions.front())) {
+      ranking.hits[index].superseded_by = ranking.hits.front().passage.id;
     }
   }
 

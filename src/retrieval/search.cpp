@@ -246,14 +246,19 @@ class Searcher final : public Source {
                                                        question.reading.value().instants.from;
       one.fit = std::max(one.fit, foretells ? Candidate::Fit::near : Candidate::Fit::speaks_of);
     };
-    std::vector<Term> days;
-    for (const Reading& window : question.windows) {
-      std::ranges::copy(terms_to_find(window.range, Zone::utc().at(question.as_of).date),
-                        std::back_inserter(days));
-    }
-    each_holders(distinct(std::move(days)), [&](const Holders& holders) {
-      std::ranges::for_each(std::views::keys(holders), [&](Candidate* one) { admit(*one); });
-    });
+    const auto each_filed = [&](Filed as, const auto& use) {
+      std::vector<Term> days;
+      for (const Reading& window : question.windows) {
+        std::ranges::copy(terms_to_find(window.range, Zone::utc().at(question.as_of).date, as),
+                          std::back_inserter(days));
+      }
+      each_holders(distinct(std::move(days)), [&](const Holders& holders) {
+        std::ranges::for_each(std::views::keys(holders), [&](Candidate* one) { use(*one); });
+      });
+    };
+    each_filed(Filed::spoken_of, admit);
+    each_filed(Filed::updated,
+               [](Candidate& one) { one.fit = std::max(one.fit, Candidate::Fit::speaks_of); });
 
     // A chunk from before own dates were read is about 2018 if it says "2018". So is one that has
     // the year in a name, where it may be no date at all.

@@ -57,7 +57,7 @@ class Chooser {
       wants_preview_ = wants_preview_ || type == TitleWord::preview;
       const auto holders = std::ranges::count_if(
           entries, [term](const Entry& one) { return has(one.heading->words, term); });
-      if (type == TitleWord::other && !has(order_words, term)) {
+      if (type == TitleWord::other && !has(order_words, term) && term != term_of("x")) {
         // A word that is in no title may only be the asker's way of putting it.
         const double rarity =
             std::log(1 + static_cast<double>(entries.size()) / static_cast<double>(holders + 1));
@@ -236,7 +236,18 @@ Series series_asked_for(const Question& question, std::span<Candidate> candidate
   if (question.order == Order::latest) {
     std::ranges::reverse(group);
   }
-  Series series{.similarity = best_of(group), .is_of_versions = is_of_versions};
+  // "The latest 2.x".
+  const std::string line = version_in(question.words) + '.';
+  const auto is_of_line = [&line](const Entry* one) {
+    return (one->heading->version + ".0.").starts_with(line);
+  };
+  if (is_of_versions && std::ranges::any_of(group, is_of_line)) {
+    std::erase_if(group, std::not_fn(is_of_line));
+  }
+  Series series{.similarity = best_of(group)};
+  for (const Entry* member : std::span(group).first(is_of_versions ? group.size() : 0)) {
+    series.versions.push_back(member->heading->version);
+  }
   std::ranges::transform(group, std::back_inserter(series.members), &Entry::chunk);
   return series;
 }

@@ -10,8 +10,8 @@ struct Series {
   std::vector<Candidate*> members;
   /// Of the one that matches best.
   float similarity = 0;
-  /// Each replaces those before it.
-  bool is_of_versions = false;
+  /// Of each, if they are releases.
+  std::vector<std::string_view> versions;
 };
 
 /// That of which the question asks for the latest or the first. It has no members if there is none.

@@ -59,11 +59,17 @@ void put_newer_versions_first(std::vector<Hit>& hits, std::string_view question)
     wordings.emplace_back(hit.passage.text);
   }
 
+  // Its digits are words that any version may have.
+  const std::string number = version_in(question);
+  const auto names_it = [&](std::size_t index) {
+    return hits[index].passage.text.find(number) != std::string::npos;
+  };
   const auto edition = [&hits](std::size_t index) { return hits[index].passage.dates.edition(); };
   const auto supersedes = [&](std::size_t newer, std::size_t older) {
     // Different keys say outright that they are different things.
     const bool kept_apart = !hits[newer].passage.key.empty() && !hits[older].passage.key.empty();
     return edition(newer) > edition(older) && !kept_apart &&
+           (names_it(newer) || !names_it(older)) &&
            are_near_identical(wordings[newer], wordings[older]) &&
            answers_as_well(hits[newer], wordings[newer], hits[older], wordings[older], asked);
   };

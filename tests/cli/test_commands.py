@@ -62,8 +62,12 @@ def test_exit_status(arguments, status):
 
 
 def test_every_command_has_examples_in_its_help():
-    listing = nowline("--help").stdout.split("Subcommands:")[1].split("Examples:")[0]
-    commands = [line.split()[0] for line in listing.splitlines() if line[2:3].isalpha()]
+    listing = nowline("--help").stdout.split("Serving:")[1].split("Examples:")[0]
+    commands = [
+        line.split()[0]
+        for line in listing.splitlines()
+        if line.startswith("  ") and line[2:3].isalpha()
+    ]
 
     assert {"now", "resolve", "scan", "stamp", "prepare", "check", "batch", "serve"} < set(commands)
     for command in commands:

@@ -87,8 +87,21 @@ def test_an_age_grows(text, now):
     assert now in aged(text, "2028-09-01")["text"]
 
 
-def test_an_age_at_another_time_does_not_grow():
-    assert "now" not in aged("She learnt to swim at 5 years old", "2030-01-01")["text"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She learnt to swim at 5 years old",
+        "I'll stop when I am 60 years old",
+        "外公去世时90岁",
+        "我比弟弟大4岁",
+        "我想55岁退休",
+        "Gave up meat last year",
+        "The fee is due on the 1st",
+        "满18岁才能报名",
+    ],
+)
+def test_nothing_is_said_of_now_that_may_be_false(text):
+    assert not re.search("now|现", aged(text, "2030-01-01")["text"])
 
 
 def test_a_fact_cannot_pass_for_a_note():

@@ -57,6 +57,12 @@ def reasons(result):
         ("a.mdx", "---\nlast_update:\n  date: 2024-03-05\n---\nTea", "front matter: last_update"),
         ("_posts/2024-03-05-tea.md", "---\npublished: true\n---\nTea", "file name"),
         ("2024-03-05-tea.md", "---\nlastmod: 2025-01-01\n---\nTea", "file name"),
+        ("202403051230 Idea.md", "Tea", "file name"),
+        (
+            "a.md",
+            "---\ndate: 0001-01-01T00:00:00Z\nlastmod: 2024-03-05\n---\nTea",
+            "front matter: lastmod",
+        ),
         ("notes_20240305.txt", "Tea", "file name"),
         ("5 March 2024.md", "Tea", "file name"),
         ("2024年3月5日会议.md", "茶", "file name"),
@@ -93,6 +99,7 @@ def test_a_page_is_dated_and_says_by_what(name, content, source, site):
         ("a.md", "We met on March 5, 2024."),
         ("a.md", "Effective March 5, 2024, prices go up by a tenth."),
         ("a.md", "Last updated: yesterday"),
+        ("a.html", '<p>Tea<div class="comments"><time datetime="2024-03-05">Then</time></div>'),
         ("release-1.10.2.md", "Tea"),
         ("order-20241399.md", "Tea"),
     ],
@@ -113,6 +120,7 @@ def test_an_ambiguous_label_names_its_cause(site):
     "content",
     [
         "---\ndate: 2024-03-05\npublishDate: 2024-04-01\nexpiryDate: 2024-06-30\n---\nTea",
+        "---\ndate: 2024-03-05\n---\nEffective: 1 April 2024\nValid until: 30 June 2024\n\nTea",
         "Issued: 5 March 2024\nEffective: 1 April 2024\nValid until 30 June 2024\n\nTea",
         "发布日期：2024-03-05\n有效期：2024年4月1日至2024年6月30日\n\n茶",
     ],
@@ -359,3 +367,25 @@ def test_flags_name_a_tables_own_columns(name, content, date, site):
         "2025-06-01T04:00:00.000Z",
     )
     assert found("green") == [hit["url"]]
+
+
+def test_a_misspelt_column_is_refused(site):
+    site.write({"a.csv": "id,text,created_at,Ends\na,Tea,2024-01-01,\n"})
+
+    assert '"End"' in site.ingest("--valid-until-field=End")["error"]["message"]
+    assert site.ingest("--valid-until-field=Ends")["stored"] == 1
+
+
+def test_ingest_warns_of_what_it_hides_or_replaces(site):
+    site.write({"a/2024-01-01.md": "Tea", "b/2024-01-01.md": "Milk", "b/2999-01-01.md": "Cream"})
+    nowline("ingest", "shop", site.root / "a")
+    result = result_of("ingest", "shop", site.root / "b")
+
+    assert (result["taken_over"], result["still_to_come"]) == (1, 1)
+
+
+def test_a_window_finds_a_page_that_was_updated_in_it(site):
+    page = "---\ndate: 2020-01-01\nlastmod: {}\n---\nTea"
+    site.write({"a.md": page.format("2026-03-20"), "b.md": page.format("2021-01-01")}).ingest()
+
+    assert found("What changed last week?") == ["a.md"]

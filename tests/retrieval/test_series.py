@@ -150,3 +150,26 @@ def test_the_gateway_follows_up_and_gives_what_to_cite(gateway, upstream):
         '{"id":"us 2025","title":"Report","url":"https://x.example/2025-05-01","written":"2025-05-01"'
         in upstream.last.body["messages"][-1]["content"]
     )
+
+
+def test_a_fix_to_an_old_line_replaces_nothing_and_a_line_may_be_asked_for():
+    days = {
+        "1.9.0": "2020-01-01",
+        "2.0.0": "2021-01-01",
+        "2.1.0": "2022-01-01",
+        "1.10.0": "2023-01-01",
+    }
+    store(
+        {
+            number: (day, f"Heron {number} released\n\nGet it while it is hot.")
+            for number, day in days.items()
+        }
+    )
+
+    assert {hit["id"]: hit["superseded_by"] for hit in search("latest Heron release")["hits"]} == {
+        "1.10.0": None,
+        "2.1.0": None,
+        "2.0.0": None,
+        "1.9.0": "1.10.0",
+    }
+    assert found("first Heron 2.x release")[0] == found("Heron 2.0.0 release")[0] == "2.0.0"

@@ -536,6 +536,8 @@ export interface TemplateResult {
 export interface IngestResult {
   stored: number;
   unchanged: number;
+  takenOver: number;
+  stillToCome: number;
   collection: Collection;
   asOf: Date;
   timeZone: string;
@@ -663,6 +665,7 @@ export interface StopsResult {
 }
 
 export interface ScenarioResult {
+  id: string;
   text: string;
   asOf: Date;
   timeZone: string;

@@ -553,6 +553,8 @@ class TemplateResult(Record):
 class IngestResult(Record):
     stored: int
     unchanged: int
+    taken_over: int
+    still_to_come: int
     collection: Collection
     as_of: datetime
     time_zone: tzinfo
@@ -680,6 +682,7 @@ class StopsResult(Record):
 
 
 class ScenarioResult(Record):
+    id: str
     text: str
     as_of: datetime
     time_zone: tzinfo
