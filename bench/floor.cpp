@@ -1,4 +1,4 @@
-// Prints the seconds that parsing and hashing stdin take with nothing else, for agents.py.
+// Prints the seconds that parsing and hashing stdin take with nothing else, for tool_loop.py.
 #include <algorithm>
 #include <array>
 #include <chrono>

@@ -230,7 +230,8 @@ class Settling {
         alone.extent && first_day_of(alone) != said_.today() && is_behind(alone);
     // "This Friday's report" only sounds past.
     return has_passed && (step > 0 || footing_.strength == Strength::firm)
-               ? directed(as_of(said_.today() + 7 * step, phrase_.root, Prefer::none)) : alone;
+               ? directed(as_of(said_.today() + 7 * step, phrase_.root, Prefer::none))
+               : alone;
   }
 
   static Evaluation directed(Evaluation evaluation) {

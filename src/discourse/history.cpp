@@ -85,6 +85,25 @@ History::Earlier History::earlier() {
   return {.is_unsure = !offered.empty() || is_partial_ || all.size() < said_.size()};
 }
 
+std::optional<std::size_t> History::month_in_passing() {
+  const auto all = recent();
+  const std::size_t begin =
+      all.empty() ? 0 : begin_of(all[all.size() - std::min<std::size_t>(all.size(), 2)]);
+  std::optional<std::size_t> month;
+  for (std::size_t index = begin; !all.empty() && index < all.back().end; ++index) {
+    const Fact& fact = facts_[index];
+    if (fact.frame != Frame::live || fact.role != Role::topic || !fact.reading ||
+        fact.reading->grain != Grain::month) {
+      continue;
+    }
+    if (month && facts_[*month].reading != fact.reading) {
+      return std::nullopt;
+    }
+    month = index;
+  }
+  return month;
+}
+
 Leaning History::leaning() {
   const auto all = recent();
   for (const Said& said : std::views::reverse(all.last(std::min<std::size_t>(all.size(), 6)))) {

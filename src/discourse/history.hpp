@@ -54,6 +54,8 @@ class History {
 
   /// The time under discussion.
   Earlier earlier();
+  /// The one month that the last exchange names, if only in passing.
+  std::optional<std::size_t> month_in_passing();
   /// Of the question that is being answered, or else of the last request.
   Leaning leaning();
   /// Whether a recent clause that gave these days has this word.

@@ -23,6 +23,14 @@ Reading anchor_in(const Fact& fact, const Zone& zone) {
              : reading;
 }
 
+// "A week from Saturday" counts from the coming one, whatever the tense.
+bool is_weeks_from_weekday(const Use& use) {
+  const language::Phrase& phrase = use.time.phrase;
+  const auto* shift = phrase.tree->get<node::Shift>(core_of(phrase));
+  return shift != nullptr && shift->direction > 0 && shift->base != language::NodeId::none &&
+         phrase.tree->shape(shift->base).cycle == Unit::week && use.time.inner.has(Cue::source);
+}
+
 class Linking {
  public:
   Linking(const Sources& sources, const Circumstances& circumstances)
@@ -49,6 +57,9 @@ class Linking {
     if (!is_decided && takes_direction) {
       footing.direction = leaning.direction;
       footing.strength = leaning.strength;
+      if (is_weeks_from_weekday(use)) {
+        footing.direction = Prefer::future;
+      }
     }
     if (own.time->phrase.needs_neighbours && index > 0 && found_[index - 1].fact.footing.earlier &&
         use.sentence.holds(found_[index - 1].time->word)) {
@@ -207,14 +218,30 @@ class Linking {
     // "Last week (Monday to Friday)".
     const bool narrows = prose_.word(use.time.word - 1).mark == '(' &&
                          prose_.word(use.time.word - 2).kind == Prose::Word::Kind::time;
-    const bool follows_up = goes_on || narrows || use.clause.has(Cue::moves) || use.is_elliptical();
+    // "Why was Monday so low?", of the week that was reported.
+    const Fact* talked_of = form == Form::weekday && leaning.direction == Prefer::past &&
+                                    use.sentence.is_question && !use.clause.has(Cue::personal)
+                                ? sources_.of(index).fact
+                                : nullptr;
+    const bool looks_closer = talked_of != nullptr &&
+                              talked_of->reading.value().grain == Grain::week &&
+                              talked_of->reading->range.end < said_.today();
+    const bool follows_up =
+        goes_on || narrows || looks_closer || use.clause.has(Cue::moves) || use.is_elliptical();
     if (policy_.prefer != Prefer::none || policy_.strict ||
         use.time.phrase.as<node::Open>() != nullptr || use.sentence.has(Cue::counts) ||
         (!follows_up && (form == Form::weekday || use.clause.has(Cue::alerts))) ||
         use.is_replaced()) {
       return;
     }
-    const Source source = sources_.of(index);
+    Source source = sources_.of(index);
+    // "We have a few left in July. Which day?" "The 19th."
+    if (source.fact == nullptr && !source.is_unsure && form == Form::day_of_month &&
+        use.is_elliptical()) {
+      if (const auto month = history_.month_in_passing()) {
+        source = {&history_.facts()[*month], *month, false, 1};
+      }
+    }
     if ((!faces(source, leaning) && !(narrows && source.fact != nullptr)) ||
         source.distance > (follows_up ? 4U : 2U) ||
         (form == Form::weekday && is_of_something_else(use, source))) {

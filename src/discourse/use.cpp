@@ -129,10 +129,12 @@ Leaning leaning_at(const Prose& prose, const Prose::Clause& clause, const Use* u
     const bool is_wanted_then = use != nullptr && use->lead.has(Cue::locating) &&
                                 use->time.phrase.shape().is_day() && clause.has(Cue::subject) &&
                                 clause.has(Cue::wish) && !clause.has(Cue::past);
-    const bool has_own_week = use != nullptr && use->time.phrase.shape().is_day() && !use->time.phrase.shape().cycle && !clause.has(Cue::past);
+    const bool has_own_week = use != nullptr && use->time.phrase.shape().is_day() &&
+                              !use->time.phrase.shape().cycle && !clause.has(Cue::past);
     const bool is_to_do = use != nullptr && use->next.kind == Word::Kind::han &&
                           use->next.is(Cue::wish) && use->time.phrase.shape().is_day();
-    return is_wanted_then || is_to_do ? Leaning{.acts = true} : Leaning{Prefer::past, has_own_week ? fair : firm};
+    return is_wanted_then || is_to_do ? Leaning{.acts = true}
+                                      : Leaning{Prefer::past, has_own_week ? fair : firm};
   }
   if (clause.has(Cue::past)) {
     return in_past_tense(clause, words, use);

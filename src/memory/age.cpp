@@ -304,7 +304,8 @@ class Aging {
     });
     // Nor does "rent is due on the 1st" ever pass.
     const bool may_recur = std::ranges::any_of(facts_, [](const Fact& one) {
-      return one.form == Form::day_of_month && !one.cues.has(Cue::will);
+      return one.form == Form::day_of_month &&
+             (!one.cues.has(Cue::will) || one.cues.has(Cue::copula));
     });
     const bool is_sure =
         !was_past && !may_recur && !stretches_.empty() && !is_partly_over_ &&

@@ -136,6 +136,11 @@ bool is_cued(Cursor start, Cursor end, const TimeOfDay& time) {
   const bool part_follows =
       (next.sees(Tag::day_part) && !is_counted) || (next.sees(Tag::in) && read_day_part(next)) ||
       ((next.sees(Tag::shift) || next.sees(Tag::day_offset)) && next.sees(Tag::day_part, 1));
+  // "A table for two tonight".
+  if (start.sees(Tag::over, -1) && !end.sees(Tag::in) &&
+      start.ahead(1).position() == end.position()) {
+    return false;
+  }
   const bool after_at = start.sees(Tag::at, -1) || (time.part != DayPart::none && clause_ends(end));
   const bool noun_follows = end.peek().is_unknown() && end.peek().capital;
   return number_stands_alone(end) && !end.sees(Tag::ordinal_suffix) && !end.sees(Tag::slash) &&

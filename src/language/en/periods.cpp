@@ -171,6 +171,14 @@ Match unknown_part(Cursor at) {
              : Match();
 }
 
+// The Friday of "EOD Friday" and "the end of the day on Friday".
+Match end_of_stated_day(Cursor at) {
+  at.skip(Tag::on);
+  const Match stated = at.read(point);
+  return stated && at.shape(stated).is_day() ? at.match(node::Part{Portion::end, stated.node})
+                                             : Match();
+}
+
 // "The end of March", "mid-2026", "later this week", "the rest of the year".
 Match portion_of(Cursor at) {
   at.skip(Tag::the);
@@ -201,6 +209,11 @@ Match portion_of(Cursor at) {
       (bare_unit && !is_noun && *portion != Portion::mid)) {
     return {};
   }
+  if (*portion == Portion::end && at.sees_unit(Unit::day, -1)) {
+    if (const Match stated = end_of_stated_day(at)) {
+      return stated;
+    }
+  }
   // "Start April 6" is a verb and a date.
   const bool part_of_day = (is_noun && linked) || *portion >= Portion::so_far;
   if (at.shape(whole).unit < Unit::day || (at.shape(whole).is_day() && !part_of_day)) {
@@ -215,13 +228,8 @@ Match own_edge(Cursor at) {
   const Token& word = at.peek();
   const auto whole = [&at](Unit unit) { return unit == Unit::day ? today(at) : current(at, unit); };
   if (const auto unit = at.take<Unit>(Tag::edge_of)) {
-    // "EOD Friday".
-    Cursor day = at;
-    day.skip(Tag::on);
-    const Match stated = day.read(point);
-    const bool fits = stated && *unit == Unit::day && at.shape(stated).is_day();
-    return fits ? day.match(node::Part{Portion::end, stated.node})
-                : at.match(node::Part{Portion::end, whole(*unit)});
+    const Match stated = *unit == Unit::day ? end_of_stated_day(at) : Match();
+    return stated ? stated : at.match(node::Part{Portion::end, whole(*unit)});
   }
   if (word.is(Tag::to_date) && word.value(Tag::to_date) >= 0) {
     return at.ahead(1).match(
