@@ -1,6 +1,7 @@
 #include "discourse/extent.hpp"
 
 #include <cmath>
+#include <span>
 
 #include "language/phrase.hpp"
 

@@ -82,7 +82,8 @@ Json take_front_matter(std::string_view& page) {
       matter += line;
       continue;
     }
-    if (is_json && !parse_json(matter += line).is_object()) {
+    matter += is_json ? line : "";
+    if (is_json && !parse_json(matter).is_object()) {
       break;
     }
     // JSON is YAML too. Between two rules there may also be plain prose.

@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #include "files/text_file.hpp"
+#include "json/quote.hpp"
+#include "text/text.hpp"
 
 namespace nowline::files {
 

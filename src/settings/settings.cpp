@@ -219,7 +219,7 @@ void apply_variables_and_flags(Settings& settings,
     }
     std::string value;
     for (auto flag = first; flag != end; ++flag) {
-      value = setting.form == Form::list ? value + ',' + flag->second : flag->second;
+      value = setting.form == Form::list ? fmt::format("{},{}", value, flag->second) : flag->second;
       with_place(flag_for(setting.key), [&] { setting.apply(settings, value); });
     }
   }
