@@ -48,9 +48,10 @@ std::string answered_key(std::string_view open, const Answer& answer) {
 
 std::pair<std::string, std::string> Keys::next(const Turn& turn) {
   const Digest message =
-      turn.from_person ? digest_of_parts("person", turn.content)
-                       : Digest::of({turn.results.back().call_id,
-                                     digest_of_parts("tool", turn.results.back().content).view()});
+      turn.from_person || turn.results.empty()
+          ? digest_of_parts("person", turn.content)
+          : Digest::of({turn.results.back().call_id,
+                        digest_of_parts("tool", turn.results.back().content).view()});
   std::string open(Digest::of({scope_.view(), message.view()}).view());
   open.append(previous_.first(4)).append(history_.first(8)).append(zone_.first(4));
   std::string answered = answered_key(open, turn.answer.value());
