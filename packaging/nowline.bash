@@ -5,7 +5,7 @@ _nowline() {
   if [[ $word == -* ]]; then
     words=$({ "$1" --help && "$1" "${COMP_WORDS[1]}" --help; } 2>/dev/null | grep -oE -- '--[a-z-]+')
   elif ((COMP_CWORD == 1)); then
-    words=$("$1" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z_-]*\) .*/\1/p')
+    words=$("$1" --help | sed -n 's/^  \([a-z][a-z_-]*\)  .*/\1/p')
   fi
   mapfile -t COMPREPLY < <(compgen -W "${words-}" -- "$word" | sort -u)
 }

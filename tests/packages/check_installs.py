@@ -129,10 +129,11 @@ def test_debian_package(tmp_path):
     (package,) = tmp_path.glob("nowline_*.deb")
     run("dpkg-deb", "--extract", package, "root")
     env = os.environ | {"PATH": f"{tmp_path}/root/usr/bin:{os.environ['PATH']}"}
-    complete = "source root/usr/share/bash-completion/completions/nowline; COMP_WORDS=(nowline reso); COMP_CWORD=1; _nowline nowline; echo $COMPREPLY"
+    complete = "source root/usr/share/bash-completion/completions/nowline; COMP_WORDS=(nowline $0); COMP_CWORD=1; _nowline nowline; echo ${COMPREPLY[@]}"
 
     assert "2028-02-29" in run("nowline", "resolve", "Feb 2028", env=env)
-    assert run("bash", "-c", complete, env=env) == "resolve\n"
+    assert run("bash", "-c", complete, "se", env=env) == "search serve\n"
+    assert run("bash", "-c", complete, "no", env=env) == "now\n"
     assert (tmp_path / "root/usr/share/doc/nowline/examples/nowline.service").exists()
     assert "-dev" not in run("dpkg-deb", "--field", package, "Depends")
     run("apt-get", "install", "--simulate", package)
