@@ -154,7 +154,12 @@ Match festival(Cursor at) {
 
 // "This time tomorrow", "this day last year", "today last week".
 Match same_moment(Cursor at) {
-  const bool with_time = at.sees(Tag::same_time);
+  const bool with_time = at.sees(Tag::same_time) && !at.sees(Tag::weak);
+  // In "confirm this date next week", the date is the verb's object.
+  if (at.sees(Tag::weak) && at.previous().is_word() && !at.sees(Tag::preposition, -1) &&
+      !at.sees(Tag::the, -1)) {
+    return {};
+  }
   if (!at.skip(Tag::same_time) && !at.skip_if(at.peek().means(Tag::day_offset, 0))) {
     return {};
   }

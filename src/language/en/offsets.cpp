@@ -24,11 +24,24 @@ void skip_apostrophe_time(Cursor& at) {
   at = at.ahead(found ? mark + 1 : 0);
 }
 
+// Words that read as a time but name an event: "Friday's launch", "the third dose", and "the first"
+// or "the second", which as often stand for a thing just spoken of.
+bool names_event(Cursor at, const Match& base) {
+  if (at.after(base).sees(Tag::possessive)) {
+    return true;
+  }
+  at.skip(Tag::the);
+  const auto ordinal = read_ordinal(at);
+  const bool noun_follows = at.peek().is_unknown() && at.peek().is_word();
+  return ordinal && at.position() == base.end &&
+         (noun_follows || (*ordinal <= 2 && at.sees(Tag::ordinal, -1)));
+}
+
 // What an amount is counted from: a time, or an event that we cannot date.
 Match counted_from(Cursor at, const Amount& amount, int direction) {
   const Token& word = at.previous();
   const Match base = moment(at);
-  if (base && !at.after(base).sees(Tag::possessive)) {
+  if (base && !names_event(at, base)) {
     return at.after(base).match(node::Shift{amount, direction, base.node});
   }
   if ((at.sees(Tag::anaphor) || at.sees(Tag::pronoun) || at.sees(Tag::then)) &&
@@ -151,7 +164,7 @@ Match adjacent(Cursor at) {
   if (!base && weekday && at.peek().means(Tag::shift, direction)) {
     return named_day(name);  // "The Friday after next".
   }
-  if (!base || word.is(Tag::plural) || at.after(base).sees(Tag::possessive)) {
+  if (!base || word.is(Tag::plural) || names_event(at, base)) {
     // "Friday after lunch" and "Friday after 3pm" are still Friday.
     const bool event = article || word.is(Tag::plural) || (weekday && at.sees(Tag::determiner));
     // "The day after that", "the week before it", "the day before at 3pm".
@@ -256,8 +269,9 @@ Match deadline(Cursor at) {
   if (!at.skip(Tag::of) && !at.skip_if(at.peek().means(Tag::relation, 1))) {
     return at.match(node::Open{Bound::by, at.add(node::Shift{*amount})});
   }
+  const Cursor start = at;
   const Match base = at.read(moment);
-  if (!base || at.sees(Tag::possessive)) {
+  if (!base || names_event(start, base)) {
     return at.match(node::Refusal{refusals::unknown_event});
   }
   return at.match(node::Between{base.node, at.add(node::Shift{*amount, 1, base.node})});
