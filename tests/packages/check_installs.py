@@ -132,6 +132,7 @@ def test_debian_package(tmp_path):
     complete = "source root/usr/share/bash-completion/completions/nowline; COMP_WORDS=(nowline $0); COMP_CWORD=1; _nowline nowline; echo ${COMPREPLY[@]}"
 
     assert "2028-02-29" in run("nowline", "resolve", "Feb 2028", env=env)
+    assert run("bash", "-c", complete, "reso", env=env) == "resolve\n"
     assert run("bash", "-c", complete, "se", env=env) == "search serve\n"
     assert run("bash", "-c", complete, "no", env=env) == "now\n"
     assert (tmp_path / "root/usr/share/doc/nowline/examples/nowline.service").exists()
