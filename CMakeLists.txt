@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(nowline VERSION 0.1.0 DESCRIPTION "The time layer for LLM applications" LANGUAGES CXX)
+# npm cannot read a version from elsewhere, so all else reads it from npm's file.
+file(READ package.json package)
+string(JSON version GET "${package}" version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
+project(nowline VERSION ${version} DESCRIPTION "The time layer for LLM applications" LANGUAGES CXX)
 
 option(NOWLINE_PROGRAM "Build the nowline program, with its server" ON)
 option(NOWLINE_TESTS "Build the tests" OFF)
@@ -13,8 +17,8 @@ include(cmake/Layer.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
 set(core_layers
-  text json http time calendar language discourse prompt check lint shapes conversation audit memory
-  retrieval diagnosis store settings call ops adapters engine)
+  text json http time calendar language discourse prompt check conversation audit memory retrieval
+  lint settings call store ops adapters)
 foreach(layer ${core_layers})
   add_subdirectory(src/${layer})
 endforeach()

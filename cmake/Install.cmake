@@ -9,7 +9,7 @@ endif()
 list(TRANSFORM core_layers REPLACE "(.+)" "$<TARGET_OBJECTS:nowline_\\1>" OUTPUT_VARIABLE objects)
 add_library(nowline_shared SHARED ${objects})
 add_library(nowline::nowline ALIAS nowline_shared)
-target_link_libraries(nowline_shared PRIVATE nowline_engine)
+target_link_libraries(nowline_shared PRIVATE nowline_adapters)
 target_compile_features(nowline_shared PUBLIC cxx_std_20)
 target_include_directories(nowline_shared PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

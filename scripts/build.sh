@@ -47,7 +47,7 @@ prepare_tests() {
 # Builds a sanitizer's preset in build-PRESET/: the named targets, or the program and the C++ tests.
 build_sanitized() {
   local preset=$1 targets=("${@:2}")
-  ((${#targets[@]} > 0)) || targets=(nowline nowline_tests example released_program)
+  ((${#targets[@]} > 0)) || targets=(nowline nowline_tests example)
   require_packages clang-22 libclang-rt-22-dev llvm-22
   cmake --preset "$preset" --log-level=WARNING >/dev/null
   ninja -C "build-$preset" -j "$(nproc)" "${targets[@]}" >&2

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 add_library(fuzz_targets OBJECT fuzz/targets.cpp fuzz/entry.cpp)
 target_include_directories(fuzz_targets PUBLIC . support)
-target_link_libraries(fuzz_targets PUBLIC nowline_engine nowline_files fmt::fmt)
+target_link_libraries(fuzz_targets PUBLIC nowline_adapters nowline_files fmt::fmt)
 nowline_warnings(fuzz_targets)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   add_executable(nowline_fuzz)
@@ -30,8 +30,5 @@ nowline_warnings(nowline_tests)
 # So that the linters see it. tests/packages builds it against the installed package.
 add_executable(example ${PROJECT_SOURCE_DIR}/examples/cpp/main.cpp)
 target_link_libraries(example PRIVATE nowline::nowline)
-# A program written against the last release. tests/release runs it.
-add_executable(released_program release/released_program.cpp)
-target_link_libraries(released_program PRIVATE nowline::nowline)
 
 add_test(NAME nowline_tests COMMAND nowline_tests)

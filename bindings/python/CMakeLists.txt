@@ -3,5 +3,5 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS core.cpp)
-target_link_libraries(_core PRIVATE nowline_engine)
+target_link_libraries(_core PRIVATE nowline_adapters)
 nowline_install_module(_core nowline nowline)

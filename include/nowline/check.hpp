@@ -77,7 +77,6 @@ struct Expectation {
   /// treaty signed?" has no window.
   static Expectation of_question(std::string_view question, const TimeContext& context,
                                  const Policy& policy = {});
-  static Expectation of_question(std::string_view question, const std::vector<Mention>& mentions);
 
   /// Adds the dates that are stated in a text that the model was shown.
   void supply(std::string_view text, const TimeContext& context, const Policy& policy = {});

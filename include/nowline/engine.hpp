@@ -43,17 +43,15 @@ class ModelCall {
   /// For a request that could not be sent or a reply that broke off (502), or an application that
   /// stopped reading (499), as destroying the call also means. Gives the body for the application
   /// if there is a first reply to fall back on.
-  virtual std::optional<std::string> abandon(int status, std::string_view /*cause*/) {
-    return finish(status, {});
-  }
+  virtual std::optional<std::string> abandon(int status, std::string_view cause) = 0;
 
   /// Before the reply: the caller will send the request again whenever `wants_retry` says so after
   /// `relay` or `finish_stream`. It then gives the second reply, whole, to `finish`, which gives
   /// the rest of the stream. Otherwise `retry` cannot mend a streamed call.
-  virtual void allow_retry_of_stream() {}
-  virtual bool wants_retry() const { return false; }
+  virtual void allow_retry_of_stream() = 0;
+  virtual bool wants_retry() const = 0;
   /// If so, a reply of 200 that has no content type is a stream too.
-  virtual bool asks_for_stream() const { return false; }
+  virtual bool asks_for_stream() const = 0;
 };
 
 /// Every operation, over one set of settings and one store. Threads may share it, and so may

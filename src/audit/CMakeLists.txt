@@ -1,3 +1,3 @@
 nowline_layer(audit
   SOURCES record.cpp replay.cpp selection.cpp
-  USES shapes)
+  USES check)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "audit/log.hpp"
-#include "shapes/facts.hpp"
-#include "shapes/findings.hpp"
+#include "check/shapes.hpp"
+#include "discourse/shapes.hpp"
 
 namespace nowline::audit {
 
@@ -134,10 +134,10 @@ struct Record : shapes::Checked {
   NOWLINE_FIELDS(version, id, as_of, time_zone, zone_from, local_date, verdict, check, profile,
                  protocol, model, conversation, streamed, status, policy, note, expressions,
                  windows, asked_at, clock_in_prompt, stale_today_in_prompt, stale_today_in_memory,
-                 earlier_turn, earlier_entry, retrieved, dates, unexpected, findings,
-                 retried_findings, withheld, input_tokens, cached_tokens, output_tokens, failures,
-                 warnings, question, answer, pending_turn, mentioned, supplied, state, thread,
-                 calls, retried_calls, retried_answer)
+                 earlier_turn, earlier_entry, retrieved, dates, findings, retried_findings,
+                 withheld, input_tokens, cached_tokens, output_tokens, failures, warnings, question,
+                 answer, pending_turn, mentioned, supplied, state, thread, calls, retried_calls,
+                 retried_answer)
 
   static Record begin(Instant received_at, const TimeContext& context);
   static Record read(std::string_view text);

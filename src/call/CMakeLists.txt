@@ -1,3 +1,3 @@
 nowline_layer(call
   SOURCES call.cpp conclusion.cpp outgoing.cpp reply.cpp request.cpp review.cpp
-  USES store settings)
+  USES audit settings)

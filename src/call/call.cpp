@@ -256,7 +256,7 @@ void Call::close(int status) {
   batch_.records.push_back(record_.stored(request_.received_at));
 }
 
-store::Batch Call::take_batch() {
+Batch Call::take_batch() {
   batch_.received_at = request_.received_at;
   batch_.setup = review_ ? outgoing_.value().prepared.value().encoded_setup : "";
   return std::exchange(batch_, {});

@@ -74,7 +74,7 @@ class Call {
   /// At any time. The call ends without a whole reply, unless it has a first one to fall back on.
   void on_break(int status, std::string cause);
 
-  store::Batch take_batch();
+  Batch take_batch();
   Delivery take_delivery();
 
   void add_failure(std::string message) { record_.failures.push_back(std::move(message)); }
@@ -177,7 +177,7 @@ class Call {
   bool is_closed_ = false;
   bool is_broken_ = false;
 
-  store::Batch batch_;
+  Batch batch_;
   Delivery delivery_;
 };
 

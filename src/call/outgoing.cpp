@@ -148,8 +148,8 @@ Answer Outgoing::after_prefill(const Answer& answer) const {
   return whole;
 }
 
-void Outgoing::remember(store::Batch& batch, const Reply& given, const Reply& original,
-                        std::size_t choice, std::string_view notice) const {
+void Outgoing::remember(Batch& batch, const Reply& given, const Reply& original, std::size_t choice,
+                        std::string_view notice) const {
   const std::string open = unanswered_key();
   std::vector<Answer> forms = {given.choices[choice]};
   if (conversation.turns.back().answer) {
@@ -186,7 +186,7 @@ void Outgoing::remember(store::Batch& batch, const Reply& given, const Reply& or
   }
 }
 
-void Outgoing::remember_queued(store::Batch& batch, const Reply& reply) const {
+void Outgoing::remember_queued(Batch& batch, const Reply& reply) const {
   batch.entries.push_back(open_entry());
   batch.entries.push_back(held_entry(reply.id));
 }
@@ -203,7 +203,7 @@ std::string Outgoing::unanswered_key() const {
   return keys_.last().open.substr(0, key_end::zone);
 }
 
-void Outgoing::refresh(store::Batch& batch) const {
+void Outgoing::refresh(Batch& batch) const {
   batch.relinked = recalled.relinked;
   for (const auto& entry : recalled.entries) {
     if (entry && entry->id != 0 && request_.received_at - entry->used_at > use_precision) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "audit/record.hpp"
+#include "call/batch.hpp"
 #include "call/request.hpp"
-#include "store/batch.hpp"
 
 namespace nowline::call {
 
@@ -32,16 +32,15 @@ class Outgoing {
   /// Adds the entries for an answer. A client may send it back with or without its own prefill, and
   /// with or without our notice.
   /// `given` is the reply as the client got it, and `original` as the provider has it.
-  void remember(store::Batch& batch, const conversation::Reply& given,
-                const conversation::Reply& original, std::size_t choice,
-                std::string_view notice) const;
+  void remember(Batch& batch, const conversation::Reply& given, const conversation::Reply& original,
+                std::size_t choice, std::string_view notice) const;
   /// Likewise for a reply that has only an id yet.
-  void remember_queued(store::Batch& batch, const conversation::Reply& reply) const;
+  void remember_queued(Batch& batch, const conversation::Reply& reply) const;
   /// For an answer of which the client may keep only a part, or with none, for one that we
   /// have not seen.
   conversation::Entry open_entry(const std::optional<conversation::Answer>& seen = {}) const;
   /// Adds what the ledger has to know of the earlier turns.
-  void refresh(store::Batch& batch) const;
+  void refresh(Batch& batch) const;
 
   const conversation::Conversation conversation;
   conversation::Recalled recalled;

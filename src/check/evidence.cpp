@@ -42,6 +42,16 @@ bool is_window(const Fact& fact) {
          !(fact.cues.has(Cue::asks_time) && (!fact.clocks.empty() || fact.cues.has(Cue::place)));
 }
 
+std::vector<DateRange> windows_of(std::span<const Fact> facts) {
+  std::vector<DateRange> windows;
+  for (const Fact& fact : facts.first(facts.size() <= most_windows ? facts.size() : 0)) {
+    if (is_window(fact)) {
+      std::ranges::copy(ranges_of(fact), std::back_inserter(windows));
+    }
+  }
+  return windows;
+}
+
 // The names of zones, such as a profile or a system prompt gives.
 void add_zones(std::string_view text, std::set<std::string>& zones) {
   constexpr std::size_t most_zones = 16;
@@ -90,16 +100,6 @@ bool Supplied::has(const DateRange& range) const {
       length_of(range) >= 28 && next != days.end() && range.contains({*next, *next});
   return holds_one || ranges.contains({range.start, range.end}) ||
          (range.start && range.end && days.contains(*range.start) && days.contains(*range.end));
-}
-
-std::vector<DateRange> windows_of(std::span<const Fact> facts) {
-  std::vector<DateRange> windows;
-  for (const Fact& fact : facts.first(facts.size() <= most_windows ? facts.size() : 0)) {
-    if (is_window(fact)) {
-      std::ranges::copy(ranges_of(fact), std::back_inserter(windows));
-    }
-  }
-  return windows;
 }
 
 std::vector<DateRange> dates_given(std::string_view text, const std::vector<Mention>& mentions,

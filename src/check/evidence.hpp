@@ -105,9 +105,6 @@ class Evidence {
   mutable std::optional<Supplied> supplied_;
 };
 
-/// The windows that a question's facts ask about.
-std::vector<DateRange> windows_of(std::span<const discourse::Fact> facts);
-
 /// The dates that a text states, but for a stale claim of today, which excuses nothing.
 std::vector<DateRange> dates_given(std::string_view text, const std::vector<Mention>& mentions,
                                    const TimeContext& context);

@@ -25,25 +25,6 @@ Expectation Expectation::of_question(std::string_view question, const TimeContex
   return expectation;
 }
 
-Expectation Expectation::of_question(std::string_view question,
-                                     const std::vector<Mention>& mentions) {
-  // The mentions have their readings. How the question uses them does not depend on the day.
-  const TimeContext any(Instant(), Zone::utc());
-  std::vector<discourse::Fact> facts = discourse::read(question, any, {}).facts;
-  Expectation expectation;
-  for (discourse::Fact& fact : facts) {
-    const auto own = std::ranges::lower_bound(mentions, fact.bytes.begin, {},
-                                              [](const Mention& one) { return one.bytes.begin; });
-    static_cast<Mention&>(fact) =
-        own != mentions.end() && own->bytes == fact.bytes ? *own : Mention();
-  }
-  expectation.windows = check::windows_of(facts);
-  for (const Mention& mention : mentions) {
-    std::ranges::copy(check::ranges_of(mention), std::back_inserter(expectation.mentioned));
-  }
-  return expectation;
-}
-
 void Expectation::supply(std::string_view text, const TimeContext& context, const Policy& policy) {
   std::ranges::copy(check::dates_given(text, scan(text, context, policy), context),
                     std::back_inserter(supplied));

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include "adapters/operations.hpp"
 #include "cli/print.hpp"
-#include "engine/operations.hpp"
 #include "files/text_file.hpp"
 #include "settings/values.hpp"
 
@@ -35,7 +35,7 @@ std::string field_json(const json::Schema& parameter, const std::string& value) 
 
 std::string request_of(std::string_view operation, Arguments& arguments) {
   std::vector<std::string> fields;
-  for (const json::Schema& parameter : engine::operation_named(operation).parameters) {
+  for (const json::Schema& parameter : adapters::operation_named(operation).parameters) {
     const std::string_view key = parameter.key;
     const bool is_answer = operation == "check" && key == "text" &&
                            !arguments.fields.contains("messages") &&
@@ -59,7 +59,7 @@ int show(const ops::Result& result, const Arguments& arguments) {
 }
 
 int run_and_show(ops::Service& service, std::string_view operation, Arguments& arguments) {
-  return show(engine::run(service, request_of(operation, arguments), operation), arguments);
+  return show(adapters::run(service, request_of(operation, arguments), operation), arguments);
 }
 
 }  // namespace nowline::cli

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "engine/operations.hpp"
+#include "adapters/operations.hpp"
 
 namespace nowline::cli {
 

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "adapters/mcp.hpp"
+#include "adapters/operations.hpp"
 #include "cli/arguments.hpp"
-#include "engine/operations.hpp"
 #include "nowline/language.hpp"
 #include "text/text.hpp"
 
@@ -51,7 +51,7 @@ void answer_lines(const Reply& reply_to) {
 int run_batch(ops::Service& service, Arguments& /*arguments*/) {
   answer_lines([&service](std::string_view line, std::size_t number) {
     try {
-      return engine::run(service, line).json;
+      return adapters::run(service, line).json;
     } catch (const std::exception& error) {
       return ops::error_text(error, fmt::format("Line {}: ", number));
     }

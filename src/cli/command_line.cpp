@@ -142,7 +142,7 @@ void describe(CLI::App& app, Arguments& arguments) {
   serve->footer(examples("nowline serve --upstream https://api.openai.com/v1 --tz Asia/Shanghai"));
   add_settings(*serve, arguments, Setting::Group::server, "Server");
   add_settings(*serve, arguments, Setting::Group::gateway, "Gateway");
-  for (const Operation& operation : engine::operations()) {
+  for (const Operation& operation : adapters::operations()) {
     add_operation(app, operation, arguments);
   }
   app.add_subcommand("openapi", "Print the OpenAPI document of the HTTP API")

@@ -34,7 +34,7 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
   }
   if (name == "openapi") {
     fmt::print("{}\n",
-               adapters::openapi_document(engine::operations(), arguments.fields["url"]).dump(2));
+               adapters::openapi_document(adapters::operations(), arguments.fields["url"]).dump(2));
     return 0;
   }
 

@@ -67,12 +67,12 @@ void add_memory_and_documents(ops::Service& service, const TimeContext& evening)
                        {"last_key_conclusion", "Returns rose 12% after the sizing chart changed."},
                        {"last_data_range", "past 7 days"},
                        {"moved", "The warehouse moved yesterday."}};
-  engine::run(service,
-              to_text({{"conversation", "demo"},
-                       {"values", values},
-                       {"lifetimes", {{"moved", "lasting"}}},
-                       {"as_of", format_instant(evening.as_of())}}),
-              "remember");
+  adapters::run(service,
+                to_text({{"conversation", "demo"},
+                         {"values", values},
+                         {"lifetimes", {{"moved", "lasting"}}},
+                         {"as_of", format_instant(evening.as_of())}}),
+                "remember");
 
   const Json documents = {
       {{"id", "refunds-1"},
@@ -89,7 +89,7 @@ void add_memory_and_documents(ops::Service& service, const TimeContext& evening)
        {"text", "Shipping is free above 50 euros, and a late parcel earns a refund."},
        {"created_at", ago(20)},
        {"valid_until", ago(-60)}}};
-  engine::run(service, to_text({{"collection", "policies"}, {"documents", documents}}), "ingest");
+  adapters::run(service, to_text({{"collection", "policies"}, {"documents", documents}}), "ingest");
 }
 
 void play(ops::Service& service, const std::string& url, const std::vector<Line>& script,

@@ -246,7 +246,7 @@ struct Printer {
   std::string lines(const LintedFiles& linted) const {
     return each(linted.findings, "No findings.\n");
   }
-  static std::string lines(const diagnosis::Diagnosis& diagnosis) {
+  static std::string lines(const lint::Diagnosis& diagnosis) {
     std::string all;
     for (const auto& [name, title, ok] : diagnosis.checks) {
       all += fmt::format("{:5}{}\n", ok ? (*ok ? "ok" : "FAIL") : "n/a", title);
@@ -387,7 +387,7 @@ std::string for_a_person(const ops::Result& result) {
                  Prepare::Result, Check::Result, Audit::Result, audit::Replayed, Traffic::Result,
                  Timeline::Result, Conversations::Result, Stops::Result, Scenario::Result,
                  Variables, Recall::Result, Forget::Result, memory::Intent, History::Result,
-                 Lint::Result, LintedFiles, diagnosis::Diagnosis, Template::Result,
+                 Lint::Result, LintedFiles, lint::Diagnosis, Template::Result,
                  adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result,
                  files::Ingested, Age::Result, Collections::Result, Documents::Result, Hits,
                  Delete::Result, Filter::Result, Route::Result>(result.value);

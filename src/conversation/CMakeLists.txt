@@ -5,5 +5,5 @@ nowline_layer(conversation
     protocols/gemini_parts.cpp protocols/mounts.cpp protocols/openai_chat.cpp
     protocols/openai_responses.cpp protocols/protocol.cpp
     protocols/responses_items.cpp recall.cpp said.cpp stream_relay.cpp
-  USES prompt shapes http
+  USES prompt check http
   PRIVATE OpenSSL::Crypto)

@@ -4,7 +4,7 @@
 
 #include "conversation/digest.hpp"
 #include "language/language.hpp"
-#include "shapes/values.hpp"
+#include "language/value_shapes.hpp"
 
 // What we added to each turn, so that the next request can put it back byte for byte.
 namespace nowline::conversation {

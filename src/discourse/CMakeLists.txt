@@ -2,5 +2,5 @@ nowline_layer(discourse
   SOURCES
     anchor.cpp blocks.cpp clocks.cpp cues.cpp documents.cpp extent.cpp fact.cpp footing.cpp form.cpp frames.cpp
     history.cpp injected.cpp links.cpp message.cpp need.cpp prose.cpp quantities.cpp quotations.cpp reader.cpp
-    sources.cpp stamps.cpp stance.cpp summary.cpp sums.cpp use.cpp zone_labels.cpp
+    shapes.cpp sources.cpp stamps.cpp stance.cpp summary.cpp sums.cpp use.cpp zone_labels.cpp
   USES language)

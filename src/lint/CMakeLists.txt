@@ -1,4 +1,5 @@
 nowline_layer(lint
-  SOURCES lint.cpp placeholders.cpp words.cpp
-  USES check
+  SOURCES dify.cpp inspect.cpp lint.cpp prefixes.cpp report.cpp run.cpp words.cpp
+  USES audit conversation memory
+  PRIVATE yaml-cpp
   DATA lint/words.toml)

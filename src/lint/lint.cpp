@@ -9,8 +9,8 @@
 #include "check/prompt_time.hpp"
 #include "check/stated.hpp"
 #include "discourse/reader.hpp"
-#include "lint/placeholders.hpp"
 #include "lint/words.hpp"
+#include "prompt/placeholders.hpp"
 #include "text/sentences.hpp"
 #include "text/text.hpp"
 
@@ -19,29 +19,29 @@ namespace {
 
 using namespace check;
 
-struct Fault {
+struct Flaw {
   std::string_view code;
   std::string_view message;
   std::string_view fix;
 };
 
-constexpr Fault clock_time{"clock_time",
-                           "A time of day in the system prompt defeats the prompt cache.",
-                           "Put the time at the end of the user's turn, as the gateway does."};
-constexpr Fault time_variable{
+constexpr Flaw clock_time{"clock_time",
+                          "A time of day in the system prompt defeats the prompt cache.",
+                          "Put the time at the end of the user's turn, as the gateway does."};
+constexpr Flaw time_variable{
     "time_variable",
     "This variable changes the system prompt on every request, which defeats the prompt cache.",
     "Move it to the end of the user's turn, or cut it to the UTC date in the first line."};
-constexpr Fault hard_coded_today{"hard_coded_today",
-                                 "A today that is written into the prompt goes stale at midnight.",
-                                 "Remove it, and give the date with each turn."};
-constexpr Fault date_not_first{"date_not_first",
-                               "Models make the best use of a date that is in the first line.",
-                               "Move it there, as an ISO 8601 UTC date, or to the user's turn."};
-constexpr Fault vague_word{"vague_word", "This word has no window, so the model will guess one.",
-                           R"(Define it, as in: "recent" means the past 30 days.)"};
-constexpr Fault no_date{"no_date", "The prompt uses a relative time but gives no date to go by.",
-                        "Give the date with each turn, or pass --gateway if nowline does."};
+constexpr Flaw hard_coded_today{"hard_coded_today",
+                                "A today that is written into the prompt goes stale at midnight.",
+                                "Remove it, and give the date with each turn."};
+constexpr Flaw date_not_first{"date_not_first",
+                              "Models make the best use of a date that is in the first line.",
+                              "Move it there, as an ISO 8601 UTC date, or to the user's turn."};
+constexpr Flaw vague_word{"vague_word", "This word has no window, so the model will guess one.",
+                          R"(Define it, as in: "recent" means the past 30 days.)"};
+constexpr Flaw no_date{"no_date", "The prompt uses a relative time but gives no date to go by.",
+                       "Give the date with each turn, or pass --gateway if nowline does."};
 
 bool is_vague(const Mention& mention) {
   return mention.reading && mention.used("vague_window");
@@ -56,7 +56,7 @@ class Linter {
         policy_(policy),
         options_(options),
         mentions_(scan(text, context, policy)),
-        placeholders_(placeholders_in(text)) {
+        placeholders_(prompt::placeholders_in(text)) {
     read_roles();
     std::erase_if(mentions_, [this](const Mention& mention) { return is_in_placeholder(mention); });
     claims_ = claims_of_now(text, mentions_, context);
@@ -106,14 +106,14 @@ class Linter {
   bool is_in_placeholder(const Mention& mention) const {
     const auto next =
         std::ranges::upper_bound(placeholders_, mention.bytes.begin, {},
-                                 [](const Placeholder& one) { return one.bytes.end; });
+                                 [](const prompt::Placeholder& one) { return one.bytes.end; });
     return next != placeholders_.end() && next->bytes.begin < mention.bytes.end;
   }
 
   // A variable's braces would pass for code, and "act as a clerk" would make all the rest fiction.
   void read_frames() {
     std::string prose(text_);
-    for (const Placeholder& one : placeholders_) {
+    for (const prompt::Placeholder& one : placeholders_) {
       std::fill_n(&prose[one.bytes.begin], one.bytes.end - one.bytes.begin, 'x');
     }
     if (!discourse::gist_of(prose).cues.has(discourse::Cue::supposes)) {
@@ -131,7 +131,7 @@ class Linter {
     return fact->frame != discourse::Frame::inert;
   }
 
-  void report(const Fault& fault, Span bytes) {
+  void report(const Flaw& fault, Span bytes) {
     findings_.push_back({.code = fault.code,
                          .text = std::string(text_.substr(bytes.begin, bytes.end - bytes.begin)),
                          .bytes = bytes,
@@ -141,9 +141,10 @@ class Linter {
 
   void check_placeholders() {
     for (const auto& [bytes, value] : placeholders_) {
-      if (value == ClockValue::time && in_system(bytes)) {
+      if (value == prompt::ClockValue::time && in_system(bytes)) {
         report(time_variable, bytes);
-      } else if (value == ClockValue::date && in_system(bytes) && bytes.begin > first_line_) {
+      } else if (value == prompt::ClockValue::date && in_system(bytes) &&
+                 bytes.begin > first_line_) {
         report(date_not_first, bytes);
       }
     }
@@ -195,9 +196,11 @@ class Linter {
   }
 
   void check_relative_words() {
-    const auto holds_date = [](const Placeholder& one) { return one.value != ClockValue::none; };
+    const auto holds_date = [](const prompt::Placeholder& one) {
+      return one.value != prompt::ClockValue::none;
+    };
     if (!claims_.empty() || std::ranges::any_of(placeholders_, holds_date) ||
-        lint::words().in(text_, "gives_date")) {
+        words().in(text_, "gives_date")) {
       return;
     }
     const auto first = std::ranges::find_if(mentions_, [this](const Mention& mention) {
@@ -205,8 +208,8 @@ class Linter {
       return mention.reading && mention.relative && !defines &&
              mention.reading->grain >= Grain::day && !is_vague(mention) && !lacks_year(mention) &&
              is_meant(mention) &&
-             !lint::words().in(text::clause_around(text_, mention.bytes.begin, mention.bytes.end),
-                               "greets");
+             !words().in(text::clause_around(text_, mention.bytes.begin, mention.bytes.end),
+                         "greets");
     });
     if (first != mentions_.end()) {
       report(no_date, first->bytes);
@@ -218,7 +221,7 @@ class Linter {
   const Policy& policy_;
   LintOptions options_;
   std::vector<Mention> mentions_;
-  std::vector<Placeholder> placeholders_;
+  std::vector<prompt::Placeholder> placeholders_;
   std::vector<discourse::Fact> facts_;
   std::vector<Claim> claims_;
   std::map<std::size_t, bool> in_system_from_ = {{0, !options_.user_turn}};
@@ -235,7 +238,7 @@ std::vector<LintFinding> findings_in(std::string_view text, const TimeContext& c
 }
 
 bool has_guard(std::string_view text) {
-  return lint::words().in(text, "guards");
+  return words().in(text, "guards");
 }
 
 }  // namespace nowline::lint

@@ -8,8 +8,8 @@
 #include "check/claims.hpp"
 #include "check/stated.hpp"
 #include "language/language.hpp"
-#include "lint/placeholders.hpp"
 #include "nowline/error.hpp"
+#include "prompt/placeholders.hpp"
 #include "text/sentences.hpp"
 #include "text/text.hpp"
 
@@ -142,8 +142,8 @@ std::vector<Objection> time_objections(const std::string& key, const Json& value
   const std::string name = key.substr(key.rfind('.') + 1);
   const bool describes = name != key && (name == "date" || name == "time" || name == "day" ||
                                          name == "month" || name == "year");
-  if (!describes &&
-      (lint::clock_value_of(name) != lint::ClockValue::none || name == "今天" || name == "现在")) {
+  if (!describes && (prompt::clock_value_of(name) != prompt::ClockValue::none || name == "今天" ||
+                     name == "现在")) {
     return {to_whole("clock_field", key, value,
                      "It is a clock field, and the current time is never stored. Leave it out: "
                      "each turn's note gives the time.")};

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "check/shapes.hpp"
 #include "ops/operation.hpp"
-#include "shapes/findings.hpp"
 
 namespace nowline::ops {
 
@@ -54,7 +54,7 @@ struct Check {
   struct Result : shapes::Checked {
     bool ok = true;
     std::vector<DateRange> windows;
-    NOWLINE_FIELDS(ok, dates, unexpected, findings, windows)
+    NOWLINE_FIELDS(ok, dates, findings, windows)
   };
   Result run(Context& context) const;
 };

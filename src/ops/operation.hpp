@@ -3,9 +3,9 @@
 #include <any>
 
 #include "audit/record.hpp"
+#include "language/value_shapes.hpp"
 #include "nowline/error.hpp"
 #include "ops/service.hpp"
-#include "shapes/values.hpp"
 #include "text/place.hpp"
 
 // An operation is a struct: its request's fields, what it is `about`, and `run`, which gives a

@@ -1,6 +1,6 @@
 #include "ops/prompts.hpp"
 
-#include "diagnosis/inspect.hpp"
+#include "lint/inspect.hpp"
 #include "lint/lint.hpp"
 #include "ops/records.hpp"
 #include "settings/values.hpp"
@@ -35,16 +35,16 @@ Lint::Result Lint::run(Context& context) const {
   return result;
 }
 
-diagnosis::Diagnosis Inspect::run(Context& context) const {
+lint::Diagnosis Inspect::run(Context& context) const {
   if (input.has_value() == id.has_value()) {
     throw Error(ErrorCode::invalid_request,
                 "inspect needs either an input or the id of an audit record.");
   }
   const std::string first = id ? json::text_of(record_named(*id, context)) : input->text;
-  diagnosis::Inspection inspection{context.time, context.policy, gateway};
-  diagnosis::Diagnosis result = diagnosis::inspect(next ? next->text : first, inspection);
+  lint::Inspection inspection{context.time, context.policy, gateway};
+  lint::Diagnosis result = lint::inspect(next ? next->text : first, inspection);
   if (next) {
-    result.difference.emplace(diagnosis::first_difference(first, next->text, inspection));
+    result.difference.emplace(lint::first_difference(first, next->text, inspection));
     result.ok = result.ok && !*result.difference;
   }
   context.time = inspection.context;

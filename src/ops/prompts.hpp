@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnosis/report.hpp"
+#include "lint/report.hpp"
 #include "ops/operation.hpp"
 
 namespace nowline::ops {
@@ -48,7 +48,7 @@ struct Inspect {
                      (next, "The request after it, to compare their prefixes"),
                      (id, "An audit record's id, in place of the input"), (gateway, gateway_help))
 
-  diagnosis::Diagnosis run(Context& context) const;
+  lint::Diagnosis run(Context& context) const;
 };
 
 struct Template {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "discourse/shapes.hpp"
 #include "ops/operation.hpp"
-#include "shapes/facts.hpp"
 
 namespace nowline::ops {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "language/shapes.hpp"
 #include "ops/operation.hpp"
-#include "shapes/resolutions.hpp"
 
 namespace nowline::ops {
 

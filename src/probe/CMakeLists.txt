@@ -1,4 +1,4 @@
 nowline_layer(probe
   SOURCES judge.cpp report.cpp run.cpp scenario.cpp
-  USES engine
+  USES adapters
   DATA probe/scenarios.toml)

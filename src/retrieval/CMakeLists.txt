@@ -4,6 +4,6 @@ nowline_layer(retrieval
     heading.cpp ingest.cpp metadata_filter.cpp own_dates.cpp question.cpp ranking.cpp route.cpp router_model.cpp search.cpp
     series.cpp terms.cpp versions.cpp
   APART codes.cpp
-  USES shapes http
+  USES check http
   PRIVATE hwy::hwy ${STEMMER_LIBRARY}
   DATA retrieval/router.txt retrieval/words.toml)

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "json/tree.hpp"
+#include "language/value_shapes.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
-#include "shapes/values.hpp"
 
 namespace nowline::retrieval {
 

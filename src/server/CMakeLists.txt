@@ -21,6 +21,6 @@ nowline_layer(server
   SOURCES
     address.cpp api.cpp cors.cpp exchange.cpp gateway.cpp inspector.cpp log.cpp metrics.cpp proxy.cpp scripted_model.cpp
     server.cpp session.cpp span.cpp span_exporter.cpp upstreams.cpp
-  USES engine net
+  USES adapters net
   PRIVATE OpenSSL::Crypto spdlog::spdlog
   DATA ${inspector_files})

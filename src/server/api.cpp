@@ -4,8 +4,8 @@
 #include "adapters/dify_knowledge.hpp"
 #include "adapters/mcp.hpp"
 #include "adapters/openapi.hpp"
+#include "adapters/operations.hpp"
 #include "conversation/digest.hpp"
-#include "engine/operations.hpp"
 #include "server/session.hpp"
 #include "server/waiting.hpp"
 #include "text/text.hpp"
@@ -107,7 +107,7 @@ Task<> serve_mcp(Session& session, ops::Service& service) {
 Task<> run_operation(Session& session, ops::Service& service, std::string name) {
   if (name == "openapi.json") {
     const std::string document = to_text(adapters::openapi_document(
-        engine::operations(),
+        adapters::operations(),
         fmt::format("http://{}{}{}", session.request().headers["host"],
                     service.settings.profile.empty() ? "" : "/p/", service.settings.profile)));
     co_await session.respond(200, std::string(json_type), document);
@@ -127,7 +127,7 @@ Task<> run_operation(Session& session, ops::Service& service, std::string name) 
   std::string reply;
   const std::function<void()> step = [&] {
     reply = name == "retrieval" ? adapters::dify_retrieval(service, body)
-                                : engine::run(service, body.empty() ? "{}" : body, name).json;
+                                : adapters::run(service, body.empty() ? "{}" : body, name).json;
   };
   int status = 200;
   try {

@@ -132,7 +132,7 @@ Task<> Exchange::receive() {
 
 Task<> Exchange::save() {
   store::Store& store = shared_.service.store;
-  store::Batch batch = call_.take_batch();
+  call::Batch batch = call_.take_batch();
   const bool has_record = !batch.records.empty();
   if (call_.is_broken()) {
     session_.upstream.reset();

@@ -5,7 +5,7 @@
 #include <boost/beast/http/status.hpp>
 #include <fmt/format.h>
 
-#include "engine/operations.hpp"
+#include "adapters/operations.hpp"
 #include "server/cors.hpp"
 #include "server/inspector.hpp"
 

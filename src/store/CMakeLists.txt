@@ -2,6 +2,6 @@ nowline_layer(store
   SOURCES
     collection_tables.cpp database.cpp ledger_table.cpp outbox.cpp postgresql.cpp schema.cpp
     sqlite.cpp store.cpp variable_table.cpp vector_table.cpp workers.cpp
-  USES conversation audit memory retrieval
+  USES call
   PRIVATE SQLite::SQLite3 Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(nowline_store SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})

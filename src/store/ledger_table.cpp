@@ -216,7 +216,7 @@ std::vector<Entry> ancestors_of(Connection& connection, EntryId id, int limit) {
   return entries;
 }
 
-void write_entries(Connection& connection, const Batch& batch, std::string_view& last_setup) {
+void write_entries(Connection& connection, const call::Batch& batch, std::string_view& last_setup) {
 #define PARENT "COALESCE(NULLIF($1, 0), (SELECT max(id + 0) FROM nowline_ledger WHERE key = $2), 0)"
   const auto number = [](bool flag) { return std::int64_t{flag ? 1 : 0}; };
   // The guard is long and seldom differs, so it is kept once.

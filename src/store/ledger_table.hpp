@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "store/batch.hpp"
+#include "call/batch.hpp"
 #include "store/connection.hpp"
 
 // The ledger's SQL.
@@ -27,7 +27,7 @@ void check_quotations(Connection& connection, std::span<conversation::Entry> ent
 std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id,
                                               int limit);
 /// Only queues its statements. `last_setup` is the one that this transaction wrote last.
-void write_entries(Connection& connection, const Batch& batch, std::string_view& last_setup);
+void write_entries(Connection& connection, const call::Batch& batch, std::string_view& last_setup);
 
 bool has_first_format(Connection& connection);
 

@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 constexpr std::size_t most_waiting = std::size_t{64} << 20U;
 constexpr std::size_t most_at_once = 500;
 
-std::size_t size_of(const Batch& batch) {
+std::size_t size_of(const call::Batch& batch) {
   std::size_t size = sizeof batch + batch.setup.size();
   for (const Entry& entry : batch.entries) {
     size += 2 * (sizeof entry + entry.note.size());
@@ -34,7 +34,7 @@ std::size_t size_of(const Batch& batch) {
 
 }  // namespace
 
-void Outbox::add(Batch batch, Done done) {
+void Outbox::add(call::Batch batch, Done done) {
   adopt_files();
   std::unique_lock lock(mutex_);
   entries_.erase(batch.withdrawn);
@@ -89,7 +89,7 @@ void Outbox::drain() {
   // While one of them cannot be stored, they go one by one.
   std::size_t suspects = 0;
   for (auto pause = 25ms; !waiting_.empty();) {
-    std::vector<const Batch*> batches;
+    std::vector<const call::Batch*> batches;
     std::vector<Done> callbacks;
     for (auto next = waiting_.begin();
          next != waiting_.end() && batches.size() < (suspects > 0 ? 1 : most_at_once); ++next) {
@@ -114,7 +114,7 @@ void Outbox::drain() {
       suspects = batches.size();
     } else if (failure_.empty()) {
       suspects -= std::min<std::size_t>(suspects, 1);
-      std::ranges::for_each(batches, [this](const Batch* /*batch*/) { remove_first(); });
+      std::ranges::for_each(batches, [this](const call::Batch* /*batch*/) { remove_first(); });
     }
     for (auto next = waiting_.begin(); !failure_.empty() && next != waiting_.end(); ++next) {
       callbacks.push_back(std::exchange(next->done, {}));
@@ -161,8 +161,9 @@ void Outbox::adopt_files() {
     for (const std::filesystem::path& file :
          std::set<std::filesystem::path>(begin(listed), end(listed))) {
       try {
-        if (auto batch = json::parse<Batch>(file.extension() == ".json" ? read_file(file) : "");
-            !batch.empty() && batch.version == Batch().version) {
+        if (auto batch =
+                json::parse<call::Batch>(file.extension() == ".json" ? read_file(file) : "");
+            !batch.empty() && batch.version == call::Batch().version) {
           std::unique_lock lock(mutex_);
           push({.batch = std::move(batch), .file = file}, lock);
         }

@@ -3,7 +3,7 @@
 #include <list>
 #include <span>
 
-#include "store/batch.hpp"
+#include "call/batch.hpp"
 #include "store/database.hpp"
 #include "store/workers.hpp"
 
@@ -16,7 +16,7 @@ class Outbox {
   /// Called on any thread after the first try, with the failure's message or an empty one.
   using Done = std::function<void(const std::string& failure)>;
   /// All or nothing. Throws Error.
-  using Write = std::function<void(std::span<const Batch* const>)>;
+  using Write = std::function<void(std::span<const call::Batch* const>)>;
 
   /// `folder` is for batches that are overdue. If it is empty, they stay in memory.
   Outbox(Write write, std::filesystem::path folder)
@@ -25,7 +25,7 @@ class Outbox {
 
   void linger() { writer_.linger(); }
   /// If the last try failed, `done` is told so at once.
-  void add(Batch batch, Done done);
+  void add(call::Batch batch, Done done);
   /// Puts what is waiting in files, where it outlives a killed process.
   void spill();
   /// Takes over the files of any process.
@@ -43,7 +43,7 @@ class Outbox {
 
  private:
   struct Waiting {
-    Batch batch;
+    call::Batch batch;
     Done done;
     std::filesystem::path file;
     std::size_t size = 0;

@@ -54,7 +54,7 @@ void add_unstored(Found& found, Found unstored) {
 Store::Store(std::string url, std::filesystem::path data_dir, Retention retention)
     : database_(std::move(url), std::move(data_dir)),
       retention_(retention),
-      outbox_([this](std::span<const Batch* const> batches) { write(batches); },
+      outbox_([this](std::span<const call::Batch* const> batches) { write(batches); },
               database_.is_local() ? database_.folder() / "outbox" : "") {}
 
 void Store::open() {
@@ -95,7 +95,7 @@ void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> do
   database_.is_local() ? read() : readers_.post(std::move(read));
 }
 
-void Store::save(Batch batch, Outbox::Done done) {
+void Store::save(call::Batch batch, Outbox::Done done) {
   outbox_.add(std::move(batch), std::move(done));
 }
 
@@ -117,7 +117,7 @@ Found Store::find(Lookup lookup, Deadline& deadline) {
       .value_or(Found{.failure = std::string(Deadline::missed)});
 }
 
-std::string Store::save(Batch batch, Deadline& deadline) {
+std::string Store::save(call::Batch batch, Deadline& deadline) {
   std::string failure = await<std::string>(deadline, [&](const auto& done) {
                           save(std::move(batch), done);
                         }).value_or(std::string(Deadline::missed));
@@ -127,16 +127,16 @@ std::string Store::save(Batch batch, Deadline& deadline) {
   return failure;
 }
 
-void Store::write(std::span<const Batch* const> batches) {
+void Store::write(std::span<const call::Batch* const> batches) {
   // Another process may hold the file for long, and the outbox will try again.
   Lease lease(database_, database_.is_local() ? 200ms : 5000ms);
   Connection& connection = lease.connection();
   connection.queue(connection.dialect().begin_write);
-  for (std::string_view last_setup; const Batch* batch : batches) {
+  for (std::string_view last_setup; const call::Batch* batch : batches) {
     write_entries(connection, *batch, last_setup);
   }
   // Last, since every replica waits for the minute's counts.
-  for (const Batch* batch : batches) {
+  for (const call::Batch* batch : batches) {
     for (const audit::StoredRecord& record : batch->records) {
       write_record(connection, record);
     }

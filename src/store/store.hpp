@@ -4,6 +4,12 @@
 
 namespace nowline::store {
 
+/// How long things are kept. 0 is for ever.
+struct Retention {
+  int ledger_days = 90;
+  int audit_days = 30;
+};
+
 /// How long one request may still wait for the store.
 class Deadline {
  public:
@@ -40,7 +46,7 @@ class Store final : public audit::Log {
             std::function<void(conversation::Found)> done);
   /// Once it is done with no failure, the batch survives a killed process. After one, it is stored
   /// when it can be. Every so often it also deletes some of what has outlived the retention.
-  void save(Batch batch, Outbox::Done done);
+  void save(call::Batch batch, Outbox::Done done);
   /// For one who will wait no longer for `save`.
   void leave_for_later() { outbox_.spill(); }
   /// Whether it is time to save an empty batch, for the sake of the retention.
@@ -48,7 +54,7 @@ class Store final : public audit::Log {
 
   // The same for a caller that can wait. `save` gives the failure.
   conversation::Found find(conversation::Lookup lookup, Deadline& deadline);
-  std::string save(Batch batch, Deadline& deadline);
+  std::string save(call::Batch batch, Deadline& deadline);
 
   // These throw Error.
   std::vector<conversation::Entry> ancestors(conversation::EntryId id, int limit);
@@ -60,7 +66,7 @@ class Store final : public audit::Log {
  private:
   template <class Value, class Start>
   std::optional<Value> await(Deadline& deadline, const Start& start);
-  void write(std::span<const Batch* const> batches);
+  void write(std::span<const call::Batch* const> batches);
   void prune(Connection& connection, Instant now);
 
   Database database_;

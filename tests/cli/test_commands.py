@@ -193,7 +193,7 @@ def test_prepare_and_check_keep_a_conversation_with_no_server():
     context["as_of"] = "2026-03-23T00:02:00+08:00"
     second = operation("prepare", protocol="openai-chat", body={"messages": messages}, **context)
 
-    assert (checked["ok"], checked["unexpected"]) == (False, ["2024-03-05"])
+    assert (checked["ok"], checked["findings"][0]["found"]["start"]) == (False, "2024-03-05")
     assert second["body"]["messages"][:2] == first["body"]["messages"]
     assert "2026-03-23 Mon to 2026-03-29 Sun" in second["body"]["messages"][-1]["content"]
     assert operation("audit", id=first["id"])["records"][0]["verdict"] == "model_error"
@@ -203,7 +203,8 @@ def test_check_against_a_given_range():
     week = {"start": "2026-03-23", "end": "2026-03-29"}
     result = operation("check", text="2026-03-24 and 2026-04-01", range=week)
 
-    assert (result["dates"], result["unexpected"]) == (["2026-03-24", "2026-04-01"], ["2026-04-01"])
+    assert result["dates"] == ["2026-03-24", "2026-04-01"]
+    assert [one["found"]["start"] for one in result["findings"]] == ["2026-04-01"]
 
 
 def test_convert_moves_a_time_between_zones():

@@ -3,8 +3,8 @@
 #include <ctime>
 #include <random>
 
+#include "adapters/operations.hpp"
 #include "conversation/simulated_chat.hpp"
-#include "engine/operations.hpp"
 #include "ops/local_driver.hpp"
 #include "stores.hpp"
 #include "text/text.hpp"
@@ -109,11 +109,11 @@ class Simulation : public store::StoreContract {
 
   void renew_collection() {
     if (generation_++ > 0) {
-      engine::run(*replicas_[0], R"({"collection": "shop", "all": true})", "delete");
+      adapters::run(*replicas_[0], R"({"collection": "shop", "all": true})", "delete");
     }
-    engine::run(*replicas_[0], R"({"collection": "shop", "documents": [{"id": "a",
+    adapters::run(*replicas_[0], R"({"collection": "shop", "documents": [{"id": "a",
                 "created_at": "2026-01-01", "text": "The rent is due."}]})",
-                "ingest");
+                  "ingest");
   }
 
   void operate() {
@@ -354,7 +354,7 @@ class Simulation : public store::StoreContract {
   int generation_ = 0;
   bool fails_reads_ = false;
   bool delays_writes_ = false;
-  std::vector<store::Batch> delayed_;
+  std::vector<call::Batch> delayed_;
   std::map<std::string, std::int64_t> tally_;
 };
 

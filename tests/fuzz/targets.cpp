@@ -99,7 +99,7 @@ void expressions(std::string_view text) {
     read_to = end;
   }
   anchor(text, context, policy);
-  check_answer(text, Expectation::of_question(text, mentions), context, policy);
+  check_answer(text, Expectation::of_question(text, context, policy), context, policy);
 }
 
 // Messages are set apart by a tab, and the last is also taken for a tool's result.

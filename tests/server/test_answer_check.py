@@ -49,7 +49,8 @@ def test_flag_records_the_finding_and_changes_nothing(sdk, streamed, gateway, up
 
     assert sdk(gateway, streamed=streamed).say(QUESTION) == WRONG
     (record,) = records()
-    assert (codes(record), record["unexpected"]) == (["outside_window"], ["2024-03-05"])
+    assert codes(record) == ["outside_window"]
+    assert record["findings"][0]["found"]["start"] == "2024-03-05"
     assert (record["input_tokens"], record["cached_tokens"]) == (100, 64)
     assert gateway.metric('findings_total{code="outside_window"}') == 1
 

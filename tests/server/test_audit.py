@@ -18,7 +18,8 @@ def test_a_record_holds_what_the_model_was_told_and_what_it_said(serve, upstream
     assert record["policy"] == {"week_start": "sunday"}
     assert record["expressions"][0]["range"] == {"start": "2026-03-22", "end": "2026-03-28"}
     assert record["note"] == f"<time_note>{upstream.last.notes[0]}</time_note>"
-    assert (record["dates"], record["unexpected"]) == (["2026-03-24", "2024-03-05"], ["2024-03-05"])
+    assert record["dates"] == ["2026-03-24", "2024-03-05"]
+    assert [one["found"]["start"] for one in record["findings"]] == ["2024-03-05"]
     assert record["cached_tokens"] == 64
 
 

@@ -79,7 +79,7 @@ TEST_P(StoreContract, AnEntryComesBackWholeInAnotherProcess) {
 }
 
 TEST_P(StoreContract, AProbeFindsBothEndsOfItsKeyAndTheirNeighbours) {
-  Batch batch{.entries = {entry("a", "apart"), entry("b0", "before"), entry("b2", "after")}};
+  call::Batch batch{.entries = {entry("a", "apart"), entry("b0", "before"), entry("b2", "after")}};
   for (int number = 10; number < 50; ++number) {
     batch.entries.push_back(entry("b1" + std::to_string(number), std::to_string(number)));
   }
@@ -119,8 +119,8 @@ TEST_P(StoreContract, AncestorsFollowOneBranch) {
 
 TEST_P(StoreContract, OtherConversationsDoNotCrowdOutTheAncestorsOfASolidHit) {
   const std::string turn(conversation::key_end::turn, 't');
-  Batch batch{.entries = {entry("a", "first"), entry("b", "second", "a"),
-                          entry(turn + "ours", "third", "b")}};
+  call::Batch batch{.entries = {entry("a", "first"), entry("b", "second", "a"),
+                                entry(turn + "ours", "third", "b")}};
   const std::string theirs = turn + "thei";
   for (const std::string other : {"1", "2", "3", "4"}) {
     batch.entries.push_back(entry("c" + other, "foreign"));
@@ -133,7 +133,7 @@ TEST_P(StoreContract, OtherConversationsDoNotCrowdOutTheAncestorsOfASolidHit) {
 }
 
 TEST_P(StoreContract, ABatchThatIsStoredTwiceCountsOnce) {
-  Batch batch{.entries = {entry("a", "note")}, .records = {record(1, "ok")}};
+  call::Batch batch{.entries = {entry("a", "note")}, .records = {record(1, "ok")}};
   batch.records[0].counts.requests = 1;
   write(batch);
   write(batch);

@@ -41,11 +41,11 @@ class StoreContract : public testing::TestWithParam<std::string> {
   std::unique_ptr<Connection> connect() const {
     return url_.empty() ? open_sqlite(folder_.path() / "nowline.db") : open_postgresql(url_);
   }
-  static void write(Store& to, Batch batch) {
+  static void write(Store& to, call::Batch batch) {
     Deadline patient(60'000);
     ASSERT_EQ(to.save(std::move(batch), patient), "");
   }
-  void write(Batch batch) const { write(*store, std::move(batch)); }
+  void write(call::Batch batch) const { write(*store, std::move(batch)); }
 
   std::unique_ptr<Store> store;
 

@@ -1,0 +1,63 @@
+#include "adapters/operations.hpp"
+
+#include "adapters/tools.hpp"
+#include "ops/calls.hpp"
+#include "ops/memories.hpp"
+#include "ops/prompts.hpp"
+#include "ops/reading.hpp"
+#include "ops/records.hpp"
+#include "ops/searches.hpp"
+#include "ops/times.hpp"
+#include "ops/totals.hpp"
+#include "text/text.hpp"
+
+namespace nowline::adapters {
+namespace {
+
+template <class... Requests>
+std::vector<ops::Operation> list_of() {
+  return {ops::Operation::of<Requests>()...};
+}
+
+}  // namespace
+
+std::span<const ops::Operation> operations() {
+  using namespace ops;
+  static const auto all =
+      list_of<Now, Resolve, Scan, Read, Anchor, Convert, Between, Stamp, Prepare, Check, Audit,
+              Replay, Remember, Recall, Forget, Age, Intent, History, Lint, Inspect, Template,
+              Ingest, Search, Collections, Documents, Delete, Rerank, Filter, Route, Tools,
+              CallTool, Boundaries, Traffic, Timeline, Conversations, Stops, Scenario>();
+  return all;
+}
+
+const ops::Operation& operation_named(std::string_view name) {
+  const auto found = std::ranges::find(operations(), name, &ops::Operation::name);
+  if (found == operations().end()) {
+    throw Error(
+        ErrorCode::unknown_operation,
+        fmt::format("{} The operations are: {}.",
+                    name.empty() ? "The field \"op\" must name an operation."
+                                 : "There is no operation " + text::quoted(name) + '.',
+                    fmt::join(std::views::transform(operations(), &ops::Operation::name), ", ")));
+  }
+  return *found;
+}
+
+ops::Result run(ops::Service& service, std::string_view request, std::string_view name) {
+  text::require_readable(request);
+  const JsonDocument document(request);
+  if (!document.root()) {
+    throw Error(
+        ErrorCode::invalid_request,
+        fmt::format(
+            R"({}A request is a JSON object, such as {{"op": "resolve", "text": "next week"}}.)",
+            document.fault().empty() ? "" : "The request is not JSON. " + document.fault() + ' '));
+  }
+  const ops::Operation& operation =
+      operation_named(name.empty() ? document.root()["op"].text() : name);
+  ops::Context context = operation.context_of(service, document.root());
+  return operation.run(document.root(), context);
+}
+
+}  // namespace nowline::adapters
