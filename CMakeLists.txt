@@ -14,6 +14,7 @@ set(NOWLINE_BINDINGS "" CACHE STRING "The bindings to build: python, node or bot
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
+include(cmake/ZoneFiles.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
 set(core_layers

@@ -24,6 +24,8 @@ def no_settings_of_the_machine(monkeypatch, tmp_path):
 def upstream():
     with Upstream() as server:
         yield server
+    # The gateway would send a refused request again without its edits, and so hide the fault.
+    assert server.refusals == []
 
 
 @pytest.fixture

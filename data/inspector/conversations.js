@@ -1,4 +1,4 @@
-import { caveat, given, nothingFor, scopeFields, searchField } from "./filters.js";
+import { given, nothingFor, scopeFields, searchField } from "./filters.js";
 import { liveForm } from "./forms.js";
 import { badge, element, link, quiet, section, table } from "./page.js";
 import { address } from "./place.js";
@@ -37,7 +37,7 @@ const rowOf = ({
 export const conversationsView = () =>
   liveForm([searchField(), ...scopeFields()], async (values) => {
     const filter = given(values);
-    const { conversations, count, partial } = await call("conversations", filter);
+    const { conversations, count } = await call("conversations", filter);
     const list = section(
       "",
       table(
@@ -48,7 +48,6 @@ export const conversationsView = () =>
         quiet(
           say("These are the newest {} of {}. Search to find others.", conversations.length, count),
         ),
-      caveat(partial),
     );
     return [count > 0 ? list : nothingFor(filter)];
   });

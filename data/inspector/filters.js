@@ -41,10 +41,6 @@ export function findingFilter() {
   };
 }
 
-/** @param {boolean} partial */
-export const caveat = (partial) =>
-  partial && quiet(say("Only the newest 50,000 requests are counted. Give a shorter period."));
-
 /** @param {object} filter */
 export const nothingFor = (filter) =>
   section(

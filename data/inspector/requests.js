@@ -1,5 +1,4 @@
 import {
-  caveat,
   findingFilter,
   given,
   nothingFor,
@@ -19,8 +18,8 @@ import { say } from "./words.js";
 /** @param {any} counts A record or a bucket. */
 const reuseOf = (counts) => (counts.input_tokens ? counts.cached_tokens / counts.input_tokens : 0);
 
-/** @param {{buckets: any[], partial: boolean}} traffic */
-function plots({ buckets, partial }) {
+/** @param {{buckets: any[]}} traffic */
+function plots({ buckets }) {
   /** @param {string} key */
   const sum = (key) => buckets.reduce((total, bucket) => total + bucket[key], 0);
   const mostFlagged = Math.max(1, ...buckets.map(({ flagged }) => flagged));
@@ -57,7 +56,6 @@ function plots({ buckets, partial }) {
         element("span", {}, timeText(from, browserZone)),
       ),
     ),
-    caveat(partial),
   );
 }
 

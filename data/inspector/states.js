@@ -16,6 +16,7 @@ export const STATES = {
   ],
   flagged: ["Wrong time", "bad", "The answer has a finding, and the client got it."],
   withheld: ["Call withheld", "bad", "A call had a wrong time, so the client did not get it."],
+  partial: ["Checked in part", "warn", "Nothing was found, but the answer was not checked whole."],
   unchecked: [
     "Not checked",
     "plain",
@@ -32,6 +33,7 @@ export const STATES = {
     "plain",
     "The request went on untouched, and was not checked.",
   ],
+  unread: ["Could not be read", "bad", "It looked like a request to a model, and went on unread."],
   upstream_failed: [
     "Failed upstream",
     "bad",

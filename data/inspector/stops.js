@@ -1,5 +1,5 @@
 // What an operator needs before turning on `retry` or `block`.
-import { caveat, given, nothingFor, scopeFields, toolText } from "./filters.js";
+import { given, nothingFor, scopeFields, toolText } from "./filters.js";
 import { codeText } from "./findings.js";
 import { liveForm } from "./forms.js";
 import { link, paragraph, percent, quiet, section, table } from "./page.js";
@@ -27,7 +27,7 @@ function toolSection({ name, stopped, checked, codes }, filter) {
 export const stopsView = () =>
   liveForm(scopeFields(), async (values) => {
     const filter = given(values);
-    const { tools, unchecked, partial } = await call("stops", filter);
+    const { tools, unchecked } = await call("stops", filter);
     if (tools.length + unchecked === 0) {
       return [nothingFor(filter)];
     }
@@ -39,6 +39,5 @@ export const stopsView = () =>
       ),
       ...tools.map((/** @type {any} */ tool) => toolSection(tool, filter)),
       unchecked > 0 && quiet(say("Requests with no checked reply: {}", unchecked)),
-      caveat(partial),
     ];
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -86,6 +87,8 @@ struct CheckResult {
   /// The dates that the text states, which leaves out words such as "yesterday".
   std::vector<Mention> dates;
   std::vector<Finding> findings;
+  /// The limits, as docs/check.md names them, that left a part unchecked.
+  std::set<std::string_view> unchecked;
 
   bool ok() const { return findings.empty(); }
 };

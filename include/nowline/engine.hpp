@@ -69,8 +69,8 @@ class Engine {
   /// JSON in and out, as in the HTTP API. A failure is returned as {"error": …}, and not thrown.
   std::string run(std::string_view operation, std::string_view request) const;
 
-  /// For a POST to this path. Null if it is none that nowline has to do with. Throws Error for a
-  /// malformed x-nowline header.
+  /// For a POST to this path or, with no body, a GET. Null if it is none that nowline has to do
+  /// with. Throws Error for a malformed x-nowline header.
   std::unique_ptr<ModelCall> begin(std::string_view path, Headers headers, std::string body) const;
 
   struct State;

@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "call/unread.hpp"
+#include "conversation/protocols/unread.hpp"
 #include "ops/local_driver.hpp"
 
 namespace nowline::adapters {
@@ -121,21 +123,38 @@ class LocalCall final : public ModelCall {
   std::string body_;
 };
 
+void record_unread(ops::Service& service, std::string_view path) {
+  const Instant now = service.clock.now();
+  const audit::Record record = call::record_of_unread(service.settings, now, path, {});
+  store::Deadline deadline(service.settings.store_deadline_ms);
+  service.store.save({.received_at = now, .records = {record.stored(now)}}, deadline);
+  if (!service.storage->warned_of_unread.exchange(true)) {
+    fmt::print(stderr, "nowline: {} This is said once.\n", record.failures.front());
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> service,
                                             std::string_view path, Headers headers,
                                             std::string body) {
-  const auto route = conversation::Protocol::route_of(path, true);
-  if (!route) {
+  using conversation::Protocol;
+  const auto route = body.empty() ? Protocol::collecting(path) : Protocol::route_of(path, true);
+  if (!route && (body.empty() || !conversation::looks_like_model_call(path, body))) {
     return nullptr;
   }
   http::Headers given(headers.begin(), headers.end());
   service = {service, &service->profile(given["x-nowline-profile"])};
+  if (!route) {
+    record_unread(*service, path);
+    return nullptr;
+  }
+
   auto request =
       call::Request::read(service->settings, service->clock.now(), *route, std::move(given));
   request.body = std::move(body);
   request.may_retry_stream = false;
+  request.has_first_format = service->store.has_first_format();
   return std::make_unique<LocalCall>(std::move(service), std::move(request));
 }
 

@@ -27,7 +27,7 @@ std::span<const ops::Operation> operations() {
       list_of<Now, Resolve, Scan, Read, Anchor, Convert, Between, Stamp, Prepare, Check, Audit,
               Replay, Remember, Recall, Forget, Age, Intent, History, Lint, Inspect, Template,
               Ingest, Search, Collections, Documents, Delete, Rerank, Filter, Route, Tools,
-              CallTool, Boundaries, Traffic, Timeline, Conversations, Stops, Scenario>();
+              CallTool, Boundaries, Traffic, Timeline, Conversations, Stops, Scenario, Version>();
   return all;
 }
 

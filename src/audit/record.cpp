@@ -4,25 +4,9 @@
 #include <array>
 #include <random>
 
+#include "time/zone_data.hpp"
+
 namespace nowline::audit {
-
-std::string_view name_of(Verdict verdict) {
-  static constexpr std::array names = {
-      "ok",          "time_missing",   "stale_prompt",    "stale_memory",
-      "model_error", "passed_through", "upstream_failed", "unanswered"};
-  return names.at(static_cast<std::size_t>(verdict));
-}
-
-std::string_view name_of(State state) {
-  static constexpr std::array names = {
-      "ok",           "mended",       "flagged",        "withheld",        "unchecked",
-      "stale_prompt", "time_missing", "passed_through", "upstream_failed", "unanswered"};
-  return names.at(static_cast<std::size_t>(state));
-}
-
-std::string_view name_of(CheckStatus status) {
-  return std::array{"skipped", "ok", "flagged"}.at(static_cast<std::size_t>(status));
-}
 
 std::string_view name_of(ZoneSource source) {
   return std::array{"caller", "setting", "body", "unknown"}.at(static_cast<std::size_t>(source));
@@ -41,38 +25,81 @@ Record Record::begin(Instant received_at, const TimeContext& context) {
   return {.id = fmt::format("{}{:012x}", id_prefix(received_at), random() >> 16U),
           .as_of = context.as_of(),
           .time_zone = {context.zone().name()},
-          .local_date = context.today()};
+          .local_date = context.today(),
+          .tzdata = std::string(zone_data::version())};
 }
 
 Record Record::read(std::string_view text) {
   return json::parse<Record>(text);
 }
 
-State Record::outcome() const {
-  if (!findings.empty()) {
-    return withheld.empty() ? State::flagged : State::withheld;
+std::string_view Record::verdict() const {
+  if (outcome == Outcome::passed_through || !gave_time) {
+    return outcome == Outcome::passed_through ? "passed_through" : "time_missing";
   }
-  // The first release called a failed request ok, and any verdict may hide a failure.
+  if (stale_today_in_prompt) {
+    return "stale_prompt";
+  }
+  if (!findings.empty()) {
+    return stale_today_in_memory ? "stale_memory" : "model_error";
+  }
+  if (outcome == Outcome::upstream_failed) {
+    return "upstream_failed";
+  }
+  return outcome == Outcome::unanswered ? "unanswered" : "ok";
+}
+
+std::string_view Record::check() const {
+  if (outcome != Outcome::checked) {
+    return "skipped";
+  }
+  if (!findings.empty()) {
+    return "flagged";
+  }
+  return unchecked.empty() ? "ok" : "partial";
+}
+
+std::string_view Record::state() const {
+  if (!findings.empty()) {
+    return withheld.empty() ? "flagged" : "withheld";
+  }
+  if (outcome == Outcome::unread) {
+    return "unread";
+  }
+  // A stream may break after its check, and a stored record may have only the status to show it.
   constexpr int client_left = 499;
   const int code = status.value_or(0);
-  if (verdict == Verdict::unanswered || (code == client_left && check == CheckStatus::skipped)) {
-    return State::unanswered;
+  if (outcome == Outcome::unanswered || (code == client_left && outcome != Outcome::checked)) {
+    return "unanswered";
   }
-  if (verdict == Verdict::upstream_failed || (code >= 400 && code != client_left)) {
-    return State::upstream_failed;
+  if (outcome == Outcome::upstream_failed || (code >= 400 && code != client_left)) {
+    return "upstream_failed";
   }
   if (!retried_findings.empty()) {
-    return State::mended;
+    return "mended";
   }
-  if (verdict == Verdict::ok) {
-    return check == CheckStatus::ok ? State::ok : State::unchecked;
+  if (verdict() != "ok") {
+    return verdict();
   }
-  return verdict == Verdict::stale_prompt
-             ? State::stale_prompt
-             : (verdict == Verdict::passed_through ? State::passed_through : State::time_missing);
+  return outcome == Outcome::checked ? check() : "unchecked";
+}
+
+void Record::set_outcome(const Spelled& spelled) {
+  gave_time = spelled.verdict != "time_missing" && spelled.verdict != "passed_through";
+  outcome = spelled.check == "skipped" ? Outcome::unchecked : Outcome::checked;
+  for (const auto& [own, name] : {std::pair(Outcome::passed_through, "passed_through"),
+                                  {Outcome::unread, "unread"},
+                                  {Outcome::upstream_failed, "upstream_failed"},
+                                  {Outcome::unanswered, "unanswered"}}) {
+    if (outcome == Outcome::unchecked &&
+        (spelled.verdict == name || (spelled.verdict != "ok" && spelled.state == name))) {
+      outcome = own;
+    }
+  }
 }
 
 void Record::set_expressions(std::span<const discourse::Fact> facts, const Zone& zone) {
+  omitted_expressions = shapes::beyond_listed(facts.size());
   for (const discourse::Fact& fact : facts.first(std::min(facts.size(), shapes::most_listed))) {
     const discourse::Footing& footing = fact.footing;
     const bool has_footing = footing.link != discourse::Link::none || footing.written_at ||
@@ -94,18 +121,14 @@ void Record::set_expressions(std::span<const discourse::Fact> facts, const Zone&
 
 void Record::set_result(const CheckResult& result) {
   static_cast<Checked&>(*this) = shapes::of(result);
-  check = result.ok() ? CheckStatus::ok : CheckStatus::flagged;
-  if (gave_time() && verdict != Verdict::stale_prompt) {
-    const Verdict fault = stale_today_in_memory ? Verdict::stale_memory : Verdict::model_error;
-    verdict = result.ok() ? Verdict::ok : fault;
-  }
+  outcome = Outcome::checked;
 }
 
 StoredRecord Record::stored(Instant received_at) const {
   return {id,
           received_at,
           as_of,
-          std::string(name_of(verdict)),
+          std::string(verdict()),
           model,
           conversation.value_or(""),
           json::text_of(*this),

@@ -1,51 +1,40 @@
 #pragma once
 
+#include <array>
+
 #include "audit/log.hpp"
 #include "check/shapes.hpp"
 #include "discourse/shapes.hpp"
 
 namespace nowline::audit {
 
-/// Where a wrong "today" came from, if one did.
-enum class Verdict {
-  ok,
-  /// No note reached the model.
-  time_missing,
-  /// The application's system prompt names another day as today.
-  stale_prompt,
-  /// The answer has findings, and replayed history names another day as today.
-  stale_memory,
-  /// The answer has findings, though the model was given the right time and no other.
-  model_error,
-  /// The client asked for the request to go untouched.
+/// How far a request got. With the record's facts it gives the verdict, the check and the state.
+enum class Outcome {
+  /// It was answered, or is yet to be, and the answer was not checked.
+  unchecked,
+  checked,
+  /// The client asked for it to go untouched.
   passed_through,
+  /// It looked like a request to a model, and could not be read.
+  unread,
   /// The provider gave an error, with its status or after it, or could not be reached.
   upstream_failed,
   /// No answer was seen: the client left, or the provider queued the request.
   unanswered,
 };
+
+// docs/gateway.md says what each name means.
+inline constexpr std::array<std::string_view, 8> verdicts = {
+    "ok",          "time_missing",   "stale_prompt",    "stale_memory",
+    "model_error", "passed_through", "upstream_failed", "unanswered"};
+inline constexpr std::array<std::string_view, 4> check_results = {"skipped", "ok", "flagged",
+                                                                  "partial"};
+inline constexpr std::array<std::string_view, 12> states = {
+    "ok",           "mended",       "flagged",        "withheld", "partial",         "unchecked",
+    "stale_prompt", "time_missing", "passed_through", "unread",   "upstream_failed", "unanswered"};
+
 /// Who gave the user's zone. The body does so with a label, such as an agent's environment block.
 enum class ZoneSource { caller, setting, body, unknown };
-enum class CheckStatus { skipped, ok, flagged };
-
-/// What became of a request. Only one whose answer was checked and found sound is `ok`.
-enum class State {
-  ok,
-  /// The first answer had findings, and a retry's has none.
-  mended,
-  flagged,
-  withheld,
-  unchecked,
-  stale_prompt,
-  time_missing,
-  passed_through,
-  upstream_failed,
-  unanswered,
-};
-
-std::string_view name_of(Verdict verdict);
-std::string_view name_of(State state);
-std::string_view name_of(CheckStatus status);
 std::string_view name_of(ZoneSource source);
 
 struct Expression : shapes::Mention {
@@ -78,10 +67,13 @@ struct Record : shapes::Checked {
   shapes::ZoneName time_zone;
   std::optional<ZoneSource> zone_from;
   Date local_date;
-  Verdict verdict = Verdict::time_missing;
-  CheckStatus check = CheckStatus::skipped;
-  /// Is not stored, but worked out for whoever reads the record.
-  std::optional<State> state;
+  /// The version of the zone database.
+  json::IfAny<std::string> tzdata;
+  Outcome outcome = Outcome::unchecked;
+  /// Whether a note reached the model.
+  bool gave_time = false;
+  /// The status with which the provider refused our edit, after which the client's own bytes went.
+  std::optional<int> edit_refused;
   json::IfAny<std::string> profile;
   std::string protocol;
   std::string model;
@@ -131,26 +123,47 @@ struct Record : shapes::Checked {
   std::optional<std::vector<DateRange>> mentioned;
   std::optional<std::vector<DateRange>> supplied;
 
-  NOWLINE_FIELDS(version, id, as_of, time_zone, zone_from, local_date, verdict, check, profile,
-                 protocol, model, conversation, streamed, status, policy, note, expressions,
-                 windows, asked_at, clock_in_prompt, stale_today_in_prompt, stale_today_in_memory,
-                 earlier_turn, earlier_entry, retrieved, dates, findings, retried_findings,
-                 withheld, input_tokens, cached_tokens, output_tokens, failures, warnings, question,
-                 answer, pending_turn, mentioned, supplied, state, thread, calls, retried_calls,
-                 retried_answer)
+  /// How many more there were than are listed.
+  std::optional<std::int64_t> omitted_expressions;
+  std::optional<std::int64_t> omitted_calls;
+
+  /// The outcome, as the manual spells it.
+  struct Spelled {
+    json::Choice<verdicts> verdict;
+    json::Choice<check_results> check;
+    std::optional<json::Choice<states>> state;
+    NOWLINE_FIELDS(verdict, check, state)
+  };
+  static void fields(auto& self, auto&& field) {
+    NOWLINE_EACH(NOWLINE_FIELD, version, id, as_of, time_zone, zone_from, local_date, tzdata)
+    Spelled spelled{self.verdict(), self.check(), self.state()};
+    Spelled::fields(spelled, field);
+    if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>) {
+      self.set_outcome(spelled);
+    }
+    NOWLINE_EACH(NOWLINE_FIELD, profile, protocol, model, conversation, streamed, status,
+                 edit_refused, policy, note, expressions, omitted_expressions, windows, asked_at,
+                 clock_in_prompt, stale_today_in_prompt, stale_today_in_memory, earlier_turn,
+                 earlier_entry, retrieved, dates, findings, omitted_findings, unchecked,
+                 retried_findings, withheld, input_tokens, cached_tokens, output_tokens, failures,
+                 warnings, question, answer, pending_turn, mentioned, supplied, thread, calls,
+                 omitted_calls, retried_calls, retried_answer)
+  }
 
   static Record begin(Instant received_at, const TimeContext& context);
   static Record read(std::string_view text);
 
-  bool gave_time() const {
-    return verdict != Verdict::time_missing && verdict != Verdict::passed_through;
-  }
-  State outcome() const;
+  /// Where a wrong "today" came from, if one did.
+  std::string_view verdict() const;
+  std::string_view check() const;
+  /// What became of it. Only one whose answer was checked whole and found sound is "ok".
+  std::string_view state() const;
+  void set_outcome(const Spelled& spelled);
+
   Counts counts() const {
     return {1, findings.empty() ? 0 : 1, input_tokens.value_or(0), cached_tokens.value_or(0)};
   }
   void set_expressions(std::span<const discourse::Fact> facts, const Zone& zone);
-  /// Also settles the verdict.
   void set_result(const CheckResult& result);
   StoredRecord stored(Instant received_at) const;
 };
@@ -161,10 +174,4 @@ std::string id_prefix(Instant received_at);
 }  // namespace nowline::audit
 
 template <>
-struct nowline::json::As<nowline::audit::Verdict> : ByName<audit::Verdict::unanswered> {};
-template <>
 struct nowline::json::As<nowline::audit::ZoneSource> : ByName<audit::ZoneSource::unknown> {};
-template <>
-struct nowline::json::As<nowline::audit::CheckStatus> : ByName<audit::CheckStatus::flagged> {};
-template <>
-struct nowline::json::As<nowline::audit::State> : ByName<audit::State::unanswered> {};

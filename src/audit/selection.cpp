@@ -17,8 +17,8 @@ std::vector<std::string> marks_of(const Selection& selection) {
       marks.push_back(quoted.substr(1, quoted.size() - 2));
     }
   }
-  if (selection.state == State::mended || selection.state == State::withheld ||
-      selection.state == State::flagged) {
+  if (selection.state == "mended" || selection.state == "withheld" ||
+      selection.state == "flagged") {
     marks.emplace_back(R"(findings":[{)");
   }
   return marks;
@@ -27,7 +27,7 @@ std::vector<std::string> marks_of(const Selection& selection) {
 }  // namespace
 
 bool Selection::is_only_of_time() const {
-  return !state &&
+  return state.empty() &&
          (filter.id + filter.verdict + filter.model + filter.conversation + search + tool + code)
              .empty();
 }
@@ -45,7 +45,7 @@ bool Selection::takes(const Record& record) const {
   const auto holds = [part = text::lower(search)](std::string_view whole) {
     return text::lower(whole).find(part) != std::string::npos;
   };
-  return (!state || record.outcome() == state) &&
+  return (state.empty() || record.state() == state) &&
          ((tool.empty() && code.empty()) ||
           any_finding([this](const shapes::Finding& one) { return takes(one); })) &&
          (search.empty() || holds(record.id) || holds(record.thread) || holds(record.model) ||
@@ -60,7 +60,7 @@ std::optional<std::int64_t> Selection::each(Log& log, int expected,
   Filter page = filter;
   page.holds = marks_of(*this);
   page.limit = std::min(expected, largest_page);
-  for (int read = 0; read < most_read; page.limit = std::min(4 * page.limit, largest_page)) {
+  for (;; page.limit = std::min(4 * page.limit, largest_page)) {
     const std::vector<StoredRecord> some = log.records(page);
     for (const StoredRecord& stored : some) {
       page.before = stored.sequence;
@@ -71,9 +71,7 @@ std::optional<std::int64_t> Selection::each(Log& log, int expected,
     if (std::ssize(some) < page.limit || !filter.id.empty()) {
       return std::nullopt;
     }
-    read += page.limit;
   }
-  return page.before;
 }
 
 }  // namespace nowline::audit

@@ -1,3 +1,3 @@
 nowline_layer(call
-  SOURCES call.cpp conclusion.cpp outgoing.cpp reply.cpp request.cpp review.cpp
+  SOURCES background.cpp call.cpp conclusion.cpp outgoing.cpp refusal.cpp reply.cpp request.cpp review.cpp unread.cpp
   USES audit settings)

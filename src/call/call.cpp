@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "call/background.hpp"
 #include "call/costs.hpp"
 #include "conversation/said.hpp"
 #include "settings/policies.hpp"
 #include "text/text.hpp"
 
-// The machine itself, and its steps as far as sending. reply.cpp has the rest.
+// The machine itself, and its steps as far as sending. refusal.cpp and reply.cpp have the rest.
 namespace nowline::call {
 namespace {
 
@@ -26,16 +27,24 @@ std::string as_label(std::string_view name) {
 }  // namespace
 
 Call::Call(const Settings& settings, Request request)
-    : settings_(settings),
-      request_(std::move(request)),
-      record_(audit::Record::begin(request_.received_at, request_.context)) {
+    : settings_(settings), request_(std::move(request)) {
+  begin_record();
+  if (request_.purpose == Purpose::collect) {
+    lookup_ = Background(settings_, request_, request_.reply).lookup();
+    awaited_ = Need::entries;
+  } else {
+    schedule(&Call::read_request, cost_of_parsing(request_.body.size(), request_.headers));
+  }
+}
+
+void Call::begin_record() {
+  record_ = audit::Record::begin(request_.received_at, request_.context);
   record_.policy = describe(request_.policy, request_.terms);
   record_.zone_from = request_.zone_from;
   record_.warnings = request_.warnings;
-  record_.profile = settings.profile;
+  record_.profile = settings_.profile;
   record_.protocol = request_.protocol->name;
   record_.conversation = json::null_if_empty(as_label(request_.conversation));
-  schedule(&Call::read_request, cost_of_parsing(request_.body.size(), request_.headers));
 }
 
 // What the client has of a reply is in the ledger before the client has it.
@@ -65,6 +74,10 @@ void Call::work() {
     }
     if (awaited_ != Need::bytes) {
       add_failure(error.what());
+      record_.gave_time = false;
+      if (step == &Call::read_request && request_.purpose != Purpose::pass_through) {
+        record_.outcome = audit::Outcome::unread;
+      }
       forward_as_it_is();
     } else if (first_) {
       fall_back(fmt::format("The retry's reply could not be read: {}.", error.what()));
@@ -74,6 +87,19 @@ void Call::work() {
       add_failure(fmt::format("The reply went unchecked: {}.", error.what()));
       pass_on();
     }
+  }
+}
+
+// A reply that nothing was kept for is no call of ours, and has no record.
+void Call::reopen() {
+  collected_ =
+      Background(settings_, request_, request_.reply).reopen(std::exchange(found_, {}), request_);
+  if (collected_) {
+    begin_record();
+    schedule(&Call::read_request, cost_of_parsing(request_.body.size()));
+  } else {
+    is_closed_ = true;
+    forward_as_it_is();
   }
 }
 
@@ -113,10 +139,16 @@ void Call::read_request() {
   if (request_.purpose == Purpose::pass_through || asked.is_for_speech) {
     request_.purpose =
         request_.purpose == Purpose::answer ? Purpose::pass_through : request_.purpose;
-    record_.verdict = audit::Verdict::passed_through;
+    record_.outcome = audit::Outcome::passed_through;
     forward_as_it_is();
-  } else if (auto lookup =
-                 outgoing_.emplace(settings_, request_, body, std::move(asked), record_).lookup()) {
+  } else {
+    outgoing_.emplace(settings_, request_, body, std::move(asked), record_);
+    look_up(request_.has_first_format);
+  }
+}
+
+void Call::look_up(bool with_first_format) {
+  if (auto lookup = outgoing_.value().lookup(with_first_format)) {
     lookup_ = *std::move(lookup);
     awaited_ = Need::entries;
   } else {
@@ -138,11 +170,15 @@ void Call::on_entries(conversation::Found found) {
     add_failure(found.failure);
   }
   found_ = std::move(found);
-  schedule(&Call::recall,
+  schedule(outgoing_ ? &Call::recall : &Call::reopen,
            cost_of_parsing(request_.body.size()) + cost_of_entry * found_.entries.size());
 }
 
 void Call::recall() {
+  if (found_.wants_first_format) {
+    look_up(true);
+    return;
+  }
   outgoing_.value().recall(std::exchange(found_, {}));
   if (!request_.collection.empty() && outgoing_->question.is_new) {
     awaited_ = Need::passages;
@@ -165,18 +201,22 @@ void Call::on_passages(conversation::Passages passages) {
 void Call::prepare() {
   Outgoing& outgoing = outgoing_.value();
   outgoing.prepare(std::move(passages_));
-  body_ = outgoing.body(false);
+  if (collected_) {
+    outgoing.prepared.value().entry = *collected_;
+    record_.note = collected_->note;
+  } else {
+    body_ = outgoing.body(false);
+  }
   Review& review = review_.emplace(outgoing, request_);
   record_.windows = review.evidence().windows;
   awaited_ = Need::send;
 
-  http::Headers& headers = request_.headers;
-  headers.remove("content-encoding");
+  replace_header("content-encoding", "");
   const std::string_view beta = outgoing.prepared.value().tolerance.beta;
-  if (const std::string_view betas = headers[request_.protocol->beta_header];
+  if (const std::string_view betas = request_.headers[request_.protocol->beta_header];
       betas.find(beta) == std::string_view::npos) {
-    headers.set(request_.protocol->beta_header,
-                fmt::format("{}{}{}", betas, betas.empty() ? "" : ",", beta));
+    replace_header(request_.protocol->beta_header,
+                   fmt::format("{}{}{}", betas, betas.empty() ? "" : ",", beta));
   }
 
   if (request_.purpose == Purpose::prepare_only) {
@@ -187,7 +227,7 @@ void Call::prepare() {
     record_.supplied = std::move(expectation.supplied);
     record_.pending_turn = outgoing.open_entry().key;
     close(0);
-  } else if (request_.purpose == Purpose::answer && outgoing.conversation.streamed) {
+  } else if (request_.purpose == Purpose::answer && outgoing.conversation.streamed && !collected_) {
     // After Stop, the next request may come before this one is seen to have ended.
     batch_.provisional = outgoing.open_entry();
   }
@@ -198,7 +238,7 @@ void Call::forward_as_it_is() {
   review_.reset();
   outgoing_.reset();
   document_.reset();
-  body_ = compressed_.empty() ? request_.body : compressed_;
+  body_ = collected_ ? "" : (compressed_.empty() ? request_.body : compressed_);
   awaited_ = Need::send;
   if (request_.purpose == Purpose::prepare_only) {
     close(0);
@@ -213,9 +253,9 @@ void Call::record_outcome(int status) {
     status = is_streaming() ? upstream_broke : status;
   }
   const bool is_unseen = status == client_left || answers().is_queued;
-  if (record_.verdict == audit::Verdict::ok && record_.check == audit::CheckStatus::skipped &&
+  if (record_.outcome == audit::Outcome::unchecked &&
       (is_unseen || status >= 400 || !error.empty())) {
-    record_.verdict = is_unseen ? audit::Verdict::unanswered : audit::Verdict::upstream_failed;
+    record_.outcome = is_unseen ? audit::Outcome::unanswered : audit::Outcome::upstream_failed;
   }
   record_.status = status == 0 ? std::nullopt : std::optional(status);
 
@@ -231,7 +271,8 @@ void Call::record_outcome(int status) {
 }
 
 void Call::close(int status) {
-  if (std::exchange(is_closed_, true) || request_.purpose == Purpose::count_tokens) {
+  if (std::exchange(is_closed_, true) || request_.purpose == Purpose::count_tokens ||
+      (collected_ && answers().is_queued)) {
     return;
   }
   if (review_) {
@@ -241,6 +282,7 @@ void Call::close(int status) {
       batch_.entries.push_back(outgoing.open_entry());
     } else if (answers().is_queued) {
       outgoing.remember_queued(batch_, answers());
+      keep_for_collection();
     } else if (is_streaming() || status == client_left) {
       // The client may keep the question, and any part of the answer.
       batch_.entries.push_back(
@@ -274,9 +316,11 @@ http::Headers Call::own_headers() const {
   http::Headers headers = {
       {"x-nowline-id", record_.id},
       {"x-nowline-as-of", format_instant(record_.as_of)},
-      {"x-nowline-check", std::string(is_pending ? "pending" : name_of(record_.check))}};
+      {"x-nowline-check", std::string(is_pending ? "pending" : record_.check())}};
   if (!request_.warnings.empty()) {
     headers.emplace_back("x-nowline-warning", "invalid_time_zone");
+  } else if (record_.edit_refused && !record_.gave_time) {
+    headers.emplace_back("x-nowline-warning", "sent_unedited");
   }
   return headers;
 }

@@ -86,6 +86,8 @@ class Call {
   bool asks_for_stream() const { return record_.streamed; }
   /// The provider's id for its reply, once that has come.
   const std::string& reply_id() const { return shown_ ? shown_->id : answers().id; }
+  /// As the provider gave it. After a retry, the second.
+  const conversation::Reply& answers() const { return relay_ ? relay_->reply() : reply_->read; }
   /// Before the reply's head.
   void allow_retry_of_stream() { request_.may_retry_stream = true; }
   bool is_broken() const { return is_broken_; }
@@ -111,14 +113,22 @@ class Call {
   void schedule(Step step, std::size_t cost);
 
   // The request.
+  void begin_record();
+  void reopen();
   void read_request();
+  void look_up(bool with_first_format);
   void look_for_zone(const conversation::Conversation& asked);
   void recall();
   void prepare();
   void forward_as_it_is();
 
+  // A provider's refusal of it.
+  bool send_again(int status);
+  void replace_header(std::string_view name, std::string value);
+  void accept_unedited();
+
   // The reply.
-  bool send_last_resort();
+  void keep_for_collection();
   void read_whole();
   void read_stream();
   void hold();
@@ -131,6 +141,9 @@ class Call {
   void deliver_whole();
   void deliver_held();
   bool withholds() const;
+  bool is_parsed(const conversation::Answer& answer) const;
+  conversation::Notice withholding(const conversation::Answer& shown,
+                                   const std::vector<Finding>& findings) const;
   std::string notice_after(const conversation::Answer& answer, const CheckResult& result) const;
   void settle(const conversation::Reply& given, std::size_t choice, std::string_view notice);
   std::vector<audit::Call> recorded_calls(const conversation::Answer& answer,
@@ -139,7 +152,6 @@ class Call {
   void record_outcome(int status);
   void close(int status);
 
-  const conversation::Reply& answers() const { return relay_ ? relay_->reply() : reply_->read; }
   bool checks() const { return review_ && request_.check != CheckMode::off; }
   const Wording& wording() const;
 
@@ -152,6 +164,10 @@ class Call {
 
   /// The body as it came, if that was compressed.
   std::string compressed_;
+  /// The client's own values of the headers that we changed. Empty for one that it did not send.
+  http::Headers replaced_;
+  /// Of the request whose reply this one collects.
+  std::optional<conversation::Entry> collected_;
   std::optional<JsonDocument> document_;
   std::optional<Outgoing> outgoing_;
   std::optional<Review> review_;
@@ -172,6 +188,7 @@ class Call {
   std::size_t end_choice_ = 0;
   CheckResult result_;
   bool has_retried_ = false;
+  bool is_kept_ = false;
   bool is_passing_ = false;
   bool has_all_bytes_ = false;
   bool is_closed_ = false;

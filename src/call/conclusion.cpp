@@ -82,7 +82,8 @@ bool Call::retry() {
   const bool may_mend_stream = request_.may_retry_stream && reply_->results.size() == 1 &&
                                has_wrong_call(reply_->results.front());
   if (findings.empty() || (shown_ && !may_mend_stream) || asked.turns.back().answer ||
-      asked.turns.back().is_for_code || asked.held_in_place || asked.is_repeated) {
+      asked.turns.back().room == conversation::Room::none || asked.held_in_place ||
+      asked.is_repeated || collected_) {
     return false;
   }
   outgoing_->prepared.value().entry.follow_up = follow_up_for(findings, wording());
@@ -93,6 +94,7 @@ bool Call::retry() {
   record_.retried_answer = record_.question ? std::optional(refused.text) : std::nullopt;
   // With the first request's key, a provider would only repeat its first reply.
   request_.headers.remove("idempotency-key");
+  request_.headers.remove("content-encoding");
   first_ = std::exchange(reply_, std::make_unique<Reply>());
   has_retried_ = true;
   awaited_ = Need::send;
@@ -130,11 +132,11 @@ void Call::deliver_whole() {
     const JsonValue end = request_.protocol->answer_end(body, choice);
     std::string notice;
     if (withholds() && has_wrong_call(result)) {
-      notice =
-          (answer.text.empty() ? "" : "\n\n") + notice_of_withholding(result.findings, wording());
+      const conversation::Notice ending = withholding(answer, result.findings);
+      notice = ending.in_content();
       std::ranges::transform(std::exchange(answer.calls, {}), std::back_inserter(record_.withheld),
                              &conversation::ToolCall::name);
-      request_.protocol->withhold(body, choice, notice, splices);
+      request_.protocol->withhold(body, choice, ending, splices);
     } else if (notice = end && !first_ ? notice_after(answer, result) : ""; !notice.empty()) {
       splices.append_text(end, notice);
     }
@@ -185,27 +187,24 @@ void Call::deliver_held() {
     request_.protocol->read_event(JsonDocument(conversation::data_of(event)).root(), given);
   }
   given.choices.resize(reply_->results.size());
-  std::string notice;
   if (!how.keeps_calls) {
-    notice = (given.choices[at_fault].text.empty() ? "" : "\n\n") +
-             notice_of_withholding(findings_in(reply_->results), wording());
+    how.notice = withholding(given.choices[at_fault], findings_in(reply_->results));
     std::ranges::transform(latest.calls, std::back_inserter(record_.withheld),
                            &conversation::ToolCall::name);
   } else if (given.choices.size() == 1) {
     // The text that the client has is the first reply's.
     CheckResult& result = reply_->results.front();
     result = first_ ? review_.value().check(given.choices.front()).value() : result;
-    notice = notice_after(given.choices.front(), result);
+    how.notice.text = notice_after(given.choices.front(), result);
   }
   for (std::size_t choice = 0; choice < given.choices.size(); ++choice) {
     if (how.spared[choice]) {
       given.choices[choice] = reply_->read.choices[choice];
     }
-    settle(given, choice, how.spared[choice] ? "" : notice);
+    settle(given, choice, how.spared[choice] ? "" : how.notice.in_content());
   }
 
-  if (first_ || !notice.empty()) {
-    how.notice = notice;
+  if (first_ || !how.notice.text.empty()) {
     std::vector<std::string> events = request_.protocol->resume(how);
     add_counts(request_.protocol->usage_key, first_ ? how.held : std::span<const std::string>(),
                events);
@@ -214,15 +213,26 @@ void Call::deliver_held() {
   pass_on();
 }
 
-std::string Call::notice_after(const Answer& answer, const CheckResult& result) const {
-  if (!checks() || request_.check < CheckMode::annotate || result.ok()) {
-    return {};
-  }
+bool Call::is_parsed(const Answer& answer) const {
   const conversation::Conversation& asked = outgoing_.value().conversation;
   const auto& prefill = asked.turns.back().answer;
-  const bool is_structured = asked.structured_output || looks_structured(answer.text) ||
-                             (prefill && looks_structured(prefill->text + answer.text));
-  return is_structured ? "" : notice_for(result.findings, request_.context, wording());
+  return asked.structured_output || looks_structured(answer.text) ||
+         (prefill && looks_structured(prefill->text + answer.text));
+}
+
+conversation::Notice Call::withholding(const Answer& shown,
+                                       const std::vector<Finding>& findings) const {
+  const bool is_refusal = is_parsed(shown);
+  return {
+      (is_refusal || shown.text.empty() ? "" : "\n\n") + notice_of_withholding(findings, wording()),
+      is_refusal};
+}
+
+// A reply that may be resumed has to come back just as the provider gave it.
+std::string Call::notice_after(const Answer& answer, const CheckResult& result) const {
+  const bool is_due = checks() && request_.check >= CheckMode::annotate && !result.ok() &&
+                      answers().resume_token.empty() && !is_parsed(answer);
+  return is_due ? notice_for(result.findings, request_.context, wording()) : "";
 }
 
 // Records a choice as the client will get it.
@@ -234,6 +244,7 @@ void Call::settle(const conversation::Reply& given, std::size_t choice, std::str
     const CheckResult& result = reply_->results[choice];
     std::ranges::copy(result.dates, std::back_inserter(result_.dates));
     std::ranges::copy(result.findings, std::back_inserter(result_.findings));
+    result_.unchecked.insert(result.unchecked.begin(), result.unchecked.end());
     record_.set_result(result_);
   }
   if (record_.question && choice == 0) {
@@ -241,21 +252,23 @@ void Call::settle(const conversation::Reply& given, std::size_t choice, std::str
   }
   if (choice == 0 && !answers().choices.empty()) {
     record_.calls = recorded_calls(answers().choices.front(), result_);
+    record_.omitted_calls = shapes::beyond_listed(answers().choices.front().calls.size());
   }
   outgoing_.value().remember(batch_, given, answers(), choice, notice);
 }
 
 std::vector<audit::Call> Call::recorded_calls(const Answer& answer,
                                               const CheckResult& result) const {
-  constexpr std::size_t longest = 16'384;
+  constexpr std::size_t longest_schema = 16'384;
   std::vector<audit::Call> calls;
   for (const conversation::ToolCall& call : answer.calls | std::views::take(shapes::most_listed)) {
     audit::Call& own = calls.emplace_back(audit::Call{call.name});
     if (record_.question) {
-      own.arguments = text::prefix(call.arguments, longest);
-      const std::string_view schema = conversation::schema_of(outgoing_.value().tools(), call.name);
+      own.arguments = call.arguments;
+      const std::string_view schema =
+          conversation::schema_of(outgoing_.value().conversation.tools, call.name);
       own.schema =
-          std::string(schema.size() <= longest &&
+          std::string(schema.size() <= longest_schema &&
                               std::ranges::count(result.findings, call.name, &Finding::tool) > 0
                           ? schema
                           : "");

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "call/background.hpp"
+#include "language/skimmer.hpp"
 #include "settings/policies.hpp"
 
 namespace nowline::call {
@@ -27,8 +29,8 @@ Outgoing::Outgoing(const Settings& settings, const Request& request, JsonValue b
       request_(request),
       body_(body),
       record_(record),
-      keys_(conversation, scope_of(settings, request, conversation), request.context.zone().name(),
-            request.has_first_format) {
+      keys_(conversation, scope_of(settings, request, conversation),
+            request.context.zone().name()) {
   record.streamed = conversation.streamed;
   if (conversation.turns.empty()) {
     throw Error(ErrorCode::invalid_request,
@@ -37,7 +39,10 @@ Outgoing::Outgoing(const Settings& settings, const Request& request, JsonValue b
   }
 }
 
-std::optional<Lookup> Outgoing::lookup() const {
+std::optional<Lookup> Outgoing::lookup(bool with_first_format) {
+  if (with_first_format) {
+    keys_.add_first_format();
+  }
   std::optional<Lookup> lookup = keys_.lookup();
   if (lookup) {
     lookup->may_read_passages = request_.may_read_passages;
@@ -46,7 +51,8 @@ std::optional<Lookup> Outgoing::lookup() const {
 }
 
 void Outgoing::recall(const Found& found) {
-  recalled = conversation::recall(conversation, keys_, found);
+  recalled = conversation::recall(conversation, keys_, found,
+                                  !request_.conversation.empty() || !conversation.end_user.empty());
   question = Question::of(conversation, recalled);
 }
 
@@ -77,10 +83,14 @@ void Outgoing::prepare(Passages passages) {
     made.entry.details.lead = keys_.lead(question.turn, question.lead);
   }
 
+  made.entry.details.application = keys_.application();
+  if (question.is_new && question.text.size() > Skimmer::usual_reach) {
+    record_.warnings.emplace_back("Only the first and last 32 KB of the user's message were read.");
+  }
+
   record_.note = made.note;
   if (!made.note.empty() || (recalled.latest && !conversation.held_as.empty())) {
-    record_.verdict =
-        made.stale_in_prompt.empty() ? audit::Verdict::ok : audit::Verdict::stale_prompt;
+    record_.gave_time = true;
     record_.asked_at = made.asked_at == record_.as_of ? std::nullopt : std::optional(made.asked_at);
   }
   record_.set_expressions(made.read.facts, request_.context.zone());
@@ -100,6 +110,27 @@ void Outgoing::prepare(Passages passages) {
     record_.question = question.text;
     record_.answer = "";
   }
+}
+
+void Outgoing::forget_edits() {
+  Prepared& made = prepared.value();
+  auto setup = json::parse<Setup>(made.encoded_setup);
+  setup = {.guard = setup.guard,
+           .language = setup.language,
+           .guard_in_note = true,
+           .follows_lead = setup.follows_lead};
+  made.encoded_setup = json::text_of(setup);
+  made.entry = {.setup = std::string(Digest::of({made.encoded_setup}).view()),
+                .as_of = made.entry.as_of,
+                .zone = made.entry.zone,
+                .details = {.application = made.entry.details.application}};
+  made.splices = Splices(request_.body);
+  made.gist = {};
+  recalled.latest.reset();
+
+  record_.gave_time = false;
+  record_.note.clear();
+  record_.retrieved.clear();
 }
 
 void Outgoing::lighten(bool may_send_again) {
@@ -174,8 +205,12 @@ void Outgoing::remember(Batch& batch, const Reply& given, const Reply& original,
   Details& details = batch.entries.emplace_back(held_entry(given.id)).details;
   details.held_as = original.id == given.id ? "" : original.id;
   if (given.choices[choice].calls.empty() && choice < original.choices.size()) {
-    std::ranges::transform(original.choices[choice].calls, std::back_inserter(details.withheld),
-                           &ToolCall::id);
+    for (const ToolCall& call : original.choices[choice].calls) {
+      details.withheld.push_back(call.id);
+      if (call.is_custom) {
+        details.withheld_custom.push_back(call.id);
+      }
+    }
   }
   std::set<std::string> items = details.withheld.empty()
                                     ? std::set{given.last_item, given.last_said_item}
@@ -189,6 +224,12 @@ void Outgoing::remember(Batch& batch, const Reply& given, const Reply& original,
 void Outgoing::remember_queued(Batch& batch, const Reply& reply) const {
   batch.entries.push_back(open_entry());
   batch.entries.push_back(held_entry(reply.id));
+}
+
+void Outgoing::remember_background(Batch& batch, std::string_view reply) const {
+  const Background background(settings_, request_, reply);
+  batch.entries.emplace_back(entry_with(background.key(), false)).details.sealed =
+      background.sealed(request_, record_);
 }
 
 Entry Outgoing::held_entry(std::string_view reply) const {

@@ -17,7 +17,7 @@ class Outgoing {
   Outgoing(const Outgoing&) = delete;
   Outgoing& operator=(const Outgoing&) = delete;
 
-  std::optional<conversation::Lookup> lookup() const;
+  std::optional<conversation::Lookup> lookup(bool with_first_format);
   void recall(const conversation::Found& found);
   /// How many bytes `prepare` has to scan.
   std::size_t unread() const;
@@ -26,7 +26,9 @@ class Outgoing {
   /// Frees what only making the request needed, since a stream may stay open for minutes.
   void lighten(bool may_send_again);
 
-  JsonValue tools() const { return body_["tools"]; }
+  /// The request went without any of it, so that is what later ones must begin with. Their guard
+  /// goes in a note, since it may be the system prompt that was refused.
+  void forget_edits();
   /// With the entry's follow-up, if a retry has given it one.
   std::string body(bool is_retry) const;
   /// Adds the entries for an answer. A client may send it back with or without its own prefill, and
@@ -36,6 +38,8 @@ class Outgoing {
                 std::size_t choice, std::string_view notice) const;
   /// Likewise for a reply that has only an id yet.
   void remember_queued(Batch& batch, const conversation::Reply& reply) const;
+  /// Lets a later request for this reply be checked.
+  void remember_background(Batch& batch, std::string_view reply) const;
   /// For an answer of which the client may keep only a part, or with none, for one that we
   /// have not seen.
   conversation::Entry open_entry(const std::optional<conversation::Answer>& seen = {}) const;

@@ -24,24 +24,22 @@ bool says_something(const Answer& answer) {
 
 }  // namespace
 
-// A request that was refused cost nothing, and without its reasoning it cannot be refused for that.
-bool Call::send_last_resort() {
-  if (first_ || !review_ || !outgoing_.value().prepared.value().last_resort) {
-    return false;
+void Call::keep_for_collection() {
+  if (review_ && request_.check == CheckMode::block &&
+      outgoing_.value().conversation.is_background && !collected_ && !first_ &&
+      !answers().id.empty() && !std::exchange(is_kept_, true)) {
+    outgoing_->remember_background(batch_, answers().id);
   }
-  conversation::Prepared& prepared = outgoing_->prepared.value();
-  prepared.splices = std::exchange(prepared.last_resort, {}).value();
-  record_.warnings.emplace_back(
-      "The provider refused it, so it went again without its signed reasoning.");
-  body_ = outgoing_->body(false);
-  request_.headers.remove("idempotency-key");
-  return true;
 }
 
 void Call::on_head(Head head) {
-  if (head.status == 400 && send_last_resort()) {
+  if (send_again(head.status)) {
     return;
   }
+  if (record_.edit_refused && !first_ && head.status < 400) {
+    accept_unedited();
+  }
+
   const std::string_view encoding = head.headers["content-encoding"];
   const bool is_compressed = http::Inflater::reads(encoding);
   const bool is_readable = head.status == 200 && request_.purpose == Purpose::answer &&
@@ -61,7 +59,8 @@ void Call::on_head(Head head) {
         checks() && request_.check >= CheckMode::annotate ? Holds::endings : Holds::nothing;
     if (checks() && (request_.check == CheckMode::block ||
                      (request_.check == CheckMode::retry && request_.may_retry_stream))) {
-      holds = outgoing_.value().tools().empty() ? Holds::calls : Holds::calls_and_reasoning;
+      holds =
+          outgoing_.value().conversation.tools.empty() ? Holds::calls : Holds::calls_and_reasoning;
     }
     relay_.emplace(*request_.protocol, first_ ? Holds::everything : holds);
     inflater_ = is_compressed ? std::make_unique<http::Inflater>() : nullptr;
@@ -128,7 +127,9 @@ void Call::read_stream() {
   conversation::StreamRelay& relay = relay_.value();
   const std::string bytes = std::exchange(reply_->bytes, {});
   relay.add(inflater_ ? inflater_->inflate(bytes, settings_.max_body()) : bytes);
-  if (const auto finished = relay.advance(delivery_.bytes)) {
+  const auto finished = relay.advance(delivery_.bytes);
+  keep_for_collection();
+  if (finished) {
     check_from(*finished, *finished + 1);
     return;
   }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "conversation/credential.hpp"
 #include "nowline/error.hpp"
 #include "settings/values.hpp"
 
@@ -12,7 +13,8 @@ namespace nowline::call {
 namespace {
 
 // By job.
-constexpr std::array purposes = {Purpose::answer, Purpose::count_tokens, Purpose::compact};
+constexpr std::array purposes = {Purpose::answer, Purpose::count_tokens, Purpose::compact,
+                                 Purpose::collect};
 
 // A header comes from the user's device, so a bad one does not cost them their request. The
 // setting does not stand in for it, since it was sent to say that they are somewhere else.
@@ -58,19 +60,21 @@ Request Request::read(const Settings& settings, Instant received_at,
     }
     as_of = parse_instant(value);
   });
-  Request call{.protocol = route.protocol,
-               .context = {as_of, Zone::utc()},
-               .received_at = received_at,
-               .policy = settings.policy,
-               .purpose = purposes.at(static_cast<std::size_t>(route.job)),
-               .check = settings.check,
-               .notes = settings.notes,
-               .credential = fmt::format("{}\n{}\n{}", headers["authorization"],
-                                         headers["x-api-key"], headers["api-key"]),
-               .conversation = std::string(headers["x-nowline-conversation"]),
-               .collection = settings.collection,
-               .model = route.model,
-               .streams = route.streams};
+  Request call{
+      .protocol = route.protocol,
+      .context = {as_of, Zone::utc()},
+      .received_at = received_at,
+      .policy = settings.policy,
+      .purpose = purposes.at(static_cast<std::size_t>(route.job)),
+      .check = settings.check,
+      .notes = settings.notes,
+      .credential = fmt::format("{}\n{}\n{}", conversation::caller_of(headers["authorization"]),
+                                headers["x-api-key"], headers["api-key"]),
+      .conversation = std::string(headers["x-nowline-conversation"]),
+      .collection = settings.collection,
+      .model = route.model,
+      .streams = route.streams,
+      .reply = route.reply};
   call.add_credential(headers["x-goog-api-key"]);
   read_zone(call, settings, zone, headers["x-nowline-time-zone"]);
   if_given("x-nowline-collection", [&](std::string_view value) { call.collection = value; });

@@ -14,6 +14,8 @@ enum class Purpose {
   count_tokens,
   /// The provider is to shorten the conversation, so its reply is no answer.
   compact,
+  /// It fetches the reply to an earlier request, which the provider answered in the background.
+  collect,
   /// The client asked for it to go untouched.
   pass_through,
 };
@@ -49,9 +51,11 @@ struct Request {
   /// What the path says, where the body need not.
   std::string model;
   bool streams = false;
+  /// The id of the reply to collect.
+  std::string reply;
   std::vector<std::string> warnings;
-  /// Whether the ledger may hold entries of the first release.
-  bool has_first_format = true;
+  /// Whether the ledger is known to hold keys of format 1, which saves asking it twice.
+  bool has_first_format = false;
   /// May be null.
   conversation::PromptMemo* memo = nullptr;
 

@@ -21,7 +21,6 @@ class Review {
 
  private:
   check::Evidence history_in(const Zone& zone) const;
-  std::vector<check::Call> calls_of(const conversation::Answer& answer) const;
 
   const Outgoing& outgoing_;
   const Request& request_;

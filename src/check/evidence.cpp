@@ -302,6 +302,10 @@ CheckResult check_reply(std::string_view text, std::span<const Call> calls,
   CheckResult of_calls = calls.empty() ? CheckResult() : check_calls(calls, evidence);
   std::ranges::move(of_calls.dates, std::back_inserter(result.dates));
   std::ranges::move(of_calls.findings, std::back_inserter(result.findings));
+  result.unchecked.merge(of_calls.unchecked);
+  if (evidence.was_supply_needed() && !evidence.supplied().is_whole) {
+    result.unchecked.insert("long_results");
+  }
   return result;
 }
 

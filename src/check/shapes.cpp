@@ -50,7 +50,8 @@ void Finding::word_in(const Wording& wording) {
 }
 
 Checked of(const CheckResult& result) {
-  Checked checked;
+  Checked checked{.omitted_findings = beyond_listed(result.findings.size())};
+  checked.unchecked.assign(result.unchecked.begin(), result.unchecked.end());
   for (const nowline::Mention& mention : result.dates) {
     checked.dates.push_back(check::spelled(check::ranges_of(mention).front()));
   }

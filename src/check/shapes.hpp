@@ -10,6 +10,10 @@ namespace nowline::shapes {
 /// A pasted table could otherwise make a record larger than the request.
 constexpr std::size_t most_listed = 100;
 
+inline std::optional<std::int64_t> beyond_listed(std::size_t count) {
+  return count > most_listed ? std::optional<std::int64_t>(count - most_listed) : std::nullopt;
+}
+
 /// A finding without its place, which is all that a model is told of it.
 struct Complaint {
   std::string code;
@@ -47,7 +51,10 @@ struct Checked {
   /// Each a day, or an ISO 8601 interval of days.
   std::vector<std::string> dates;
   std::vector<Finding> findings;
-  NOWLINE_FIELDS(dates, findings)
+  /// How many more there were than are listed.
+  std::optional<std::int64_t> omitted_findings;
+  json::IfAny<std::vector<std::string>> unchecked;
+  NOWLINE_FIELDS(dates, findings, omitted_findings, unchecked)
 };
 
 Checked of(const CheckResult& result);

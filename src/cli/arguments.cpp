@@ -1,5 +1,7 @@
 #include "cli/arguments.hpp"
 
+#include <cstdio>
+
 #include <unistd.h>
 
 #include "adapters/operations.hpp"
@@ -54,7 +56,10 @@ std::string request_of(std::string_view operation, Arguments& arguments) {
 }
 
 int show(const ops::Result& result, const Arguments& arguments) {
-  fmt::print("{}", arguments.json ? result.json + '\n' : for_a_person(result));
+  const std::string lines = arguments.json ? "" : for_a_person(result);
+  const std::string_view shown = arguments.json ? result.json : lines;
+  std::fwrite(shown.data(), 1, shown.size(), stdout);
+  std::fputs(arguments.json ? "\n" : "", stdout);
   return result.negative ? 1 : 0;
 }
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "text/text.hpp"
+#include "time/zone_data.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -110,7 +111,7 @@ void add_probe(CLI::App& app, Arguments& arguments) {
 
 void group_commands(CLI::App& app) {
   constexpr std::array<std::pair<const char*, std::string_view>, 7> jobs = {{
-      {"Serving", "serve demo mcp openapi batch"},
+      {"Serving", "serve demo mcp openapi batch version"},
       {"Reading times", "now resolve scan read anchor convert between"},
       {"Around a model call", "prepare check stamp template tools call_tool"},
       {"Memory", "remember recall forget age intent history"},
@@ -128,7 +129,9 @@ void group_commands(CLI::App& app) {
 void describe(CLI::App& app, Arguments& arguments) {
   app.fallthrough();
   app.require_subcommand(0, 1);
-  app.set_version_flag("--version", "nowline " NOWLINE_VERSION);
+  app.set_version_flag("--version", [] {
+    return fmt::format("nowline " NOWLINE_VERSION "\ntzdata {}", zone_data::version());
+  });
   app.add_flag("--json", arguments.json, "Print JSON");
   app.add_option_function<std::string>(
          "--config", [&arguments](const std::string& path) { arguments.config = path; },

@@ -95,7 +95,14 @@ struct Printer {
                        format_instant(time.as_of()));
   }
   std::string lines(const Scan::Result& scanned) const {
-    return each(scanned.mentions, "No time expressions.\n");
+    std::string all;
+    scanned.mentions.each(
+        [&](const shapes::Mention& one, double /*progress*/) { all += lines(one); });
+    return all.empty() ? "No time expressions.\n" : all;
+  }
+  static std::string lines(const Version::Result& own) {
+    return fmt::format("nowline {}\ntzdata {} ({})\n", own.version, own.tzdata,
+                       own.tzdata_from == "system" ? "the system's" : "built in");
   }
   static std::string lines(const shapes::Fact& fact) {
     return fmt::format("{}. ({}, {}) {}", fact.message + 1, name_of(fact.frame), name_of(fact.role),
@@ -142,17 +149,25 @@ struct Printer {
                                               finding.message, std::string_view(finding.because));
   }
   std::string lines(const Check::Result& checked) const {
+    const std::string rest =
+        checked.omitted_findings ? fmt::format("And {} more.\n", *checked.omitted_findings) : "";
+    if (!checked.unchecked.empty()) {
+      return each(checked.findings) + rest +
+             fmt::format("Checked only in part: {}\n", fmt::join(checked.unchecked, ", "));
+    }
     return each(checked.findings,
                 fmt::format("ok ({})\n", checked.windows.empty()
                                              ? "no window was asked about"
-                                             : "window " + days_of(checked.windows.front())));
+                                             : "window " + days_of(checked.windows.front()))) +
+           rest;
   }
   static std::string lines(const audit::Record& record) {
     // The model's name came from a client, so it is printed as JSON, which escapes control codes.
     std::string all = fmt::format(
         "{}  {} {}  {}  {}{}\n", record.id, format_instant(record.as_of), record.time_zone.text,
         json_string(record.model),
-        record.verdict == audit::Verdict::ok ? name_of(record.outcome()) : name_of(record.verdict),
+        record.verdict() == "ok" || record.outcome == audit::Outcome::unread ? record.state()
+                                                                             : record.verdict(),
         record.cached_tokens
             ? fmt::format("  cached {}/{}", *record.cached_tokens, record.input_tokens.value_or(0))
             : "");
@@ -183,10 +198,7 @@ struct Printer {
                                            one.cached_tokens, one.input_tokens);
   }
   std::string lines(const Traffic::Result& result) const {
-    return each(result.buckets, "No requests.\n") + caveat(result.partial);
-  }
-  static std::string caveat(bool partial) {
-    return partial ? "Only the newest 50,000 records were read. Give a shorter --period.\n" : "";
+    return each(result.buckets, "No requests.\n");
   }
   static std::string lines(const Conversations::Conversation& one) {
     return fmt::format("{}  {}  {}  {} requests, {} flagged\n", json_string(one.id),
@@ -194,7 +206,7 @@ struct Printer {
                        one.flagged);
   }
   std::string lines(const Conversations::Result& result) const {
-    return each(result.conversations, "No conversations.\n") + caveat(result.partial);
+    return each(result.conversations, "No conversations.\n");
   }
   static std::string lines(const Stops::Count& one) {
     return fmt::format("  {}: {}\n", one.name, one.stopped);
@@ -205,7 +217,7 @@ struct Printer {
                        one.mended, one.withheld, each(one.codes));
   }
   std::string lines(const Stops::Result& result) const {
-    return each(result.tools, "No checked replies.\n") + caveat(result.partial);
+    return each(result.tools, "No checked replies.\n");
   }
   static std::string lines(const Scenario::Result& result) { return result.text; }
   static std::string lines(const Timeline::Turn& turn) {
@@ -382,12 +394,12 @@ struct Printer {
 
 std::string for_a_person(const ops::Result& result) {
   return Printer{result.time}
-      .as_one_of<Now::Result, shapes::Resolution, Scan::Result, Read::Result, Anchor::Result,
-                 Stamp::Result, Convert::Result, Between::Result, Boundaries::Result,
-                 Prepare::Result, Check::Result, Audit::Result, audit::Replayed, Traffic::Result,
-                 Timeline::Result, Conversations::Result, Stops::Result, Scenario::Result,
-                 Variables, Recall::Result, Forget::Result, memory::Intent, History::Result,
-                 Lint::Result, LintedFiles, lint::Diagnosis, Template::Result,
+      .as_one_of<Version::Result, Now::Result, shapes::Resolution, Scan::Result, Read::Result,
+                 Anchor::Result, Stamp::Result, Convert::Result, Between::Result,
+                 Boundaries::Result, Prepare::Result, Check::Result, Audit::Result, audit::Replayed,
+                 Traffic::Result, Timeline::Result, Conversations::Result, Stops::Result,
+                 Scenario::Result, Variables, Recall::Result, Forget::Result, memory::Intent,
+                 History::Result, Lint::Result, LintedFiles, lint::Diagnosis, Template::Result,
                  adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result,
                  files::Ingested, Age::Result, Collections::Result, Documents::Result, Hits,
                  Delete::Result, Filter::Result, Route::Result>(result.value);

@@ -54,6 +54,12 @@ Answer& Conversation::open_answer() {
   return answer ? *answer : answer.emplace();
 }
 
+void Conversation::add_tools(JsonValue list) {
+  if (list.is_array() && !list.empty()) {
+    tools.push_back(list);
+  }
+}
+
 std::optional<std::int64_t> token_count(JsonValue figure) {
   const auto count = figure.integer();
   return count && *count >= 0 && *count <= 1'000'000'000 ? count : std::nullopt;

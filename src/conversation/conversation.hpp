@@ -18,6 +18,8 @@ struct ToolCall {
   std::int64_t index = 0;
   /// Code that the provider runs made it, and is waiting for the result.
   bool is_from_code = false;
+  /// It takes free text, and the provider wants a result of that kind.
+  bool is_custom = false;
 };
 
 /// What a model said in one turn, or in one of several choices.
@@ -29,6 +31,8 @@ struct Answer {
   bool finished = false;
   /// If the client sent only ids, and the provider has the words: the last of those.
   std::string reference;
+  /// In the provider's own word.
+  std::string finish_reason;
 
   /// The text without the reasoning that some models put in tags.
   std::string spoken() const;
@@ -43,6 +47,15 @@ struct ToolResult {
   std::vector<std::string_view> texts() const;
 };
 
+/// Where the provider takes text of ours in a turn.
+enum class Room {
+  at_end,
+  /// It would refuse it at the content's end, so the protocol has another place.
+  elsewhere,
+  /// The results go to code, and it takes nothing with them or after them.
+  none,
+};
+
 /// One message from a person or a tool, and the answer if one came next.
 struct Turn {
   JsonValue message;
@@ -52,8 +65,7 @@ struct Turn {
   std::vector<ToolResult> results;
   /// The newest turn has one only if the client prefilled it.
   std::optional<Answer> answer;
-  /// Its results go to code, and the provider takes nothing with them or after them.
-  bool is_for_code = false;
+  Room room = Room::at_end;
 
   bool is_signed() const { return answer && answer->signature; }
   /// A person's words, and then those of tools.
@@ -64,12 +76,15 @@ struct Conversation {
   std::string_view model;
   std::string_view end_user;
   bool streamed = false;
+  /// The client parses the reply, so prose of ours would break it.
   bool structured_output = false;
   /// The model would read a note aloud.
   bool is_for_speech = false;
   bool asks_for_signed_reasoning = false;
   /// The strings of the system prompt.
   std::vector<JsonValue> system;
+  /// Lists of definitions. A later one overrides an earlier.
+  std::vector<JsonValue> tools;
   /// What the assistant says before the first turn.
   std::optional<Answer> greeting;
   std::vector<Turn> turns;
@@ -94,11 +109,14 @@ struct Conversation {
   bool refuses_system = false;
   /// The system prompt begins with a block that has to stay first.
   bool has_fixed_lead = false;
+  /// The client may collect the reply with a later request.
+  bool is_background = false;
 
   /// Whether the model sees words that are not in the request.
   bool has_unseen() const;
   /// Where the assistant's next message belongs.
   Answer& open_answer();
+  void add_tools(JsonValue list);
 };
 
 struct Usage {
@@ -114,11 +132,16 @@ std::optional<std::int64_t> token_count(JsonValue figure);
 
 struct Reply {
   std::string id;
+  std::string model;
   std::vector<Answer> choices;
   Usage usage;
   /// How many blocks of content a stream has begun, and whether the last is a tool call.
   std::int64_t blocks = 0;
   bool in_tool_call = false;
+  /// How much text there was before that block.
+  std::size_t text_before_block = 0;
+  /// The ids of the provider's own calls that have no result yet.
+  std::vector<std::string> unfinished;
   /// The provider's name for a failure that it reported after a status of 200.
   std::string error;
   /// The provider has only accepted the request, and will answer it later.

@@ -4,7 +4,8 @@
 #include "conversation/digest.hpp"
 #include "conversation/ledger.hpp"
 
-// Reads what format 1 of the store holds. A key is a hash, so no migration could rewrite it.
+// Reads what format 1 of the store holds. Its keys are hashes of messages that were never stored,
+// so no migration could rewrite them: they can only be made again from a client's request.
 namespace nowline::conversation::first_format {
 
 /// The turn, the turn before, all the turns before and the zone.

@@ -110,17 +110,14 @@ std::string answered_key(std::string open, const Answer& answer) {
   return with_answer(std::move(open), answer, kept_text(answer));
 }
 
-TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone,
-                   bool has_first_format)
-    : conversation_(conversation), scope_(scope) {
+TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone)
+    : conversation_(conversation), scope_(scope), zone_(Digest::of({zone})) {
   Digest system;
   for (const JsonValue string : conversation.system) {
     system = digest_of_content(system, string);
   }
-  const Digest zone_digest = Digest::of({zone});
   Digest previous = Digest::of({conversation.greeting ? kept_text(*conversation.greeting) : ""});
   Digest history = previous;
-  first_format::Keys first(scope, zone_digest);
 
   const Answer none;
   forms_.reserve(conversation.turns.size());
@@ -135,20 +132,46 @@ TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::s
     add(previous, key_end::previous);
     add(history, key_end::history);
     add(system, key_end::system);
-    add(zone_digest, key_end::zone);
+    add(zone_, key_end::zone);
     const Answer& answer = turn.answer ? *turn.answer : none;
     const std::string kept = kept_text(answer);
     forms.answered = with_answer(forms.open, answer, kept);
     forms.open += marks_of(questions_.back(), kept);
-    if (turn.answer && has_first_format) {
-      std::tie(forms.first_answered, forms.first_open) = first.next(turn);
-    }
 
     // What comes before a message is the last turn that was answered, and all since.
     const std::string_view own = std::string_view(forms.answered).substr(0, key_end::turn);
     previous = Digest::of({turn.answer ? "" : previous.view(), own});
     history = Digest::of({history.view(), own});
   }
+}
+
+void TurnKeys::add_first_format() {
+  has_first_format_ = true;
+  first_format::Keys first(scope_, zone_);
+  for (std::size_t turn = 0; turn < forms_.size(); ++turn) {
+    if (conversation_.turns[turn].answer) {
+      std::tie(forms_[turn].first_answered, forms_[turn].first_open) =
+          first.next(conversation_.turns[turn]);
+    }
+  }
+}
+
+// A sentence with a digit may be the date or the time.
+std::string TurnKeys::application() const {
+  constexpr std::size_t reach = 1024;
+  for (const JsonValue string : conversation_.system) {
+    const std::string_view head = text::prefix(string.text(), reach);
+    for (std::size_t begin = 0; begin < head.size();) {
+      const std::size_t end =
+          std::min({head.find_first_of(".!?\n", begin), head.find("。", begin), head.size()});
+      const std::string_view sentence = text::trim(head.substr(begin, end - begin));
+      if (text::length(sentence) > 3 && std::ranges::none_of(sentence, text::is_digit)) {
+        return std::string(Digest::of({sentence}).first(4));
+      }
+      begin = end + (head.substr(end).starts_with("。") ? std::string_view("。").size() : 1);
+    }
+  }
+  return {};
 }
 
 std::size_t TurnKeys::earlier() const {
@@ -158,7 +181,7 @@ std::size_t TurnKeys::earlier() const {
 
 std::optional<Lookup> TurnKeys::lookup() const {
   const std::vector<Turn>& turns = conversation_.turns;
-  Lookup lookup;
+  Lookup lookup{.has_first_format = has_first_format_};
   if (!conversation_.held_as.empty()) {
     lookup.others.push_back({held(conversation_.held_as), key_end::turn});
   }

@@ -43,9 +43,13 @@ class TurnKeys {
     std::string first_open;
   };
 
-  /// Keys of the first format take a second pass over the text, which only an old ledger needs.
-  TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone,
-           bool has_first_format = true);
+  TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone);
+
+  /// These take a second pass over the text, which only a ledger that began in format 1 needs.
+  void add_first_format();
+
+  /// For `Details::application`.
+  std::string application() const;
 
   const Forms& of(std::size_t turn) const { return forms_[turn]; }
   const Forms& last() const { return forms_.back(); }
@@ -71,6 +75,8 @@ class TurnKeys {
  private:
   const Conversation& conversation_;
   Digest scope_;
+  Digest zone_;
+  bool has_first_format_ = false;
   std::vector<Digest> questions_;
   std::vector<Forms> forms_;
 };

@@ -22,7 +22,7 @@ struct Setup {
   std::string language;
   bool guard_in_note = false;
   bool moves_clock = false;
-  /// Missing if the guard went into a block that has to stay unchanged, as it once did.
+  /// Missing in a stored setup whose guard went into a block that has to stay unchanged.
   std::optional<bool> follows_lead;
   NOWLINE_FIELDS(guard, date_line, language, guard_in_note, moves_clock, follows_lead)
 };
@@ -53,7 +53,7 @@ struct Quotation {
   friend bool operator==(const Quotation&, const Quotation&) = default;
 };
 
-/// What few entries need said.
+/// What an entry has beside its columns.
 struct Details {
   /// The ledger could not be read for its request, so its parent and setup are not to be trusted.
   bool blind = false;
@@ -66,7 +66,14 @@ struct Details {
   /// was given another, and the calls in it that the client never saw.
   json::IfAny<std::string> held_as;
   json::IfAny<std::vector<std::string>> withheld;
-  NOWLINE_FIELDS(blind, lacked, lead, quotation, held_as, withheld)
+  json::IfAny<std::vector<std::string>> withheld_custom;
+  /// A digest of what its system prompt says first, which an application keeps when it changes the
+  /// rest.
+  std::optional<json::Bytes> application;
+  /// The request, for as long as its reply may be collected. Only the client has the key.
+  std::optional<json::Bytes> sealed;
+  NOWLINE_FIELDS(blind, lacked, lead, quotation, held_as, withheld, withheld_custom, application,
+                 sealed)
   friend bool operator==(const Details&, const Details&) = default;
 };
 
@@ -126,6 +133,8 @@ struct Lookup {
   /// them get that many to themselves, so that other conversations cannot crowd theirs out.
   std::int64_t ancestors = 0;
   bool may_read_passages = false;
+  /// Whether it has the keys of format 1 too.
+  bool has_first_format = true;
 };
 
 struct Found {
@@ -135,6 +144,8 @@ struct Found {
   std::map<std::string, std::string> setups;
   /// If not empty, there is nothing else.
   std::string failure;
+  /// The ledger holds keys of format 1, and the lookup has to be made again with those.
+  bool wants_first_format = false;
 };
 
 }  // namespace nowline::conversation

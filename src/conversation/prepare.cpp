@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "check/prompt_time.hpp"
+#include "conversation/news.hpp"
 #include "conversation/said.hpp"
 #include "discourse/injected.hpp"
-#include "discourse/stamps.hpp"
 #include "language/skimmer.hpp"
 #include "nowline/language.hpp"
 #include "prompt/guard.hpp"
@@ -58,7 +58,8 @@ class Preparation {
     reconcile(setup);
     restore_notes();
     result_.note = last_noted_ != nullptr ? last_noted_->note : "";
-    read_question();
+    result_.asked_at = news_.asked_at;
+    result_.read = news_.question_in(context_.zone());
     look_for_pasted_history();
     if (continued && !renews_note_) {
       result_.entry = *continued;
@@ -195,6 +196,7 @@ class Preparation {
     if (recalled_.latest && !conversation_.held_as.empty()) {
       divergence.held_as = recalled_.latest->details.held_as;
       divergence.withheld = recalled_.latest->details.withheld;
+      divergence.custom = recalled_.latest->details.withheld_custom;
     }
     protocol_.reconcile(body_, divergence, result_.splices);
   }
@@ -219,32 +221,19 @@ class Preparation {
   }
 
   // In a tool loop that crosses midnight, "today" still means the day on which it was said.
-  void read_question() {
+  News news() const {
     const auto& entry = recalled_.entries[question_.turn];
-    result_.asked_at = entry ? entry->as_of : context_.as_of();
-    result_.read = question_in(context_.zone());
-  }
-
-  discourse::Understanding question_in(const Zone& zone) const {
-    const auto before = [this] {
-      return said_before(conversation_, recalled_, question_.turn - question_.lead);
-    };
-    return discourse::read_newest(question_.text, before, {result_.asked_at, zone}, policy_);
-  }
-
-  // What a new note has to explain.
-  discourse::Understanding news_in(const Zone& zone,
-                                   const discourse::Understanding& question) const {
-    if (options_.notes != prompt::Notes::dates) {
-      return {};
-    }
-    discourse::Understanding told = discourse::read_results(
-        unseen_results(conversation_, recalled_), {context_.as_of(), zone}, policy_);
-    if (question_.is_new) {
-      std::ranges::copy(question.facts, std::back_inserter(told.facts));
-      std::ranges::copy(question.sums, std::back_inserter(told.sums));
-    }
-    return told;
+    return {.policy = policy_,
+            .notes = options_.notes,
+            .now = context_.as_of(),
+            .words = question_.text,
+            .asked_at = entry ? entry->as_of : context_.as_of(),
+            .is_asked = question_.is_new,
+            .before =
+                [this] {
+                  return said_before(conversation_, recalled_, question_.turn - question_.lead);
+                },
+            .results = unseen_results(conversation_, recalled_)};
   }
 
   // Workflow tools paste their memory into one message, or replay turns that the ledger never saw.
@@ -308,7 +297,8 @@ class Preparation {
       return entry && entry->note.find(setup.guard) != std::string::npos;
     };
     return !setup.guard_in_note || std::ranges::any_of(recalled_.entries, holds_guard) ||
-           (recalled_.latest && !conversation_.held_as.empty());
+           (recalled_.latest && !conversation_.held_as.empty() &&
+            recalled_.latest->noted_at != Instant());
   }
 
   void add_newest_note(const Setup& setup) {
@@ -327,7 +317,7 @@ class Preparation {
       entry.set_parent(*latest);
     }
     const bool explains = options_.notes == prompt::Notes::dates;
-    const discourse::Understanding told = news_in(context_.zone(), result_.read);
+    const discourse::Understanding told = news_.told_in(context_.zone(), result_.read);
     // Nothing may change before signed reasoning, even in a turn that the model is to go on with.
     if (!protocol_.takes_note(turn) || (options_.job == Job::compact && turn.answer) ||
         (turn.is_signed() && !renews_note_ && protocol_.reasoning_binds_prefix) ||
@@ -338,14 +328,10 @@ class Preparation {
     const Wording& wording = Language::of(policy_.locale, question_.text).wording();
     const std::string_view stale =
         result_.stale_in_memory.empty() ? result_.stale_in_prompt : result_.stale_in_memory;
-    prompt::NoteFacts facts{.facts = told.facts,
-                            .sums = told.sums,
-                            .stale_today = explains ? stale : "",
-                            .passages = passages.lines,
-                            .guard = guard_in_sight(setup) ? std::string_view() : setup.guard};
-    if (!options_.knows_zone) {
-      facts.set_zone_unknown([this](const Zone& zone) { return news_in(zone, question_in(zone)); });
-    }
+    prompt::NoteFacts facts = news_.facts_for(told, options_.knows_zone);
+    facts.stale_today = explains ? stale : "";
+    facts.passages = passages.lines;
+    facts.guard = guard_in_sight(setup) ? std::string_view() : setup.guard;
     const TimeContext that_day(context_.zone().start_of(context_.today()), context_.zone());
     result_.gist = Digest::of({prompt::note(wording, that_day, facts)});
 
@@ -368,6 +354,7 @@ class Preparation {
   const TimeContext& context_;
   const Policy& policy_;
   const PrepareOptions& options_;
+  const News news_ = news();
   Prepared result_;
   Skimmer skimmer_;
   bool renews_note_ = false;

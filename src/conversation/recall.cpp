@@ -66,8 +66,12 @@ struct Candidate {
 
 class Recall {
  public:
-  Recall(const Conversation& conversation, const TurnKeys& keys, const Found& found)
-      : turns_(conversation.turns), keys_(keys), found_(found), known_(turns_.size()) {
+  Recall(const Conversation& conversation, const TurnKeys& keys, const Found& found, bool is_named)
+      : turns_(conversation.turns),
+        keys_(keys),
+        found_(found),
+        is_named_(is_named),
+        known_(turns_.size()) {
     for (const Entry& entry : found.entries) {
       sorted_.push_back(&entry);
       by_id_.emplace(entry.id, &entry);
@@ -270,6 +274,11 @@ class Recall {
             }
           }
         }
+        if (child == nullptr && std::erase_if(best, [&](const Candidate& one) {
+                                  return may_be_example(turn, one);
+                                }) > 0) {
+          known_[turn].is_doubted = best.empty();
+        }
         choose(turn, best);
       }
       child = known_[turn].entry != nullptr ? known_[turn].entry : child;
@@ -278,6 +287,18 @@ class Recall {
         newest_turn_ = turn;
       }
     }
+  }
+
+  // Another application's fixed example may be word for word a conversation that we saw. What a
+  // provider issued, such as a call's id or a signature, is in no example by chance.
+  bool may_be_example(std::size_t turn, const Candidate& candidate) const {
+    const auto is_issued = [](const Turn& one) {
+      return one.answer && (one.answer->signature || !one.answer->reference.empty() ||
+                            (!one.answer->calls.empty() && !one.answer->calls.front().id.empty()));
+    };
+    return !is_named_ && !candidate.same_system &&
+           candidate.entry->details.application != json::Bytes(keys_.application()) &&
+           std::ranges::none_of(std::span(turns_).first(turn + 1), is_issued);
   }
 
   // With other turns before it than it had, the client has dropped or changed some, or else the
@@ -387,6 +408,7 @@ class Recall {
   const std::vector<Turn>& turns_;
   const TurnKeys& keys_;
   const Found& found_;
+  bool is_named_;
   std::vector<const Entry*> sorted_;
   std::unordered_map<EntryId, const Entry*> by_id_;
   std::unordered_map<std::string_view, std::size_t> by_history_;
@@ -413,8 +435,10 @@ std::string gist_of(const Entry& entry) {
       Digest::of({format_instant(entry.as_of).substr(0, 10), lines}).first(gist_bytes));
 }
 
-Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found) {
-  return Recall(conversation, keys, found).run(conversation.held_as, conversation.resumes);
+Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found,
+                bool is_named) {
+  return Recall(conversation, keys, found, is_named)
+      .run(conversation.held_as, conversation.resumes);
 }
 
 }  // namespace nowline::conversation

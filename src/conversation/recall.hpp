@@ -24,8 +24,10 @@ struct Recalled {
 };
 
 /// Gives each turn its own entry among those found. Where two conversations could be meant and
-/// their notes differ in more than the time of day, it gives none.
-Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found);
+/// their notes differ in more than the time of day, it gives none. With `is_named`, the scope is
+/// that of one conversation or one person.
+Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found,
+                bool is_named);
 
 /// Equal for two entries whose notes, and all before them, differ only in the time of day.
 std::string gist_of(const Entry& entry);

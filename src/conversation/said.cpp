@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "conversation/protocols/content.hpp"
 #include "discourse/zone_labels.hpp"
 
 namespace nowline::conversation {
@@ -48,6 +49,54 @@ std::vector<std::string_view> unseen_results(const Conversation& conversation,
     }
   }
   return texts;
+}
+
+std::vector<check::Message> dialogue_of(
+    const Conversation& conversation,
+    const std::function<Occasion(std::size_t turn)>& occasion_of) {
+  using discourse::Speaker;
+  std::vector<check::Message> messages;
+  const auto add_answer = [&](const std::optional<Answer>& answer, std::optional<Instant> at) {
+    if (answer) {
+      messages.push_back({Speaker::assistant, answer->spoken(), at});
+      for (const ToolCall& call : answer->calls) {
+        messages.back().calls.push_back({call.name, call.arguments});
+      }
+    }
+  };
+
+  for (const JsonValue string : conversation.system) {
+    messages.push_back(
+        {.speaker = Speaker::tool, .text = std::string(string.text()), .is_system = true});
+  }
+  add_answer(conversation.greeting, {});
+  for (std::size_t index = 0; const Turn& turn : conversation.turns) {
+    const auto [at, passages] = occasion_of(index++);
+    for (const ToolResult& result : turn.results) {
+      for (const std::string_view text : result.texts()) {
+        messages.push_back({Speaker::tool, std::string(text), at});
+      }
+    }
+    if (turn.from_person) {
+      messages.push_back({Speaker::user, fmt::to_string(fmt::join(turn.texts(false), "\n\n")), at});
+    }
+    if (!passages.empty()) {
+      messages.push_back(
+          {.speaker = Speaker::tool, .text = std::string(passages), .is_system = true});
+    }
+    add_answer(turn.answer, at);
+  }
+  return messages;
+}
+
+std::vector<check::Call> calls_of(const Answer& answer, const Conversation& conversation) {
+  std::vector<check::Call> calls;
+  for (const ToolCall& call : answer.calls) {
+    if (!call.is_from_code) {
+      calls.push_back({call.name, call.arguments, schema_of(conversation.tools, call.name)});
+    }
+  }
+  return calls;
 }
 
 std::optional<Zone> zone_in(const Conversation& conversation) {

@@ -83,7 +83,10 @@ void StreamRelay::read(std::string event, std::string& output) {
       holds_call || (role == EventRole::may_lead_to_call && holds_ >= Holds::calls_and_reasoning);
   if (begins_hold && held_.empty() && !is_holding_) {
     release(waiting_, output);
-    shown_ = {.id = reply_.id, .choices = std::vector<Answer>(choices), .blocks = blocks};
+    shown_ = {.id = reply_.id,
+              .model = reply_.model,
+              .choices = std::vector<Answer>(choices),
+              .blocks = blocks};
     if (choices > 0) {
       shown_.choices.front() = {
           .text = reply_.choices.front().text.substr(0, text),
@@ -100,7 +103,7 @@ void StreamRelay::read(std::string event, std::string& output) {
       held_size_ += held_.emplace_back(std::move(event)).size();
       // A call may take minutes to write, and a client or a proxy gives up on a silent stream.
       constexpr std::size_t events_between_comments = 256;
-      output += held_.size() % events_between_comments == 0 ? ": held\n\n" : "";
+      output += held_.size() % events_between_comments == 0 ? protocol_.keep_alive : "";
     }
     return;
   }

@@ -35,4 +35,6 @@ class Inflater {
 std::optional<std::string> decompressed(std::string_view content_encoding, std::string_view bytes,
                                         std::size_t limit);
 
+std::string gzipped(std::string_view bytes);
+
 }  // namespace nowline::http

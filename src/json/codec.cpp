@@ -96,6 +96,20 @@ void detail::write_number(std::string& json, double number) {
 }
 
 // Only the white space between its tokens can hold a line break.
+void detail::make_room(std::string& json, double progress) {
+  constexpr std::size_t large = std::size_t{1} << 20U;
+  if (json.size() < large || json.capacity() - json.size() > large / 16) {
+    return;
+  }
+  auto expected =
+      static_cast<std::size_t>(1.25 * static_cast<double>(json.size()) / std::max(progress, 1e-6));
+  // The beginning may be unlike the rest.
+  while (expected > 64 * json.size()) {
+    expected /= 16;
+  }
+  json.reserve(expected);
+}
+
 void detail::write_raw(std::string& json, std::string_view raw) {
   std::ranges::copy_if(raw, std::back_inserter(json),
                        [](char byte) { return byte != '\n' && byte != '\r'; });

@@ -70,13 +70,16 @@ constexpr Type type_of() {
   } else if constexpr (Text<Value> || std::is_enum_v<Value>) {
     return Type::string;
   }
-  return std::ranges::range<Value> && !is<Value, Map> ? Type::array : Type::object;
+  return (std::ranges::range<Value> && !is<Value, Map>) || is<Value, Made> ? Type::array
+                                                                           : Type::object;
 }
 
 void require_type(Type type, JsonValue value, std::string_view key);
 std::size_t choice_of(JsonValue value, const std::vector<std::string_view>& names);
 void write_number(std::string& json, double number);
 void write_raw(std::string& json, std::string_view raw);
+/// A large text that doubled as it grew would be in memory twice.
+void make_room(std::string& json, double progress);
 /// The comma, if one is needed, and then the key, if there is one.
 void begin_value(std::string& json, std::optional<std::string_view> key = {});
 
@@ -126,6 +129,14 @@ void write(std::string& json, const Value& value) {
     append_json_string(json, name_of(value));
   } else if constexpr (Text<Value>) {
     append_json_string(json, value);
+  } else if constexpr (is<Value, Made>) {
+    json += '[';
+    value.each([&json](const auto& element, double progress) {
+      make_room(json, progress);
+      begin_value(json);
+      json::write(json, element);
+    });
+    json += ']';
   } else if constexpr (type_of<Value>() == Type::array) {
     json += '[';
     for (const auto& element : value) {
@@ -180,6 +191,8 @@ void read(JsonValue json, Value& value, std::string_view key = {}) {
       value = *json.number();
     } else if constexpr (std::is_enum_v<Value>) {
       value = static_cast<Value>(choice_of(json, As<Value>::names()));
+    } else if constexpr (requires { Value::choices; }) {
+      value = Value::choices.at(choice_of(json, {Value::choices.begin(), Value::choices.end()}));
     } else if constexpr (Text<Value>) {
       value.assign(json.text());
     } else if constexpr (std::ranges::range<Value>) {
@@ -217,6 +230,8 @@ Schema schema_of() {
     schema = schema_of<typename As<Value>::Wire>();
   } else if constexpr (std::is_enum_v<Value>) {
     schema.choices = As<Value>::names();
+  } else if constexpr (requires { Value::choices; }) {
+    schema.choices = {Value::choices.begin(), Value::choices.end()};
   } else if constexpr (is<Value, Map>) {
     schema.element = {schema_of<typename Value::value_type::second_type>()};
   } else if constexpr (type_of<Value>() == Type::array && !Unread<Value>) {

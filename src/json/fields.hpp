@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,6 +39,22 @@ template <class Value>
 struct IfAny : Value {
   using Value::Value;
   IfAny(Value value) : Value(std::move(value)) {}
+};
+
+/// One of a fixed list of names.
+template <const auto& names>
+struct Choice : std::string_view {
+  static constexpr const auto& choices = names;
+  Choice(std::string_view name = {}) : std::string_view(name) {}
+};
+
+/// A list whose values are made as it is written, so that they are never all in memory. `each`
+/// gives a value and how far it has come, from 0 to 1.
+template <class Value>
+struct Made {
+  using value_type = Value;
+  using Take = std::function<void(const Value& value, double progress)>;
+  std::function<void(const Take&)> each;
 };
 
 /// Any bytes, which JSON spells in hexadecimal.

@@ -1,3 +1,5 @@
+#include "language/scan.hpp"
+
 #include <algorithm>
 
 #include "language/evaluate/evaluate.hpp"
@@ -111,9 +113,61 @@ void doubt_implied_now(std::vector<Located>& all, std::size_t index, const TimeC
   }
 }
 
-std::vector<Located> locate_all(std::string_view text, const TimeContext& context,
-                                const Policy& policy) {
-  std::vector<Located> all;
+/// Lets neighbours bear on each other, and passes on those that are out of reach of the newest.
+class Neighbourhood {
+ public:
+  using Take = std::function<void(Located&&)>;
+
+  Neighbourhood(std::string_view text, const TimeContext& context, const Policy& policy,
+                const Take& take)
+      : text_(text), context_(context), policy_(policy), take_(take) {}
+
+  void add(Located located) {
+    require_few_enough(++count_, policy_);
+    constexpr std::size_t worth_settling = 256;
+    if (count_ % worth_settling == 0) {
+      settle_before(located.bytes.begin);
+    }
+    all_.push_back(std::move(located));
+  }
+
+  /// Each step waits until the one before it is done with all that are within reach.
+  void settle_before(std::size_t byte) {
+    const auto is_clear = [&](std::size_t index, std::size_t next) {
+      return all_[index].bytes.end + reach < (next < all_.size() ? all_[next].bytes.begin : byte);
+    };
+    for (; doubted_ < all_.size() && is_clear(doubted_, all_.size()); ++doubted_) {
+      doubt_implied_now(all_, doubted_, context_);
+    }
+    for (; compared_ < doubted_ && is_clear(compared_, doubted_); ++compared_) {
+      Evaluation& own = all_[compared_].evaluation;
+      if (Located* base = own.compared ? base_of_comparison(all_, compared_, text_) : nullptr) {
+        compare(own, base->evaluation, context_, policy_);
+      }
+    }
+    std::size_t done = 0;
+    for (; done < compared_ && is_clear(done, compared_); ++done) {
+      take_(std::move(all_[done]));
+    }
+    all_.erase(all_.begin(), all_.begin() + static_cast<std::ptrdiff_t>(done));
+    doubted_ -= done;
+    compared_ -= done;
+  }
+
+ private:
+  std::string_view text_;
+  const TimeContext& context_;
+  const Policy& policy_;
+  const Take& take_;
+  std::vector<Located> all_;
+  std::size_t count_ = 0;
+  std::size_t doubted_ = 0;
+  std::size_t compared_ = 0;
+};
+
+void locate_each(std::string_view text, const TimeContext& context, const Policy& policy,
+                 const Neighbourhood::Take& take) {
+  Neighbourhood neighbourhood(text, context, policy, take);
   Finder finder(text, lexicon_of(policy));
   for (auto island = finder.next(); !island.empty(); island = finder.next()) {
     for (const Found& found : island) {
@@ -124,22 +178,12 @@ std::vector<Located> locate_all(std::string_view text, const TimeContext& contex
           read.relative && text::length(read.text) < read.text.size() &&
           is_japanese(text::sentence_around(text, located.bytes.begin, located.bytes.end));
       if ((found.evidence == Evidence::certain || read.status != Status::invalid) && !is_misread) {
-        all.push_back(std::move(located));
+        neighbourhood.add(std::move(located));
       }
-      require_few_enough(all.size(), policy);
     }
   }
 
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    doubt_implied_now(all, index, context);
-  }
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    Located* base = all[index].evaluation.compared ? base_of_comparison(all, index, text) : nullptr;
-    if (base != nullptr) {
-      compare(all[index].evaluation, base->evaluation, context, policy);
-    }
-  }
-  return all;
+  neighbourhood.settle_before(std::string_view::npos);
 }
 
 // "上月销售额同比" is one window with its comparison, whatever stands between them.
@@ -178,14 +222,17 @@ Resolution resolve(std::string_view text, const TimeContext& context, const Poli
   if (const auto whole = finder.whole_text()) {
     resolution = locate(finder, *whole, text, context, policy).evaluation.resolution;
   } else {
-    const std::vector<Located> parts = locate_all(text, context, policy);
+    std::vector<Located> parts;
+    locate_each(text, context, policy,
+                [&parts](Located&& part) { parts.push_back(std::move(part)); });
     resolution = window_with_comparisons(parts).value_or(refuse_whole(parts));
   }
   resolution.text = text::trim(text);
   return resolution;
 }
 
-std::vector<Mention> scan(std::string_view text, const TimeContext& context, const Policy& policy) {
+void language::scan_each(std::string_view text, const TimeContext& context, const Policy& policy,
+                         const std::function<void(Mention&&)>& take) {
   text::require_readable(text);
   std::size_t byte = 0;
   std::size_t code_point = 0;
@@ -195,15 +242,18 @@ std::vector<Mention> scan(std::string_view text, const TimeContext& context, con
     return code_point;
   };
 
-  std::vector<Located> all = locate_all(text, context, policy);
+  locate_each(text, context, policy, [&](Located&& located) {
+    take({std::move(located.evaluation.resolution),
+          {code_point_at(located.bytes.begin), code_point_at(located.bytes.end)},
+          located.bytes,
+          located.needs_neighbours});
+  });
+}
+
+std::vector<Mention> scan(std::string_view text, const TimeContext& context, const Policy& policy) {
   std::vector<Mention> mentions;
-  mentions.reserve(all.size());
-  for (Located& located : all) {
-    mentions.push_back({std::move(located.evaluation.resolution),
-                        {code_point_at(located.bytes.begin), code_point_at(located.bytes.end)},
-                        located.bytes,
-                        located.needs_neighbours});
-  }
+  scan_each(text, context, policy,
+            [&mentions](Mention&& one) { mentions.push_back(std::move(one)); });
   return mentions;
 }
 

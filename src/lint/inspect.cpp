@@ -11,7 +11,7 @@ namespace {
 Report inspect_record(const audit::Record& record) {
   Report report;
   report.begin({Check::refreshed, Check::prompt, Check::memory, Check::guard, Check::cache});
-  if (!record.gave_time()) {
+  if (!record.gave_time) {
     report.add(faults::time_missing, {"note"});
     report.add(faults::no_guard, {"note"});
   }

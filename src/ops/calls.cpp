@@ -85,7 +85,7 @@ Check::Result Check::run(Context& context) const {
     adopt(record, context);
   }
   GivenReply given(*this, context.time.as_of());
-  const std::string& answer = given.text;
+  const std::string& answer = given.answer.text;
   const std::vector<DateRange> none;
   const auto evidence_in = [&](const Zone& zone) {
     Context there = context;
@@ -124,7 +124,7 @@ Check::Result Check::run(Context& context) const {
     // If the store is slow, the outbox has it, and the findings are what the caller is waiting for.
     store::Deadline deadline(context.service.settings.store_deadline_ms);
     context.service.store.save(
-        {.entries = answered_entries(context, deadline, *record.pending_turn, given.answer()),
+        {.entries = answered_entries(context, deadline, *record.pending_turn, given.answer),
          .received_at = context.received_at,
          .records = {stored}},
         deadline);

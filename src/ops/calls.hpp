@@ -54,7 +54,7 @@ struct Check {
   struct Result : shapes::Checked {
     bool ok = true;
     std::vector<DateRange> windows;
-    NOWLINE_FIELDS(ok, dates, findings, windows)
+    NOWLINE_FIELDS(ok, dates, findings, omitted_findings, unchecked, windows)
   };
   Result run(Context& context) const;
 };

@@ -1,5 +1,11 @@
 #include "ops/given_message.hpp"
 
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "conversation/protocols/chat_messages.hpp"
+#include "conversation/protocols/content.hpp"
 #include "nowline/error.hpp"
 
 namespace nowline::ops {
@@ -30,21 +36,21 @@ GivenMessage::GivenMessage(std::string_view source)
   if ((content.is_missing() && !message["tool_calls"]) || !message["role"].is_string()) {
     throw Error(ErrorCode::invalid_request, "It must be an object with role and content.");
   }
+  at = time_of(message);
+  texts = conversation::strings_of(content);
   if (role == "assistant") {
     speaker = discourse::Speaker::assistant;
-  } else if (role == "tool" || role == "function") {
+  } else if (role == "tool" || role == "function" || is_system()) {
     speaker = discourse::Speaker::tool;
   }
-  at = time_of(message);
-  const auto add = [this](JsonValue part) {
-    if (const JsonValue text = part.is_object() ? part["text"] : part; text.is_string()) {
-      texts.push_back(text);
-    }
-  };
-  add(content);
-  for (const JsonValue part : content.is_array() ? content : JsonValue()) {
-    add(part);
-  }
+}
+
+bool GivenMessage::is_system() const {
+  return conversation::chat_messages::is_system(document.root());
+}
+
+std::string GivenMessage::text() const {
+  return fmt::to_string(fmt::join(std::views::transform(texts, &JsonValue::text), "\n\n"));
 }
 
 }  // namespace nowline::ops

@@ -10,6 +10,9 @@ struct GivenMessage {
   /// The source must outlive it. Throws Error.
   explicit GivenMessage(std::string_view source);
 
+  bool is_system() const;
+  std::string text() const;
+
   JsonDocument document;
   std::string_view role;
   discourse::Speaker speaker = discourse::Speaker::user;

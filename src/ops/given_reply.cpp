@@ -1,96 +1,77 @@
 #include "ops/given_reply.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <utility>
 
-#include "conversation/protocols/content.hpp"
+#include "conversation/protocols/chat_messages.hpp"
+#include "conversation/said.hpp"
 
 namespace nowline::ops {
 
-using discourse::Speaker;
-
 GivenReply::GivenReply(const Check& request, Instant now)
-    : text(request.text.value_or("")),
+    : answer{request.text.value_or("")},
       tools_(request.tools ? std::string_view(request.tools->text) : "") {
+  conversation_.add_tools(tools_.value());
   for (const json::Any& message :
        request.messages ? std::span(*request.messages) : std::span<const json::Any>()) {
-    with_place(fmt::format("Message {}", messages.size() + 1), [&] { add_message(message.text); });
+    with_place(fmt::format("Message {}", given_.size() + 1), [&] { add_message(message.text); });
   }
-  for (const json::Any& source :
+  for (const json::Any& call :
        request.tool_calls ? std::span(*request.tool_calls) : std::span<const json::Any>()) {
-    const JsonValue call = given_calls_.emplace_back(source.text).root();
-    with_place(fmt::format("Call {}", calls.size() + 1), [&] { calls.push_back(call_of(call)); });
-    made_.push_back({std::string(call["id"].text()), std::string(calls.back().tool),
-                     std::string(calls.back().arguments)});
+    answer.calls.push_back(conversation::chat_messages::call_in(JsonDocument(call.text).root()));
+    if (answer.calls.back().name.empty() || answer.calls.back().arguments.empty()) {
+      throw Error(ErrorCode::invalid_request,
+                  fmt::format("Call {}: It must be an object with name and arguments.",
+                              answer.calls.size()));
+    }
   }
 
   const bool is_given_apart = request.text || request.tool_calls;
-  const bool ends_with_reply =
-      !messages.empty() && messages.back().speaker == Speaker::assistant && !request.question;
+  const bool ends_with_reply = !given_.empty() &&
+                               given_.back().speaker == discourse::Speaker::assistant &&
+                               !request.question;
   if (!is_given_apart && !ends_with_reply) {
     throw Error(ErrorCode::invalid_request,
                 "check needs text or tool_calls, or messages that end with the assistant's.");
   }
   // A hook's messages may already have the reply, of whose calls it asks about one.
   if (!is_given_apart) {
-    text = std::move(messages.back().text);
-    calls = std::move(messages.back().calls);
-    messages.pop_back();
+    answer = std::exchange(conversation_.open_answer(), {});
   } else if (ends_with_reply) {
-    messages.back().text.clear();
+    conversation_.open_answer().text.clear();
   }
   if (request.question) {
-    messages.push_back({Speaker::user, *request.question});
+    add_message(question_ = R"({"role":"user","content":)" + json_string(*request.question) + '}');
   }
 
-  // The last turn is of now, and an answer of the time of what it answers.
-  const auto last_question = std::ranges::find(messages.rbegin(), messages.rend(), Speaker::user,
-                                               &check::Message::speaker);
-  const auto last_turn = std::find_if(last_question, messages.rend(), [](const auto& one) {
-                           return one.speaker != Speaker::user;
-                         }).base();
-  for (auto message = messages.begin(); message != messages.end(); ++message) {
-    const bool follows = message->speaker != Speaker::user && message != messages.begin();
-    message->at = message->at
-                      ? message->at
-                      : (follows ? message[-1].at
-                                 : (message >= last_turn ? std::optional(now) : std::nullopt));
-  }
-}
-
-check::Call GivenReply::call_of(JsonValue call) const {
-  const JsonValue function = call["function"] ? call["function"] : call;
-  const std::string_view name = (function["name"] ? function["name"] : function["toolName"]).text();
-  for (const std::string_view key : {"arguments", "args", "input"}) {
-    if (const JsonValue arguments = function[key]; arguments && !name.empty()) {
-      return {name, arguments.is_string() ? arguments.text() : arguments.raw(),
-              conversation::schema_of(tools_.value(), name)};
-    }
-  }
-  throw Error(ErrorCode::invalid_request, "It must be an object with name and arguments.");
+  date_last_turn(now);
+  calls = conversation::calls_of(answer, conversation_);
+  messages = conversation::dialogue_of(
+      conversation_, [this](std::size_t turn) { return conversation::Occasion{times_[turn]}; });
 }
 
 void GivenReply::add_message(std::string_view source) {
   const GivenMessage& given = given_.emplace_back(source);
-  const bool is_system = given.role == "system" || given.role == "developer";
-  const auto texts = std::views::transform(given.texts, &JsonValue::text);
-  check::Message message{is_system ? Speaker::tool : given.speaker,
-                         fmt::format("{}", fmt::join(texts, "\n\n")),
-                         given.at,
-                         {},
-                         is_system};
-  for (const JsonValue call : given.document.root()["tool_calls"]) {
-    message.calls.push_back(call_of(call));
-  }
-  // The Vercel AI SDK has calls and results as parts of the content.
-  for (const JsonValue part : given.document.root()["content"]) {
-    if (part["type"].text() == "tool-call") {
-      message.calls.push_back(call_of(part));
-    } else if (const JsonValue value = part["output"]["value"]) {
-      message.text.append(value.is_string() ? value.text() : value.raw()) += '\n';
+  conversation::chat_messages::add(conversation_, given.document.root());
+  times_.resize(conversation_.turns.size(), given.at);
+}
+
+// The person's last messages are of now, and a result of the time of what it follows.
+void GivenReply::date_last_turn(Instant now) {
+  const std::vector<conversation::Turn>& turns = conversation_.turns;
+  auto first =
+      std::ranges::find(turns.rbegin(), turns.rend(), true, &conversation::Turn::from_person);
+  first =
+      first == turns.rend() ? first : std::find_if(first + 1, turns.rend(), [](const auto& one) {
+        return !one.from_person || one.answer;
+      });
+  for (std::size_t turn = 0; turn < turns.size(); ++turn) {
+    if (!times_[turn] && turn > 0 && !turns[turn].from_person) {
+      times_[turn] = times_[turn - 1];
+    } else if (!times_[turn] && std::cmp_greater_equal(turn, turns.rend() - first)) {
+      times_[turn] = now;
     }
   }
-  messages.push_back(std::move(message));
 }
 
 }  // namespace nowline::ops

@@ -15,22 +15,20 @@ class GivenReply {
   /// The request must outlive it. Throws Error.
   GivenReply(const Check& request, Instant now);
 
-  /// As the ledger tells it from others.
-  conversation::Answer answer() const { return {text, made_}; }
-
-  std::vector<check::Message> messages;
-  std::string text;
+  conversation::Answer answer;
   std::vector<check::Call> calls;
+  std::vector<check::Message> messages;
 
  private:
-  check::Call call_of(JsonValue call) const;
   void add_message(std::string_view source);
+  void date_last_turn(Instant now);
 
   JsonDocument tools_;
-  // The calls point into these.
+  std::string question_;
   std::deque<GivenMessage> given_;
-  std::deque<JsonDocument> given_calls_;
-  std::vector<conversation::ToolCall> made_;
+  conversation::Conversation conversation_;
+  /// For each turn.
+  std::vector<std::optional<Instant>> times_;
 };
 
 }  // namespace nowline::ops

@@ -40,7 +40,8 @@ void add_for_replay(const std::string& source, memory::Replay& replay, History::
   result.text += fmt::format("{}{}:", result.text.empty() ? "" : "\n", message.role);
   Splices splices(source);
   for (const JsonValue text : message.texts) {
-    const std::string replayed = replay.of(message.speaker, text.text(), message.at);
+    const std::string replayed = replay.of(
+        message.is_system() ? discourse::Speaker::user : message.speaker, text.text(), message.at);
     splices.replace(text, json_string(replayed));
     result.text += ' ' + replayed;
   }

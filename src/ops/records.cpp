@@ -28,12 +28,12 @@ void adopt(const audit::Record& record, Context& context) {
 }
 
 audit::Selection Filters::selection(const Context& context) const {
-  return {{.verdict = std::string(verdict ? name_of(*verdict) : ""),
+  return {{.verdict = std::string(verdict.value_or(std::string_view())),
            .model = model,
            .conversation = conversation,
            .profile = profile.empty() ? context.service.settings.profile : profile,
            .time = period ? reading_of("period", *period, context).instants : InstantRange()},
-          state,
+          state.value_or(std::string_view()),
           std::string(text::trim(search)),
           tool,
           code};
@@ -52,7 +52,6 @@ Audit::Result Audit::run(Context& context) const {
   Result result;
   result.next =
       wanted.each(context.service.store, static_cast<int>(most), [&](audit::Record& record) {
-        record.state = record.outcome();
         for (auto* findings : std::array<std::vector<shapes::Finding>*, 2>{
                  &record.findings, &record.retried_findings}) {
           for (shapes::Finding& finding :
@@ -73,14 +72,13 @@ audit::Replayed Replay::run(Context& context) const {
 }
 
 std::vector<conversation::Entry> turns_before(const audit::Record& record, const Context& context) {
-  constexpr int most_turns = 100;
   conversation::EntryId earlier = record.earlier_turn;
   if (const auto& key = record.earlier_entry) {
     store::Deadline deadline(context.service.settings.store_deadline_ms);
     const auto found = context.service.store.find({.others = {{*key, key->size()}}}, deadline);
     earlier = found.entries.empty() ? 0 : found.entries.front().id;
   }
-  return context.service.store.ancestors(earlier, most_turns);
+  return context.service.store.ancestors(earlier);
 }
 
 Timeline::Result Timeline::run(Context& context) const {

@@ -16,8 +16,8 @@ std::vector<conversation::Entry> turns_before(const audit::Record& record, const
 
 /// What picks requests out of the audit.
 struct Filters {
-  std::optional<audit::Verdict> verdict;
-  std::optional<audit::State> state;
+  std::optional<json::Choice<audit::verdicts>> verdict;
+  std::optional<json::Choice<audit::states>> state;
   json::IfAny<std::string> model;
   json::IfAny<std::string> conversation;
   std::optional<std::string> period;
@@ -25,18 +25,19 @@ struct Filters {
   json::IfAny<std::string> search;
   json::IfAny<std::string> tool;
   json::IfAny<std::string> code;
-  NOWLINE_PARAMETERS((verdict,
-                      "ok, time_missing, stale_prompt, stale_memory, model_error, passed_through, "
-                      "upstream_failed or unanswered"),
-                     (state,
-                      "ok, mended, flagged, withheld, unchecked, stale_prompt, time_missing, "
-                      "passed_through, upstream_failed or unanswered"),
-                     (model, "Only this model"), (conversation, "Only this x-nowline-conversation"),
-                     (period, "Only as-ofs within this expression, such as \"since yesterday\""),
-                     (profile, "Only this profile"),
-                     (search, "A part of an id, model, conversation or expression"),
-                     (tool, "Only those with a finding in a call of this tool, or - for the text"),
-                     (code, "Only those with a finding of this code"))
+  NOWLINE_PARAMETERS(
+      (verdict,
+       "ok, time_missing, stale_prompt, stale_memory, model_error, passed_through, "
+       "upstream_failed or unanswered"),
+      (state,
+       "ok, mended, flagged, withheld, partial, unchecked, stale_prompt, time_missing, "
+       "passed_through, unread, upstream_failed or unanswered"),
+      (model, "Only this model"), (conversation, "Only this x-nowline-conversation"),
+      (period, "Only as-ofs within this expression, such as \"since yesterday\""),
+      (profile, "Only this profile"),
+      (search, "A part of an id, model, conversation or expression"),
+      (tool, "Only those with a finding in a call of this tool, or - for the text"),
+      (code, "Only those with a finding of this code"))
 
   audit::Selection selection(const Context& context) const;
 };

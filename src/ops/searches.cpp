@@ -18,11 +18,9 @@ discourse::Before before_in(std::span<const json::Any> messages) {
   for (const json::Any& source :
        messages.last(std::min(messages.size(), discourse::reach_in_messages))) {
     const GivenMessage message(source.text);
-    const auto texts = std::views::transform(message.texts, &JsonValue::text);
     if (message.role == "user" || message.role == "assistant") {
-      before.messages.push_back({message.speaker,
-                                 discourse::shortened(fmt::to_string(fmt::join(texts, "\n\n"))),
-                                 message.at});
+      before.messages.push_back(
+          {message.speaker, discourse::shortened(message.text()), message.at});
     }
   }
   return before;

@@ -22,6 +22,7 @@ struct Storage {
   store::CollectionTables library{store.database()};
   retrieval::Collections collections{library};
   http::Post post;
+  std::atomic<bool> warned_of_unread = false;
 };
 
 /// What every operation and every gateway request runs against. Threads may share one.

@@ -2,6 +2,8 @@
 
 #include "calendar/boundaries.hpp"
 #include "json/splices.hpp"
+#include "language/scan.hpp"
+#include "time/zone_data.hpp"
 
 namespace nowline::ops {
 namespace {
@@ -25,6 +27,10 @@ WallTime WallTime::of(Instant instant, const Zone& zone) {
       {zone.name()}, {local.iso()}, name_of(local.date.weekday()), local.offset(), local.is_dst};
 }
 
+Version::Result Version::run(Context& /*context*/) const {
+  return {NOWLINE_VERSION, zone_data::version(), zone_data::is_systems() ? "system" : "built_in"};
+}
+
 Now::Result Now::run(Context& context) const {
   const LocalTime& local = context.time.local();
   return {local.clock(), name_of(local.date.weekday()), local.offset(), local.is_dst};
@@ -34,8 +40,14 @@ shapes::Resolution Resolve::run(Context& context) const {
   return shapes::of(resolve(text, context.time, context.policy), context.zone());
 }
 
-Scan::Result Scan::run(Context& context) const {
-  return {shapes::of(scan(text, context.time, context.policy), context.zone())};
+Scan::Result Scan::run(Context& context) {
+  return {
+      {[whole = std::move(text), time = context.time, policy = context.policy](const auto& take) {
+        language::scan_each(whole, time, policy, [&](const Mention& one) {
+          take({shapes::of(one, time.zone()), one.span},
+               static_cast<double>(one.bytes.end) / static_cast<double>(whole.size()));
+        });
+      }}};
 }
 
 Anchor::Result Anchor::run(Context& context) const {

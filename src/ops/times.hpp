@@ -5,6 +5,21 @@
 
 namespace nowline::ops {
 
+struct Version {
+  static constexpr About about{"version", "Print the versions of nowline and of its zone database",
+                               "nowline version"};
+  NOWLINE_PARAMETERS()
+
+  struct Result {
+    std::string_view version;
+    std::string_view tzdata;
+    /// "system" if that is newer than the one that nowline has, else "built_in".
+    std::string_view tzdata_from;
+    NOWLINE_FIELDS(version, tzdata, tzdata_from)
+  };
+  Result run(Context& context) const;
+};
+
 struct Now {
   static constexpr About about{"now", "Show the time context", "nowline now --tz Asia/Shanghai"};
   NOWLINE_PARAMETERS()
@@ -36,10 +51,11 @@ struct Scan {
   NOWLINE_PARAMETERS((text, "Any text"))
 
   struct Result {
-    std::vector<shapes::Mention> mentions;
+    json::Made<shapes::Mention> mentions;
     NOWLINE_FIELDS(mentions)
   };
-  Result run(Context& context) const;
+  /// The result takes the text.
+  Result run(Context& context);
 };
 
 struct Anchor {

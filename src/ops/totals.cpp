@@ -1,5 +1,6 @@
 #include "ops/totals.hpp"
 
+#include <limits>
 #include <set>
 
 #include "settings/values.hpp"
@@ -7,16 +8,13 @@
 namespace nowline::ops {
 namespace {
 
-// Gives whether there were more than could be read.
-bool each_record(const audit::Selection& selection, const Context& context,
+void each_record(const audit::Selection& selection, const Context& context,
                  const std::function<void(const audit::Record&)>& use) {
-  return selection
-      .each(context.service.store, audit::Selection::most_read,
-            [&use](const audit::Record& record) {
-              use(record);
-              return true;
-            })
-      .has_value();
+  selection.each(context.service.store, std::numeric_limits<int>::max(),
+                 [&use](const audit::Record& record) {
+                   use(record);
+                   return true;
+                 });
 }
 
 void count_stop(Stops::Count& count, std::string_view name, const audit::Record& record,
@@ -62,16 +60,18 @@ Traffic::Result Traffic::run(Context& context) const {
            : std::vector<audit::Counts>(steps)) {
     result.buckets.push_back({counts, from + step * std::ssize(result.buckets)});
   }
-  result.partial = !is_counted && each_record(wanted, context, [&](const audit::Record& record) {
-    result.buckets.at(std::min((record.as_of - from) / step, steps - 1)) += record.counts();
-  });
+  if (!is_counted) {
+    each_record(wanted, context, [&](const audit::Record& record) {
+      result.buckets.at(std::min((record.as_of - from) / step, steps - 1)) += record.counts();
+    });
+  }
   return result;
 }
 
 Conversations::Result Conversations::run(Context& context) const {
   Result result;
   std::map<std::tuple<std::string, bool, std::string>, std::size_t> places;
-  result.partial = each_record(selection(context), context, [&](const audit::Record& record) {
+  each_record(selection(context), context, [&](const audit::Record& record) {
     const std::string id = record.conversation.value_or(
         record.thread.empty() ? record.id : std::string(record.thread));
     const auto [place, is_new] =
@@ -94,8 +94,8 @@ Stops::Result Stops::run(Context& context) const {
   Result result;
   std::map<std::string, Tool> tools;
   std::map<std::pair<std::string, std::string>, Count> codes;
-  result.partial = each_record(selection(context), context, [&](const audit::Record& record) {
-    if (record.check == audit::CheckStatus::skipped) {
+  each_record(selection(context), context, [&](const audit::Record& record) {
+    if (record.outcome != audit::Outcome::checked) {
       ++result.unchecked;
       return;
     }

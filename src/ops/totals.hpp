@@ -2,7 +2,7 @@
 
 #include "ops/records.hpp"
 
-// Sums over the audit. Each result's `partial` says that only the newest 50,000 records were read.
+// Sums over the audit.
 namespace nowline::ops {
 
 struct Traffic : Filters {
@@ -19,8 +19,7 @@ struct Traffic : Filters {
   };
   struct Result {
     std::vector<Bucket> buckets;
-    bool partial = false;
-    NOWLINE_FIELDS(buckets, partial)
+    NOWLINE_FIELDS(buckets)
   };
   Result run(Context& context) const;
 };
@@ -51,8 +50,7 @@ struct Conversations : Filters {
     std::vector<Conversation> conversations;
     /// Of those that are not listed too.
     std::size_t count = 0;
-    bool partial = false;
-    NOWLINE_FIELDS(conversations, count, partial)
+    NOWLINE_FIELDS(conversations, count)
   };
   Result run(Context& context) const;
 };
@@ -84,8 +82,7 @@ struct Stops : Filters {
   struct Result {
     std::vector<Tool> tools;
     std::int64_t unchecked = 0;
-    bool partial = false;
-    NOWLINE_FIELDS(tools, unchecked, partial)
+    NOWLINE_FIELDS(tools, unchecked)
   };
   Result run(Context& context) const;
 };

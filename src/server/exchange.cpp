@@ -1,6 +1,7 @@
 #include "server/exchange.hpp"
 
 #include "ops/local_driver.hpp"
+#include "server/report.hpp"
 #include "server/span.hpp"
 #include "server/waiting.hpp"
 
@@ -97,9 +98,11 @@ Task<> Exchange::send() {
   if (!proxy_) {
     preparing_ = steady_clock::now() - began_;
     for (const std::string& failure : record.failures) {
-      shared_.metrics.count_failure(record.gave_time() ? "store" : "prepare");
-      shared_.log.write(Log::Level::error, "prepare_failed",
-                        {{"id", record.id}, {"message", failure}});
+      shared_.metrics.count_failure(record.gave_time ? "store" : "prepare");
+      if (record.outcome != audit::Outcome::unread) {
+        shared_.log.write(Log::Level::error, "prepare_failed",
+                          {{"id", record.id}, {"message", failure}});
+      }
     }
     proxy_.emplace(session_, destination_, record.model);
   }
@@ -131,21 +134,12 @@ Task<> Exchange::receive() {
 }
 
 Task<> Exchange::save() {
-  store::Store& store = shared_.service.store;
   call::Batch batch = call_.take_batch();
   const bool has_record = !batch.records.empty();
   if (call_.is_broken()) {
     session_.upstream.reset();
   }
-  const auto start = [&](const store::Outbox::Done& done) { store.save(std::move(batch), done); };
-  const std::optional<std::string> failure = co_await await_within<std::string>(deadline_, start);
-  if (failure != "") {
-    store.leave_for_later();
-    shared_.metrics.count_failure("store");
-    shared_.log.write(Log::Level::error, "store_failed",
-                      {{"id", call_.record().id},
-                       {"message", failure.value_or(std::string(store::Deadline::missed))}});
-  }
+  co_await save_batch(shared_, std::move(batch), deadline_, call_.record().id);
   if (has_record) {
     report();
   }
@@ -161,54 +155,12 @@ Task<> Exchange::deliver() {
   co_await session_.send(lines, delivery.bytes, delivery.is_last);
 }
 
-void Exchange::warn_once() const {
-  const audit::Record& record = call_.record();
-  const auto warn = [&](bool applies, std::atomic<bool>& has_warned, std::string_view event,
-                        std::string_view message) {
-    if (applies && !has_warned.exchange(true)) {
-      shared_.log.write(
-          Log::Level::warning, event,
-          {{"id", record.id}, {"message", fmt::format("{} This is said once.", message)}});
-    }
-  };
-  warn(record.clock_in_prompt, shared_.warned_of_clock, "clock_in_prompt",
-       "The application's system prompt holds a clock time, which defeats the prompt cache. Remove "
-       "it, or set move_clock_time.");
-  warn(record.stale_today_in_prompt.has_value(), shared_.warned_of_stale_today,
-       "stale_today_in_prompt",
-       "The application's system prompt names another day as today. Remove it: the note gives the "
-       "date.");
-  for (const std::string& warning : call_.request().warnings) {
-    warn(true, shared_.warned_of_bad_zone, "invalid_time_zone", warning);
-  }
-  warn(record.gave_time() && !call_.request().knows_zone() && call_.request().warnings.empty(),
-       shared_.warned_of_no_zone, "time_zone_unknown",
-       "The user's time zone is unknown, so notes and checks leave out all that depends on it, "
-       "such as tomorrow. Set one with --tz, the header x-nowline-time-zone, or /tz/ZONE in the "
-       "base URL.");
-}
-
 void Exchange::report() const {
-  const audit::Record& record = call_.record();
-  shared_.metrics.count_call(record, preparing_);
+  report_call(shared_, call_.record(), preparing_);
   if (shared_.spans) {
     const std::string_view provider = destination_.mount.provider;
-    shared_.spans->add(
-        encoded_span({call_, provider.empty() ? destination_.protocol.provider : provider,
-                      proxy_ ? &proxy_->url() : nullptr, steady_clock::now() - began_}));
-  }
-  warn_once();
-  if (const auto level = record.findings.empty() ? Log::Level::debug : Log::Level::info;
-      shared_.log.wants(level)) {
-    shared_.log.write(level, "request",
-                      {{"id", record.id},
-                       {"as_of", format_instant(record.as_of)},
-                       {"time_zone", record.time_zone.text},
-                       {"profile", record.profile},
-                       {"model", record.model},
-                       {"status", std::to_string(record.status.value_or(0))},
-                       {"check", name_of(record.check)},
-                       {"verdict", name_of(record.verdict)}});
+    shared_.spans->add({call_, provider.empty() ? destination_.protocol.provider : provider,
+                        proxy_ ? &proxy_->url() : nullptr, steady_clock::now() - began_});
   }
 }
 

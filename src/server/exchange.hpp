@@ -28,7 +28,6 @@ class Exchange {
   Task<> save();
   Task<> deliver();
   void report() const;
-  void warn_once() const;
 
   Session& session_;
   Shared& shared_;

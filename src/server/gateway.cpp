@@ -3,8 +3,11 @@
 
 #include <fmt/format.h>
 
+#include "call/unread.hpp"
+#include "conversation/protocols/unread.hpp"
 #include "nowline/error.hpp"
 #include "server/exchange.hpp"
+#include "server/report.hpp"
 #include "text/text.hpp"
 
 // What a request to a provider's API asks of nowline, from its path and headers.
@@ -23,6 +26,17 @@ void require_within_base(const std::string& path) {
   }
 }
 
+Task<> record_unread(Shared& shared, const Destination& destination, int status) {
+  const Instant now = shared.service.clock.now();
+  const audit::Record record =
+      call::record_of_unread(destination.settings, now, destination.path, status);
+  report_call(shared, record, {});
+  call::Batch batch{.received_at = now};
+  batch.records.push_back(record.stored(now));
+  store::Deadline deadline(shared.settings.store_deadline_ms);
+  co_await save_batch(shared, std::move(batch), deadline, record.id);
+}
+
 Task<> pass_through(Session& session, const Destination& destination) {
   // With this status, clients such as Codex go on over HTTP.
   if (http::same_name(session.request().headers["upgrade"], "websocket")) {
@@ -31,7 +45,12 @@ Task<> pass_through(Session& session, const Destination& destination) {
                   "provider directly.");
   }
   Proxy proxy(session, destination, {});
-  co_await proxy.send_as_it_comes();
+  const std::string beginning = co_await proxy.send_as_it_comes(conversation::telling_bytes);
+  const bool is_upload = session.request().headers["content-type"].starts_with("multipart/");
+  if (session.request().method == "POST" && !is_upload &&
+      conversation::looks_like_model_call(destination.path, beginning)) {
+    co_await record_unread(session.shared, destination, proxy.reply().status);
+  }
   co_await proxy.relay_reply();
 }
 
@@ -40,8 +59,9 @@ Task<> pass_through(Session& session, const Destination& destination) {
 Task<> forward(Session& session, const conversation::Mount& mount, Address address) {
   const Message& request = session.request();
   const std::string_view path = std::string_view(address.path).substr(mount.prefix.size());
-  const auto route =
-      request.method == "POST" ? Protocol::route_of(path, !mount.is_usual()) : std::nullopt;
+  const auto route = request.method == "POST"
+                         ? Protocol::route_of(path, !mount.is_usual())
+                         : (request.method == "GET" ? Protocol::collecting(path) : std::nullopt);
   const Protocol* named = route ? route->protocol : mount.protocol;
   const Protocol& protocol =
       named != nullptr ? *named : Protocol::of_request(path, request.headers);

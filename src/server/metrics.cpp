@@ -25,11 +25,13 @@ void Metrics::count_call(const audit::Record& record,
   const std::lock_guard lock(mutex_);
   Calls& calls = by_profile_[record.profile];
   add(calls.requests, record.protocol);
-  add(calls.verdicts, name_of(record.verdict));
-  add(calls.checks, name_of(record.check));
+  add(calls.verdicts, record.verdict());
+  add(calls.checks, record.check());
   for (const shapes::Finding& finding : record.findings) {
     add(calls.findings, finding.code);
   }
+  add(calls.unedited, "unread", record.outcome == audit::Outcome::unread ? 1 : 0);
+  add(calls.unedited, "edit_refused", record.edit_refused && !record.gave_time ? 1 : 0);
   add(calls.prompt_faults, "clock_time", record.clock_in_prompt ? 1 : 0);
   add(calls.prompt_faults, "stale_today", record.stale_today_in_prompt ? 1 : 0);
   add(calls.tokens, "input", record.input_tokens.value_or(0));
@@ -79,6 +81,8 @@ std::string Metrics::text() const {
   by_profile("findings_total", "code", &Calls::findings, "Findings of the answer check.");
   by_profile("prompt_faults_total", "fault", &Calls::prompt_faults,
              "Requests whose own system prompt held a clock time or a stale today.");
+  by_profile("unedited_total", "cause", &Calls::unedited,
+             "Requests to a model that went without a note.");
   by_profile("tokens_total", "kind", &Calls::tokens,
              "Tokens as the provider reported them. Input includes cached.");
   by_profile("zones_total", "source", &Calls::zones, "Requests by who gave the user's zone.");

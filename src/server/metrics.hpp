@@ -37,6 +37,7 @@ class Metrics {
     Series checks;
     Series findings;
     Series zones;
+    Series unedited = {{"unread", 0}, {"edit_refused", 0}};
     Series prompt_faults = {{"clock_time", 0}, {"stale_today", 0}};
     Series tokens = {{"input", 0}, {"cached", 0}, {"output", 0}};
   };

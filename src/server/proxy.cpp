@@ -83,7 +83,7 @@ Task<> Proxy::send(std::string headers, std::string body) {
   }
 }
 
-Task<> Proxy::send_as_it_comes() {
+Task<std::string> Proxy::send_as_it_comes(std::size_t kept) {
   Message& request = session_.request();
   const bool chunked = !request.content_length && !request.is_complete;
   http::Headers headers = request.headers;
@@ -93,6 +93,7 @@ Task<> Proxy::send_as_it_comes() {
       request.content_length ? fmt::format("Content-Length: {}\r\n", *request.content_length) : "";
   head += chunked ? "Transfer-Encoding: chunked\r\n\r\n" : "\r\n";
 
+  std::string beginning;
   bool reading_client = false;
   try {
     co_await connect();
@@ -103,6 +104,7 @@ Task<> Proxy::send_as_it_comes() {
       co_await session_.client.read_more();
       reading_client = false;
       if (!request.body.empty()) {
+        beginning.append(request.body, 0, kept - beginning.size());
         auto writing = chunked ? session_.upstream->write_chunk(request.body)
                                : session_.upstream->write(request.body);
         co_await std::move(writing);
@@ -117,6 +119,7 @@ Task<> Proxy::send_as_it_comes() {
     }
     fail(error);
   }
+  co_return beginning;
 }
 
 Task<> Proxy::read_more() {

@@ -18,8 +18,9 @@ class Proxy {
   /// These read as far as the reply's head, and throw Refusal if the upstream fails before it.
   /// `headers` are whole lines.
   Task<> send(std::string headers, std::string body);
-  /// Passes the client's body on as it comes, so it may have any size.
-  Task<> send_as_it_comes();
+  /// Passes the client's body on as it comes, so it may have any size. Gives its first `kept`
+  /// bytes.
+  Task<std::string> send_as_it_comes(std::size_t kept);
 
   const Url& url() const { return upstream_.url; }
   Message& reply() { return session_.upstream->message(); }

@@ -18,8 +18,8 @@ Shared::Shared(ops::Service& running)
       upstreams(running.settings) {
   // A store that cannot be opened at the start is a mistake in the settings, and stops the server.
   running.store.open();
-  if (!settings.tracing.url.empty()) {
-    spans.emplace(settings, log, metrics);
+  if (auto tracing = Tracing::of(settings)) {
+    spans.emplace(*std::move(tracing), log, metrics);
   }
 }
 

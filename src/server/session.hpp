@@ -49,6 +49,7 @@ struct Shared {
   std::atomic<bool> draining = false;
   std::atomic<bool> warned_of_clock = false;
   std::atomic<bool> warned_of_stale_today = false;
+  std::atomic<bool> warned_of_refused_edit = false;
   std::atomic<bool> warned_of_no_zone = false;
   std::atomic<bool> warned_of_bad_zone = false;
   std::atomic<Date> calendars_checked;

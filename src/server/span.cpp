@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
 
 #include "text/text.hpp"
@@ -102,6 +103,15 @@ std::optional<Parent> parent_in(std::string_view header) {
   return Parent{bytes(1), bytes(2), static_cast<unsigned char>(bytes(3).front()) % 2 == 1};
 }
 
+// By the id's last bytes, so that all who sample a trace by its id agree.
+bool is_within(double ratio, std::string_view trace) {
+  double share = 0;
+  for (const char byte : std::views::reverse(trace.substr(trace.size() - 8).substr(0, 6))) {
+    share = (share + static_cast<unsigned char>(byte)) / 256;
+  }
+  return share < ratio;
+}
+
 void describe_call(Attributes add, const SpanFacts& facts) {
   const audit::Record& record = facts.call.record();
   add.text("gen_ai.operation.name", facts.call.request().protocol->operation);
@@ -110,6 +120,14 @@ void describe_call(Attributes add, const SpanFacts& facts) {
   add.flag("gen_ai.request.stream", record.streamed);
   add.text("gen_ai.conversation.id", record.conversation.value_or(""));
   add.text("gen_ai.response.id", text::prefix(facts.call.reply_id(), 256));
+  add.text("gen_ai.response.model", text::prefix(facts.call.answers().model, 256));
+  std::vector<std::string> reasons;
+  for (const conversation::Answer& answer : facts.call.answers().choices) {
+    if (!answer.finish_reason.empty()) {
+      reasons.emplace_back(text::prefix(answer.finish_reason, 64));
+    }
+  }
+  add.list("gen_ai.response.finish_reasons", reasons);
   add.number("gen_ai.usage.input_tokens", record.input_tokens);
   add.number("gen_ai.usage.cache_read.input_tokens", record.cached_tokens);
   add.number("gen_ai.usage.output_tokens", record.output_tokens);
@@ -124,8 +142,8 @@ void describe_call(Attributes add, const SpanFacts& facts) {
   add.text("nowline.time_zone",
            facts.call.request().knows_zone() ? record.time_zone.text : "unknown");
   add.text("nowline.profile", record.profile);
-  add.text("nowline.verdict", name_of(record.verdict));
-  add.text("nowline.check", name_of(record.check));
+  add.text("nowline.verdict", record.verdict());
+  add.text("nowline.check", record.check());
   const auto codes_of = [](const std::vector<shapes::Finding>& findings) {
     return std::views::transform(findings, &shapes::Finding::code);
   };
@@ -147,18 +165,19 @@ void add_finding(pbf_writer& span, const shapes::Finding& finding, std::uint64_t
 
 }  // namespace
 
-std::string encoded_span(const SpanFacts& facts) {
+std::string encoded_span(const SpanFacts& facts, const Tracing& tracing) {
   const call::Request& request = facts.call.request();
   const audit::Record& record = facts.call.record();
   const std::optional<Parent> parent = parent_in(request.headers["traceparent"]);
-  if (parent && !parent->is_sampled) {
+  const auto own = conversation::Digest::of({record.id});
+  const std::string trace = parent ? parent->trace : std::string(own.view());
+  if (parent && tracing.follows_parent ? !parent->is_sampled : !is_within(tracing.ratio, trace)) {
     return {};
   }
 
   std::string bytes;
   pbf_writer span(bytes);
-  const auto own = conversation::Digest::of({record.id});
-  span.add_bytes(span_field::trace_id, parent ? parent->trace : std::string(own.view()));
+  span.add_bytes(span_field::trace_id, trace);
   span.add_bytes(span_field::span_id, std::string(own.first(8)));
   if (parent) {
     span.add_bytes(span_field::parent_span_id, parent->span);
@@ -177,7 +196,7 @@ std::string encoded_span(const SpanFacts& facts) {
     add_finding(span, finding, end);
   }
   if (const int status = record.status.value_or(0);
-      status >= 400 || record.verdict == audit::Verdict::upstream_failed) {
+      status >= 400 || record.outcome == audit::Outcome::upstream_failed) {
     Attributes(span, span_field::attributes)
         .text("error.type", status >= 400 ? std::to_string(status) : "_OTHER");
     pbf_writer(span, span_field::status).add_enum(3, error_status);
@@ -185,14 +204,16 @@ std::string encoded_span(const SpanFacts& facts) {
   return bytes;
 }
 
-std::string encoded_export(std::span<const std::string> spans, std::string_view service_name) {
+std::string encoded_export(std::span<const std::string> spans, const Tracing& tracing) {
   std::string bytes;
   {
     pbf_writer request(bytes);
     pbf_writer of_resource(request, 1);
     {
       pbf_writer resource(of_resource, 1);
-      Attributes(resource, 1).text("service.name", service_name);
+      for (const auto& [key, value] : tracing.resource) {
+        Attributes(resource, 1).text(as_utf8(key).c_str(), value);
+      }
     }
     pbf_writer of_scope(of_resource, 2);
     pbf_writer(of_scope, 1).add_string(1, "nowline");
@@ -201,6 +222,27 @@ std::string encoded_export(std::span<const std::string> spans, std::string_view 
     }
   }
   return bytes;
+}
+
+std::pair<std::int64_t, std::string> rejection_in(std::string_view response) try {
+  using protozero::pbf_wire_type;
+  std::pair<std::int64_t, std::string> rejection;
+  for (protozero::pbf_reader whole(response.data(), response.size());
+       whole.next(1, pbf_wire_type::length_delimited);) {
+    for (protozero::pbf_reader part = whole.get_message(); part.next();) {
+      if (part.tag_and_type() == protozero::tag_and_type(1, pbf_wire_type::varint)) {
+        rejection.first = part.get_int64();
+      } else if (part.tag_and_type() ==
+                 protozero::tag_and_type(2, pbf_wire_type::length_delimited)) {
+        rejection.second = part.get_string();
+      } else {
+        part.skip();
+      }
+    }
+  }
+  return rejection;
+} catch (const protozero::exception&) {
+  return {};  // Some collectors answer in JSON, whatever they were sent.
 }
 
 }  // namespace nowline::server

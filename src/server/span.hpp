@@ -4,6 +4,7 @@
 
 #include "call/call.hpp"
 #include "net/url.hpp"
+#include "server/tracing.hpp"
 
 // A call as an OpenTelemetry span, in the protocol buffers of OTLP.
 namespace nowline::server {
@@ -16,10 +17,13 @@ struct SpanFacts {
   std::chrono::nanoseconds duration{};
 };
 
-/// Empty if the caller's `traceparent` says that its trace is not sampled.
-std::string encoded_span(const SpanFacts& facts);
+/// Empty if its trace is not sampled.
+std::string encoded_span(const SpanFacts& facts, const Tracing& tracing);
 
 /// An ExportTraceServiceRequest.
-std::string encoded_export(std::span<const std::string> spans, std::string_view service_name);
+std::string encoded_export(std::span<const std::string> spans, const Tracing& tracing);
+
+/// The `partial_success` of an ExportTraceServiceResponse: how many spans were rejected, and why.
+std::pair<std::int64_t, std::string> rejection_in(std::string_view response);
 
 }  // namespace nowline::server

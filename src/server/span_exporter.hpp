@@ -1,28 +1,37 @@
 #pragma once
 
 #include <condition_variable>
-#include <mutex>
+#include <deque>
 #include <thread>
 
 #include "server/log.hpp"
 #include "server/metrics.hpp"
-#include "settings/settings.hpp"
+#include "server/span.hpp"
 
 namespace nowline::server {
 
 /// Sends spans to a collector in batches, on a thread of its own. No request waits for it: what
-/// the collector does not take is dropped, and counted.
+/// the collector does not take within the time-out is dropped, and counted.
 class SpanExporter {
  public:
-  /// The arguments must outlive it. Throws Error for a malformed URL.
-  SpanExporter(const Settings& settings, const Log& log, Metrics& metrics);
+  /// The log and the metrics must outlive it.
+  SpanExporter(Tracing tracing, const Log& log, Metrics& metrics);
 
   /// From any thread.
-  void add(std::string span);
+  void add(const SpanFacts& facts);
 
  private:
+  struct Attempt {
+    std::string failure;
+    std::int64_t rejected = 0;
+    /// If it is worth another: the least wait.
+    std::optional<std::chrono::milliseconds> retry_after;
+  };
+
   void run(const std::stop_token& stop);
-  void send(std::span<const std::string> spans);
+  std::vector<std::string> next_batch(const std::stop_token& stop);
+  void send(std::span<const std::string> spans, const std::stop_token& stop);
+  Attempt post(const std::string& body, std::int64_t count) const;
 
   Tracing tracing_;
   const Log& log_;
@@ -32,8 +41,7 @@ class SpanExporter {
 
   std::mutex mutex_;
   std::condition_variable_any filled_;
-  std::vector<std::string> waiting_;
-  std::size_t waiting_bytes_ = 0;
+  std::deque<std::string> waiting_;
   /// Last, so that it sends what is left while the rest is still there.
   std::jthread thread_;
 };

@@ -68,26 +68,6 @@ void set_origins(Settings& settings, std::string_view list) {
   }
 }
 
-void set_collector(Settings& settings, std::string_view url) {
-  constexpr std::string_view path = "/v1/traces";
-  settings.tracing.url =
-      url.empty() || url.ends_with(path) ? std::string(url) : http::joined(url, path);
-}
-
-void set_collector_headers(Settings& settings, std::string_view list) {
-  settings.tracing.headers.clear();
-  for (const std::string_view pair : text::split(list, ',')) {
-    const std::size_t equals = pair.find('=');
-    if (equals == std::string_view::npos) {
-      // It is not quoted, since it may hold a key.
-      throw Error(ErrorCode::invalid_setting,
-                  "Write each header as NAME=VALUE, with commas between.");
-    }
-    settings.tracing.headers.emplace_back(text::trim(pair.substr(0, equals)),
-                                          text::trim(pair.substr(equals + 1)));
-  }
-}
-
 std::vector<Setting> listed_settings() {
   return {
       {"now", general, "Use this instant in place of the clock, such as 2026-03-22T16:30:00Z",
@@ -155,8 +135,9 @@ std::vector<Setting> listed_settings() {
       {"allowed_origins", server, "The web sites whose pages may call the server, or *",
        set_origins, Form::list},
       {"otlp_endpoint", server, "An OpenTelemetry collector's base URL, for a span of each call",
-       set_collector},
-      {"otlp_headers", server, "Its headers, as NAME=VALUE,NAME=VALUE", set_collector_headers},
+       as_text(&Settings::otlp_endpoint)},
+      {"otlp_headers", server, "Its headers, as NAME=VALUE,NAME=VALUE",
+       as_text(&Settings::otlp_headers)},
       {"ca_file", server, "More certificate authorities to trust for upstreams, in PEM",
        as_text(&Settings::ca_file), Form::path},
       {"log_level", server, "debug logs every request; also info, warning or error [info]",
@@ -185,24 +166,6 @@ std::filesystem::path xdg_folder(const std::string& variable, std::string_view u
   const std::filesystem::path given = environment(variable);
   return (given.is_absolute() ? given : std::filesystem::path(environment("HOME")) / under_home) /
          "nowline";
-}
-
-// The variables that every OpenTelemetry program reads. Our own settings override them.
-void apply_usual_tracing(Settings& settings) {
-  if (text::lower(environment("OTEL_SDK_DISABLED")) == "true" ||
-      environment("OTEL_TRACES_EXPORTER") == "none" ||
-      environment("OTEL_EXPORTER_OTLP_PROTOCOL") == "grpc") {
-    return;
-  }
-  Tracing& tracing = settings.tracing;
-  const auto given = [](const std::string& name, std::string& value) {
-    value = environment(name).empty() ? value : environment(name);
-  };
-  set_collector(settings, environment("OTEL_EXPORTER_OTLP_ENDPOINT"));
-  given("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", tracing.url);
-  given("OTEL_SERVICE_NAME", tracing.service_name);
-  with_place("OTEL_EXPORTER_OTLP_HEADERS",
-             [&] { set_collector_headers(settings, environment("OTEL_EXPORTER_OTLP_HEADERS")); });
 }
 
 void apply_variables_and_flags(Settings& settings,
@@ -294,7 +257,6 @@ Settings load_settings(const std::optional<std::filesystem::path>& file,
   Settings settings{.data_dir = xdg_folder("XDG_DATA_HOME", ".local/share")};
   const std::filesystem::path named = file.value_or(environment("NOWLINE_CONFIG"));
   const std::filesystem::path usual = xdg_folder("XDG_CONFIG_HOME", ".config") / "config.toml";
-  apply_usual_tracing(settings);
   const auto above = [&] { apply_variables_and_flags(settings, flags); };
   if (std::error_code error; !named.empty() || std::filesystem::exists(usual, error)) {
     apply_settings_file(settings, named.empty() ? usual : named, above);

@@ -22,14 +22,6 @@ struct ModelSettings {
   std::string upstream;
 };
 
-/// Where spans go.
-struct Tracing {
-  /// Empty if none are made.
-  std::string url;
-  http::Headers headers;
-  std::string service_name = "nowline";
-};
-
 /// docs/settings.md says what each means.
 struct Settings {
   std::optional<Instant> now;
@@ -75,7 +67,8 @@ struct Settings {
   int upstream_seconds = 600;
   int drain_seconds = 30;
   std::vector<std::string> allowed_origins;
-  Tracing tracing;
+  std::string otlp_endpoint;
+  std::string otlp_headers;
 
   /// Each is these settings with its own on top.
   std::vector<Settings> profiles;

@@ -1,12 +1,33 @@
 #include "store/database.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include <fmt/format.h>
 
+#include "conversation/digest.hpp"
+#include "json/codec.hpp"
 #include "nowline/error.hpp"
+#include "text/text.hpp"
 
 namespace nowline::store {
+
+std::filesystem::path Database::outbox_folder() const {
+  if (is_local()) {
+    return data_dir_ / "outbox";
+  }
+  // By the server and the database, since the password may change meanwhile.
+  const std::string_view place = std::string_view(url_).substr(0, url_.find('?'));
+  std::string name(place.substr(place.rfind('@') + 1));
+  for (const std::string_view field :
+       text::split(std::string_view(url_).substr(std::min(place.size() + 1, url_.size())), '&')) {
+    name += field.starts_with("host=") || field.starts_with("port=") || field.starts_with("dbname=")
+                ? field
+                : "";
+  }
+  return data_dir_ / ("outbox-" + json::As<json::Bytes>::to(
+                                      std::string(conversation::Digest::of({name}).first(6))));
+}
 
 std::unique_ptr<Connection> Database::connect() {
   if (is_local()) {

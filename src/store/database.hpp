@@ -18,7 +18,8 @@ class Database {
       : url_(std::move(url)), data_dir_(std::move(data_dir)) {}
 
   bool is_local() const { return url_.empty(); }
-  const std::filesystem::path& folder() const { return data_dir_; }
+  /// For what it does not have yet. Databases that share a data folder each have their own.
+  std::filesystem::path outbox_folder() const;
   /// False if using it would create it.
   bool may_exist() const {
     return !is_local() || std::filesystem::exists(data_dir_ / "nowline.db");

@@ -206,13 +206,14 @@ bool has_first_format(Connection& connection) {
   return found;
 }
 
-std::vector<Entry> ancestors_of(Connection& connection, EntryId id, int limit) {
+// No line is longer than the ids given out before its last, unless it has come to run in a circle.
+std::vector<Entry> ancestors_of(Connection& connection, EntryId id) {
   std::vector<Entry> entries;
   connection.run(
       "WITH RECURSIVE line (next, depth) AS (SELECT CAST($1 AS BIGINT), 1 UNION ALL "
-      "SELECT parent, depth + 1 FROM line JOIN nowline_ledger ON id = next WHERE depth < $2) "
+      "SELECT parent, depth + 1 FROM line JOIN nowline_ledger ON id = next WHERE depth <= $1) "
       "SELECT " ENTRY_COLUMNS " FROM line JOIN nowline_ledger ON id = next ORDER BY depth",
-      {id, std::int64_t{limit}}, [&](const Row& row) { entries.push_back(entry_in(row)); });
+      {id}, [&](const Row& row) { entries.push_back(entry_in(row)); });
   return entries;
 }
 

@@ -24,8 +24,7 @@ conversation::Found find_entries(Connection& connection, bool is_local,
 /// Sets `may_quote` where `find_entries` has not.
 void check_quotations(Connection& connection, std::span<conversation::Entry> entries);
 /// The entry with this id, its parent, and so on.
-std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id,
-                                              int limit);
+std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id);
 /// Only queues its statements. `last_setup` is the one that this transaction wrote last.
 void write_entries(Connection& connection, const call::Batch& batch, std::string_view& last_setup);
 

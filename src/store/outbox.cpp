@@ -127,9 +127,8 @@ void Outbox::drain() {
     lock.lock();
 
     pause = failure_.empty() ? 25ms : std::min(pause * 2, 1000ms);
-    if (!failure_.empty() && (is_last_try || (closing_.wait_for(lock, pause, [this] {
-                                return is_closed_;
-                              }) && !folder_.empty()))) {
+    if (!failure_.empty() &&
+        (is_last_try || closing_.wait_for(lock, pause, [this] { return is_closed_; }))) {
       break;
     }
   }
@@ -140,13 +139,14 @@ void Outbox::spill() {
   static std::atomic<unsigned> serial = 0;
   const std::lock_guard lock(mutex_);
   std::error_code failed;
-  for (auto last = waiting_.rbegin();
-       !folder_.empty() && last != waiting_.rend() && last->file.empty(); ++last) {
+  for (auto last = waiting_.rbegin(); last != waiting_.rend() && last->file.empty(); ++last) {
     // In order of time, so that a parent is stored before its child.
     last->file = folder_ / fmt::format("{:015}-{}-{}.json", milliseconds(last->batch.received_at),
                                        getpid(), serial++);
     const std::filesystem::path unfinished = last->file.string() + ".part";
-    std::filesystem::create_directory(folder_, failed);
+    if (std::filesystem::create_directories(folder_, failed)) {
+      std::filesystem::permissions(folder_, std::filesystem::perms::owner_all, failed);
+    }
     if (!last->batch.empty() && std::ofstream(unfinished)
                                     << json::text_of(last->batch) << std::flush) {
       std::filesystem::rename(unfinished, last->file, failed);

@@ -18,7 +18,7 @@ class Outbox {
   /// All or nothing. Throws Error.
   using Write = std::function<void(std::span<const call::Batch* const>)>;
 
-  /// `folder` is for batches that are overdue. If it is empty, they stay in memory.
+  /// `folder` is for batches that are overdue.
   Outbox(Write write, std::filesystem::path folder)
       : write_(std::move(write)), folder_(std::move(folder)) {}
   ~Outbox() { close(); }

@@ -55,14 +55,22 @@ Store::Store(std::string url, std::filesystem::path data_dir, Retention retentio
     : database_(std::move(url), std::move(data_dir)),
       retention_(retention),
       outbox_([this](std::span<const call::Batch* const> batches) { write(batches); },
-              database_.is_local() ? database_.folder() / "outbox" : "") {}
+              database_.outbox_folder()) {}
 
 void Store::open() {
-  has_first_format_ = store::has_first_format(Lease(database_).connection());
+  learn_format(Lease(database_).connection());
   is_first_use_ = false;
   readers_.linger();
   outbox_.linger();
   outbox_.adopt_files();
+}
+
+bool Store::learn_format(Connection& connection) {
+  if (!knows_format_) {
+    has_first_format_ = store::has_first_format(connection);
+    knows_format_ = true;
+  }
+  return has_first_format_;
 }
 
 void Store::close() {
@@ -81,7 +89,9 @@ void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> do
           left > 0ms || database_.is_local()) {
         // Giving up on a connection that is only slow would cost the next request a new one.
         Lease lease(database_, left + quick_patience);
-        found = find_entries(lease.connection(), database_.is_local(), asked);
+        const bool is_lacking = !asked.has_first_format && learn_format(lease.connection());
+        found = is_lacking ? Found{.wants_first_format = true}
+                           : find_entries(lease.connection(), database_.is_local(), asked);
         add_unstored(found, std::move(waiting));
         if (asked.may_read_passages) {
           check_quotations(lease.connection(), found.entries);
@@ -177,8 +187,8 @@ void Store::prune(Connection& connection, Instant now) {
   }
 }
 
-std::vector<Entry> Store::ancestors(EntryId id, int limit) {
-  return ancestors_of(Lease(database_).connection(), id, limit);
+std::vector<Entry> Store::ancestors(EntryId id) {
+  return ancestors_of(Lease(database_).connection(), id);
 }
 
 std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {

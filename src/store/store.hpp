@@ -38,7 +38,7 @@ class Store final : public audit::Log {
   void close();
 
   Database& database() { return database_; }
-  /// Whether the ledger held entries of the first release when it was opened. None can come later.
+  /// Whether the ledger has been seen to hold keys of format 1. None can come later.
   bool has_first_format() const { return has_first_format_; }
 
   // These call back on any thread, at once if they can, and never throw.
@@ -57,7 +57,7 @@ class Store final : public audit::Log {
   std::string save(call::Batch batch, Deadline& deadline);
 
   // These throw Error.
-  std::vector<conversation::Entry> ancestors(conversation::EntryId id, int limit);
+  std::vector<conversation::Entry> ancestors(conversation::EntryId id);
   std::vector<audit::StoredRecord> records(const audit::Filter& filter) override;
   std::vector<audit::Counts> counts(const InstantRange& time, std::chrono::minutes step,
                                     std::int64_t steps, std::string_view profile = {}) override;
@@ -67,13 +67,15 @@ class Store final : public audit::Log {
   template <class Value, class Start>
   std::optional<Value> await(Deadline& deadline, const Start& start);
   void write(std::span<const call::Batch* const> batches);
+  bool learn_format(Connection& connection);
   void prune(Connection& connection, Instant now);
 
   Database database_;
   Retention retention_;
   std::atomic<Instant> pruned_at_;
   std::atomic<bool> is_first_use_ = true;
-  bool has_first_format_ = true;
+  std::atomic<bool> knows_format_ = false;
+  std::atomic<bool> has_first_format_ = false;
   Outbox outbox_;
   Workers readers_{16};
 };

@@ -11,6 +11,7 @@
 #include "nowline/error.hpp"
 #include "text/text.hpp"
 #include "time/digits.hpp"
+#include "time/zone_data.hpp"
 #include "time/zone_names.hpp"
 
 namespace nowline {
@@ -108,7 +109,7 @@ Zone Zone::fixed(minutes utc_offset) {
 
 Zone Zone::load(const std::string& listed_name, const std::string& file) {
   Rules rules{.name = listed_name};
-  if (!cctz::load_time_zone(file, &rules.zone)) {
+  if (!zone_data::load(file, rules.zone)) {
     throw Error(ErrorCode::invalid_time_zone, "The zone database lists " + listed_name +
                                                   " but lacks its file. Reinstall tzdata.");
   }

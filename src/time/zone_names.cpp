@@ -1,38 +1,23 @@
 #include "time/zone_names.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <fstream>
 #include <map>
 
 #include "data/zones_abbreviations_toml.hpp"
 #include "data/zones_windows_toml.hpp"
-#include "nowline/error.hpp"
 #include "text/text.hpp"
 #include "text/word_lists.hpp"
+#include "time/zone_data.hpp"
 
 namespace nowline::zone_names {
 namespace {
 
 using Index = std::map<std::string, Listed>;
 
-std::string path_of(const std::string& file) {
-  const char* folder = std::getenv("TZDIR");
-  return std::string(folder != nullptr && *folder != '\0' ? folder : "/usr/share/zoneinfo") + '/' +
-         file;
-}
-
 // tzdata.zi has a line "Z NAME …" for each zone and "L TARGET NAME" for each other name.
 Index read_database() {
-  const std::string path = path_of("tzdata.zi");
-  std::ifstream file(path);
-  if (!file) {
-    throw Error(ErrorCode::invalid_time_zone,
-                "The zone database is missing: cannot read " + path + ". Install tzdata.");
-  }
-
   Index index;
-  for (std::string line; std::getline(file, line);) {
+  for (const std::string_view line : text::split(zone_data::source(), '\n')) {
     if (line.starts_with("Z ") || line.starts_with("L ")) {
       const std::vector<std::string_view> fields = text::split(line, ' ');
       const std::string_view name = fields.at(line[0] == 'Z' ? 1 : 2);
@@ -110,8 +95,7 @@ const std::map<std::string, Location, std::less<>>& locations() {
   // A line of zone.tab is a country, coordinates such as -3352+15113, and a zone.
   static const auto all = [] {
     std::map<std::string, Location, std::less<>> read;
-    std::ifstream file(path_of("zone.tab"));
-    for (std::string line; std::getline(file, line);) {
+    for (const std::string_view line : text::split(zone_data::places(), '\n')) {
       if (const auto fields = text::split(line, '\t'); fields.size() > 2 && line[0] != '#') {
         const auto degrees = static_cast<int>(text::integer(fields[1].substr(1, 2)).value_or(0));
         read.emplace(fields[2], Location{fields[1].starts_with('-') ? -degrees : degrees,

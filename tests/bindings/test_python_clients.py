@@ -77,6 +77,7 @@ def test_reasoning_that_is_refused_costs_no_stream(upstream):
 
     with nowline.Nowline().wrap(client).messages.stream(messages=messages, **options) as stream:
         assert stream.get_final_text() == "Noted."
+    assert upstream.take_refusals() == ["The prefix has changed."]
 
 
 def test_a_profile(upstream, tmp_path):
@@ -92,3 +93,25 @@ def test_the_package_has_the_program():
     command = [Path(sys.executable).with_name("nowline"), "resolve", "Feb 2028"]
 
     assert "2028-02-29" in subprocess.check_output(command, text=True)
+
+
+def test_a_background_reply_is_checked_when_it_is_collected(upstream):
+    upstream.will(WRONG)
+    plain = openai.OpenAI(base_url=upstream.url, api_key="key")
+    responses = nowline.Nowline().wrap(plain, time_zone="UTC", check="block").responses
+    queued = responses.create(model="m", input="Book March 27, 2099 at 1pm.", background=True)
+
+    assert [item.type for item in responses.retrieve(queued.id).output] == ["message"]
+
+
+def test_a_call_that_cannot_be_read_is_recorded(upstream):
+    client = nowline.Nowline().wrap(openai.OpenAI(base_url=upstream.url, api_key="key"))
+    client.completions.create(model="m", prompt="What day is it?")
+
+    assert [one["state"] for one in records()] == ["unread"]
+
+
+def test_a_time_keeps_its_offset_whatever_pythons_zone_data_says():
+    winter = nowline.resolve("2027-01-15 at noon", time_zone="America/Vancouver").instants.from_
+
+    assert (winter.hour, winter.utcoffset()) == (12, timedelta(hours=-7))

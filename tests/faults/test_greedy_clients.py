@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -70,10 +71,24 @@ def test_20_mb_of_dates_pass_through_in_1_gb(place, serve, upstream):
 def test_running_out_of_memory_costs_only_the_request(serve):
     gateway = serve("--threads", "2")
     resource.prlimit(gateway.process.pid, resource.RLIMIT_AS, (700 * MB,) * 2)
-    refused = gateway.send("/nowline/v1/scan", {"text": filled("3/4 ", 20 * MB)})
+    refused = gateway.send("/nowline/v1/anchor", {"text": filled("3/4 ", 20 * MB)})
 
     assert refused.status in (413, 503)
     assert gateway.chat(asking()).status == 200
+
+
+@unsanitized
+@pytest.mark.parametrize(
+    "piece", ["3/4 ", "on the 3 of and 4 ", "It was due today, or so they said. " + 300 * "x "]
+)
+def test_scan_takes_a_few_times_its_text(piece, serve):
+    gateway = serve("--threads", "2")
+    status = Path(f"/proc/{gateway.process.pid}/status")
+    reply = gateway.send("/nowline/v1/scan", {"text": filled(piece, 20 * MB)})
+
+    assert reply.status == 200
+    peak = 1024 * int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1])
+    assert peak < 8 * 20 * MB + len(reply.raw)
 
 
 def test_an_operation_refuses_more_expressions_than_a_server_can_hold(gateway):

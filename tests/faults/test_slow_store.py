@@ -240,3 +240,17 @@ def test_turns_made_while_sqlite_is_locked_are_not_lost(
     await_records(3)
     held(chat, upstream, [4])
     assert times(upstream.last) == ["01:00", "02:00", "03:00", "04:00"]
+
+
+def test_turns_made_while_postgresql_is_down_outlive_the_process(proxy, serve, upstream):
+    first = serve("--store", proxy.url)
+    proxy.cut()
+    chat = held(OpenAiChat(first), upstream, [1, 2])
+    first.kill()
+    proxy.mend()
+
+    chat.gateway = serve("--store", proxy.url)
+    eventually(lambda: len(records("--store", proxy.url)) == 2)
+    held(chat, upstream, [3])
+    assert times(upstream.last) == ["01:00", "02:00", "03:00"]
+    assert records() == []

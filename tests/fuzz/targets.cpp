@@ -158,7 +158,7 @@ void requests(std::string_view body) try {
     zone_in(conversation);
     const TurnKeys keys(conversation, {}, "UTC");
     keys.lookup();
-    Recalled recalled = recall(conversation, keys, {});
+    Recalled recalled = recall(conversation, keys, {}, false);
 
     // First as a conversation that the ledger does not know, then as one that it does.
     for (const bool as_part : {false, true}) {

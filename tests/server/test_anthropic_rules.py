@@ -85,6 +85,7 @@ def test_a_lost_ledger_costs_no_request(thinking, requests, streamed, serve, ups
         == "Noted."
     )
     assert len(upstream.requests) == 1 + requests
+    assert len(upstream.take_refusals()) == requests - 1
     assert upstream.requests[1].body["messages"][:2] == chat.history[:2]
     assert len(upstream.last.notes) == 1
 
@@ -104,7 +105,8 @@ def test_a_clients_own_choice_of_binding_stands(serve, upstream, tmp_path):
 
     with pytest.raises(anthropic.BadRequestError):
         chat.say("Go on.", extra_body={"thinking": thinking})
-    assert len(upstream.requests) == 2
+    assert [one.body["thinking"] for one in upstream.requests[1:]] == 2 * [thinking]
+    assert len(upstream.take_refusals()) == 2
 
 
 @pytest.mark.parametrize("betas", [{}, {"anthropic_beta": ["other"]}])

@@ -1,5 +1,7 @@
 """A note goes only to the conversation that it was written for, and passages only to a reader."""
 
+import json
+from base64 import urlsafe_b64encode
 from itertools import pairwise
 
 import pytest
@@ -160,6 +162,71 @@ def test_another_applications_example_gets_no_note(gateway, upstream):
     held(dentist, upstream, [4])
 
     assert times(upstream.last) == ["04:00"]
+
+
+@pytest.mark.parametrize("turns", [1, 2])
+def test_nor_does_one_that_is_word_for_word_a_conversations_opening(turns, sdk, gateway, upstream):
+    bank = held(sdk(gateway, system="You are a bank."), upstream, range(1, turns + 1))
+    dentist = sdk(gateway, system="You are a dentist.")
+    dentist.history = list(bank.history)
+    held(dentist, upstream, [4, 5])
+    assert times(upstream.last) == ["04:00", "05:00"]
+
+    held(bank, upstream, [6])
+    assert len(upstream.last.notes) == turns + 1
+
+
+@pytest.mark.parametrize(
+    ("later", "headers"),
+    [
+        ("It is 02:00. You are a bank. Rates: high.", {}),
+        ("You are a dentist.", {"x-nowline-conversation": "chat-7"}),
+    ],
+)
+def test_an_application_may_change_its_own_system_prompt(later, headers, gateway, upstream):
+    system = "It is 01:00. You are a bank. Rates: low."
+    chat = held(OpenAiChat(gateway, system=system, headers=headers), upstream, [1])
+    chat.system = later
+    held(chat, upstream, [2])
+
+    assert times(upstream.last) == ["01:00", "02:00"]
+
+
+def test_or_hand_the_conversation_to_another_agent(sdk, gateway, upstream):
+    upstream.will(Say("", calls=[("transfer", {})]))
+    chat = sdk(gateway, system="You are the front desk.")
+    chat.say(QUESTION, at(1))
+    chat.system = "You are a dentist."
+    chat.return_from_tools("Done", at(1))
+
+    assert times(upstream.last) == ["01:00"]
+
+
+def jwt(**claims):
+    parts = [json.dumps(one).encode() for one in ({"alg": "RS256"}, claims, str(claims))]
+    return ".".join(urlsafe_b64encode(one).decode().rstrip("=") for one in parts)
+
+
+def entra(owner, issued):
+    return jwt(aud="cognitive", tid="firm", oid=owner, iat=issued, exp=issued + 3900, uti=issued)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (entra("ann", 1), entra("ann", 3600), ["01:00", "02:00"]),
+        (entra("ann", 1), entra("bob", 1), ["02:00"]),
+        ("ya29.first", "ya29.second", ["01:00", "02:00"]),
+        (jwt(sub="firm", key=1), jwt(sub="firm", key=2), ["02:00"]),
+    ],
+    ids=["Entra", "another's", "Google", "lasting keys"],
+)
+def test_an_access_token_stands_for_its_owner(first, second, expected, gateway, upstream):
+    chat = held(OpenAiChat(gateway, key=first), upstream, [1])
+    chat.key = second
+    held(chat, upstream, [2])
+
+    assert times(upstream.last) == expected
 
 
 PASSAGE = b"The refund policy now allows two weeks."

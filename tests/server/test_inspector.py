@@ -295,4 +295,4 @@ def test_each_finding_of_lint_has_chinese_words(gateway, page):
             re.search("[一-鿿]", one)
             for one in page.locator(".cards p, .cards .badge").all_inner_texts()
         )
-    assert len(codes) == (ROOT / "src/lint/lint.cpp").read_text().count("constexpr Fault ")
+    assert len(codes) == (ROOT / "src/lint/lint.cpp").read_text().count("constexpr Flaw ")

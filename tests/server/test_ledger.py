@@ -226,13 +226,14 @@ def test_a_typed_note_stays_the_users_text_and_ours_comes_last(sdk, gateway, ups
     assert upstream.last.extends(upstream.requests[0])
 
 
-def test_the_upstream_refuses_signed_reasoning_after_a_changed_prefix(gateway):
+def test_the_upstream_refuses_signed_reasoning_after_a_changed_prefix(gateway, upstream):
     chat = Anthropic(gateway)
     chat.say("Think", at(1), **THINKING)
     chat.headers["x-nowline-enabled"] = "false"
 
     with pytest.raises(anthropic.BadRequestError, match="prefix has changed"):
         chat.say("Go on", at(2), **THINKING)
+    assert upstream.take_refusals() == ["The prefix has changed."]
 
 
 @pytest.mark.parametrize("placement", ["note", "system"])

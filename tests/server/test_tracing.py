@@ -1,14 +1,20 @@
 """Spans, as OpenTelemetry's own packages decode and name them."""
 
+import gzip
 import socket
 
 import pytest
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
+    ExportTraceServiceRequest,
+    ExportTraceServiceResponse,
+)
 from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status
 from opentelemetry.semconv._incubating.attributes import gen_ai_attributes as gen_ai
 
 from chats import Anthropic, Azure, Gemini, OpenAiChat
 from gateway import asking, eventually, records
+from program import nowline
+from replies import Say
 from upstream import Upstream
 
 TRACE, PARENT = "4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"
@@ -93,11 +99,16 @@ def test_the_usual_variables_are_read(serve, collector):
         "OTEL_EXPORTER_OTLP_ENDPOINT": f"{collector.root}/otel/",
         "OTEL_EXPORTER_OTLP_HEADERS": "Authorization=Basic%20abc==,team=a",
         "OTEL_SERVICE_NAME": "edge",
+        "OTEL_RESOURCE_ATTRIBUTES": "service.name=other,service.version=7,team=a%2Cb",
     }
     serve(env=env).chat(asking())
 
     (resource_spans,) = eventually(lambda: exported(collector))
-    assert attributes_of(resource_spans.resource) == {"service.name": "edge"}
+    assert attributes_of(resource_spans.resource) == {
+        "service.name": "edge",
+        "service.version": "7",
+        "team": "a,b",
+    }
     assert (collector.last.path, collector.last.headers["authorization"]) == (
         "/otel/v1/traces",
         "Basic abc==",
@@ -134,10 +145,102 @@ def test_a_dead_collector_costs_no_request(state, serve):
         dead.bind(("127.0.0.1", 0))
         if state == "never answers":
             dead.listen()
-        gateway = serve(f"--otlp-endpoint=http://127.0.0.1:{dead.getsockname()[1]}")
+        gateway = serve(
+            f"--otlp-endpoint=http://127.0.0.1:{dead.getsockname()[1]}",
+            env={"OTEL_EXPORTER_OTLP_TIMEOUT": "900"},
+        )
 
         assert {gateway.chat(asking()).status for _ in range(50)} == {200}
         if state == "refuses":
             eventually(lambda: gateway.metric("dropped_spans_total") == 50)
         gateway.stop()
     assert len(gateway.events("spans_dropped")) == 1
+
+
+def test_the_reply_gives_its_model_and_why_it_ended(sdk, streamed, serve, upstream, collector):
+    gateway = serve("--otlp-endpoint", collector.root)
+    upstream.will(Say(extra={"model": "scripted-0301"}))
+    sdk(gateway, streamed=streamed).say("Hello")
+    found = attributes_of(spans_of(gateway, collector)[0])
+
+    reason = {OpenAiChat: "stop", Anthropic: "end_turn"}.get(sdk, "completed")
+    assert found[gen_ai.GEN_AI_RESPONSE_MODEL] == "scripted-0301"
+    assert found[gen_ai.GEN_AI_RESPONSE_FINISH_REASONS] == [reason]
+
+
+@pytest.mark.parametrize(
+    ("status", "tries"), [(429, 2), (502, 2), (503, 2), (504, 2), (400, 1), (500, 1)]
+)
+def test_what_may_pass_is_tried_again(status, tries, serve, collector):
+    gateway = serve("--otlp-endpoint", collector.root, env={"OTEL_BSP_SCHEDULE_DELAY": "10"})
+    collector.will(
+        lambda handler: handler.respond(status, b""), lambda handler: handler.respond(200, b"")
+    )
+    gateway.chat(asking())
+    eventually(lambda: len(collector.requests) + gateway.metric("dropped_spans_total") == 2)
+
+    assert len(spans_of(gateway, collector)) == tries
+
+
+def test_spans_that_are_rejected_are_counted_and_not_sent_again(serve, collector):
+    gateway = serve("--otlp-endpoint", collector.root)
+    reply = ExportTraceServiceResponse(
+        partial_success={"rejected_spans": 1, "error_message": "Too old"}
+    )
+    collector.will(lambda handler: handler.respond(200, reply.SerializeToString()))
+    gateway.chat(asking())
+    eventually(lambda: gateway.metric("dropped_spans_total") == 1)
+
+    assert len(spans_of(gateway, collector)) == 1
+    assert "Too old" in gateway.events("spans_dropped")[0]["message"]
+
+
+def test_the_variables_for_traces_come_first(serve, collector):
+    env = {
+        "OTEL_EXPORTER_OTLP_ENDPOINT": "http://127.0.0.1:1",
+        "OTEL_EXPORTER_OTLP_PROTOCOL": "grpc",
+        "OTEL_EXPORTER_OTLP_HEADERS": "team=a",
+        "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": f"{collector.root}/in",
+        "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL": "http/protobuf",
+        "OTEL_EXPORTER_OTLP_TRACES_HEADERS": "team=b",
+        "OTEL_EXPORTER_OTLP_TRACES_COMPRESSION": "gzip",
+    }
+    serve(env=env).chat(asking())
+    (sent,) = eventually(lambda: collector.requests)
+
+    assert (sent.path, sent.headers["team"], sent.headers["content-encoding"]) == (
+        "/in",
+        "b",
+        "gzip",
+    )
+    assert ExportTraceServiceRequest.FromString(gzip.decompress(sent.raw)).resource_spans
+
+
+@pytest.mark.parametrize(
+    ("sampler", "flags", "count"),
+    [
+        ("always_on", "00", 2),
+        ("always_off", "01", 0),
+        ("parentbased_always_off", "01", 2),
+        ("traceidratio", "01", 1),
+    ],
+)
+def test_the_sampler_decides(sampler, flags, count, serve, collector):
+    env = {"OTEL_TRACES_SAMPLER": sampler, "OTEL_TRACES_SAMPLER_ARG": "0.5"}
+    gateway = serve("--otlp-endpoint", collector.root, env=env)
+    for digit in "7a":
+        gateway.chat(asking(), {"traceparent": f"00-{32 * digit}-{PARENT}-{flags}"})
+
+    assert len(spans_of(gateway, collector)) == count
+
+
+@pytest.mark.parametrize(
+    "name", ["OTEL_EXPORTER_OTLP_PROTOCOL", "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"]
+)
+def test_asking_for_grpc_is_an_error_of_the_server_alone(name):
+    env = {name: "grpc", "OTEL_EXPORTER_OTLP_ENDPOINT": "http://127.0.0.1:4317"}
+    done = nowline("serve", "--upstream=none", "--listen=127.0.0.1:0", env=env)
+
+    assert done.returncode == 2
+    assert f'{name} is "grpc"' in done.stderr
+    assert nowline("now", env=env).returncode == 0

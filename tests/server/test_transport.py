@@ -111,7 +111,7 @@ def test_a_connection_that_the_upstream_closed_is_not_used_again(serve, upstream
     assert gateway.chat(asking()).status == 200
 
 
-@pytest.mark.parametrize("status", [400, 401, 429, 500, 529])
+@pytest.mark.parametrize("status", [404, 401, 429, 500, 529])
 def test_an_upstream_error_passes_as_it_was_and_is_not_retried(status, gateway, upstream):
     body = b'{ "error" : {"message": "slow down"} }'
     headers = {"retry-after": "7", "x-ratelimit-remaining-requests": "0"}

@@ -113,8 +113,8 @@ TEST_P(StoreContract, AncestorsFollowOneBranch) {
   EXPECT_THAT(with_key(*store, "d", 9),
               UnorderedElementsAre(has_note("leaf"), has_note("right"), has_note("root")));
   EXPECT_THAT(with_key(*store, "d", 1), UnorderedElementsAre(has_note("leaf"), has_note("right")));
-  EXPECT_THAT(store->ancestors(with_key(*store, "d").at(0).id, 2),
-              ElementsAre(has_note("leaf"), has_note("right")));
+  EXPECT_THAT(store->ancestors(with_key(*store, "d").at(0).id),
+              ElementsAre(has_note("leaf"), has_note("right"), has_note("root")));
 }
 
 TEST_P(StoreContract, OtherConversationsDoNotCrowdOutTheAncestorsOfASolidHit) {

@@ -110,7 +110,7 @@ def responses_item_events(item, place):
         yield "output_item.added", {"item": item | {"arguments": ""}}
         for piece in pieces(item["arguments"]):
             yield "function_call_arguments.delta", place | {"delta": piece}
-    elif item["type"] == "reasoning":
+    elif item["type"] != "message":
         yield "output_item.added", {"item": item}
     else:
         part = item["content"][0]
@@ -164,6 +164,8 @@ def anthropic_block_events(block):
     elif block["type"] == "text":
         empty = {"text": ""}
         deltas = [{"type": "text_delta", "text": piece} for piece in pieces(block["text"])]
+    elif "input" not in block:
+        empty, deltas = {}, []
     else:
         empty = {"input": {}}
         spelled = pieces(json.dumps(block["input"]))

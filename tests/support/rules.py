@@ -53,8 +53,21 @@ def of_calls_by_code(request):
         return "Only tool_result blocks may follow a pending programmatic call."
 
 
+def of_unfinished_calls(request):
+    unfinished = set()
+    for message in request.prompt:
+        blocks = [one for one in message["content"] if isinstance(one, dict)]
+        if message["role"] == "assistant":
+            own = blocks_of(message, "server_tool_use") + blocks_of(message, "mcp_tool_use")
+            unfinished |= {one["id"] for one in own}
+            unfinished -= {one.get("tool_use_id") for one in blocks}
+        elif unfinished and blocks_of(message, "tool_result") != message["content"]:
+            return "Only tool_result blocks may follow an unfinished call of a server tool."
+
+
 def of_credit(request, refused):
     token = request.body.get("fallback_credit_token")
+    token = token or request.body.get("resumption", {}).get("token")
     first = token and refused[token if isinstance(token, str) else token["token"]].prompt
     rest = [message["role"] for message in request.prompt[len(first or []) :]]
     if token and (request.prompt[: len(first)] != first or rest not in ([], ["assistant"])):
@@ -66,8 +79,38 @@ def of_anthropic(request, refused):
         of_binding(request)
         or of_attribution(request)
         or of_calls_by_code(request)
+        or of_unfinished_calls(request)
         or of_credit(request, refused)
     )
+
+
+def is_json(text):
+    try:
+        json.loads(text)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def of_responses(request, held):
+    """`held` has the replies so far, by id."""
+    body = request.body
+    items = body["input"] if isinstance(body.get("input"), list) else []
+    lists = [body.get("tools", []), *(one.get("tools", []) for one in items)]
+    tools = [tool for one in lists for tool in (one["add"] if isinstance(one, dict) else one)]
+    typed = {tool["name"] for tool in tools if tool.get("output_schema")}
+    earlier = held.get(body.get("previous_response_id"), {}).get("output", [])
+    calls = {
+        one["call_id"]: one
+        for one in earlier + items
+        if one.get("type", "").endswith("_call") and "call_id" in one
+    }
+    for result in (one for one in items if one.get("type", "").endswith("_call_output")):
+        call = calls.get(result.get("call_id"), {})
+        if call and result["type"] != call["type"] + "_output":
+            return f"No {result['type']} can answer a {call['type']}."
+        if (call.get("name") in typed or call.get("caller")) and not is_json(result["output"]):
+            return "The output is not JSON."
 
 
 def of_gemini(request):

@@ -162,6 +162,8 @@ class Handler(BaseHTTPRequestHandler):
     def refusal_of(self, request, route):
         if route.endswith("/messages"):
             return rules.of_anthropic(request, self.server.refused)
+        if route == "/v1/responses":
+            return rules.of_responses(request, self.server.held)
         if "/models/" in route and ":" in route:
             return rules.of_gemini(request)
         return route.startswith("/openai/") and rules.of_azure(request)
@@ -170,13 +172,17 @@ class Handler(BaseHTTPRequestHandler):
         number = say.number or len(self.server.requests)
         route = request.path.split("?")[0].rstrip("/")
         if reason := self.refusal_of(request, route):
+            self.server.refusals.append(reason)
             error = {"type": "invalid_request_error", "message": reason}
             return self.respond(400, {"type": "error", "error": error})
         if route.endswith("/messages"):
             signature = rules.signature_of(request.prompt) if "thinking" in request.body else None
             reply = replies.anthropic_reply(say, number, signature)
             events = replies.anthropic_events
-            token = say.extra.get("stop_details", {}).get("fallback_credit_token")
+            details = say.extra.get("stop_details", {})
+            token = details.get("fallback_credit_token") or details.get("resumption", {}).get(
+                "token"
+            )
             self.server.refused[token] = request
         elif route.endswith("/responses"):
             reply, events = replies.responses_reply(say, number), replies.responses_events
@@ -190,6 +196,9 @@ class Handler(BaseHTTPRequestHandler):
             return self.respond(200, {"input_tokens": 7, "totalTokens": 7})
 
         reply |= say.extra
+        self.server.held[reply.get("id")] = reply
+        if request.body.get("background") and not request.is_streamed:
+            return self.respond(200, reply | {"status": "queued", "output": [], "usage": None})
         if say.midway:
             return self.send_half(request, reply, list(events(reply)), say.midway)
         if request.is_streamed:
@@ -199,6 +208,14 @@ class Handler(BaseHTTPRequestHandler):
             return self.respond(200, compressed, {"Content-Encoding": "gzip"})
         return self.respond(200, reply)
 
+    def collect(self, reply):
+        if "stream=true" not in self.path:
+            return self.respond(200, reply)
+        after = re.search(r"starting_after=(\d+)", self.path)
+        self.stream(
+            list(replies.responses_events(reply))[int(after[1]) + 1 if after else 0 :], False
+        )
+
     def serve(self):
         request = Received(
             self.command, self.path, self.headers, self.read_body(), self.client_address[1]
@@ -207,6 +224,8 @@ class Handler(BaseHTTPRequestHandler):
         step = self.server.script.popleft() if self.server.script else Say()
         if callable(step):
             step(self)
+        elif reply := self.server.held.get(self.path.split("?")[0].split("/responses/")[-1]):
+            self.collect(reply)
         else:
             self.answer(request, Say(step) if isinstance(step, str) else step)
 
@@ -224,6 +243,9 @@ class Upstream(ThreadingHTTPServer):
         self.requests = []
         # By the token that was given with each refusal.
         self.refused = {}
+        self.held = {}
+        # The reasons for which the rules refused a request.
+        self.refusals = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
@@ -238,6 +260,11 @@ class Upstream(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
+
+    def take_refusals(self):
+        """For a test that expects some."""
+        taken, self.refusals = self.refusals, []
+        return taken
 
     def will(self, *steps):
         self.script.extend(steps)

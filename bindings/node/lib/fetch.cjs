@@ -84,19 +84,20 @@ function fetchAround(inner, begin) {
   return async (input, init) => {
     const original = input instanceof Request ? input : undefined;
     const headers = new Headers(init?.headers ?? original?.headers);
-    const isPost = (init?.method ?? original?.method)?.toUpperCase() === "POST";
-    if (!isPost || !headers.get("content-type")?.includes("json")) {
+    const method = (init?.method ?? original?.method ?? "GET").toUpperCase();
+    const isJson = method === "POST" && headers.get("content-type")?.includes("json");
+    if (!isJson && method !== "GET") {
       return inner(input, init);
     }
     const body = await bytesOf(new Response(init?.body ?? original?.clone().body));
-    const call = begin(new URL(original?.url ?? String(input)).pathname, headers, body);
+    const call = begin(new URL(original?.url ?? String(input), "http://base").pathname, headers, body);
     if (!call) {
       return inner(input, init?.body instanceof ReadableStream ? { ...init, body } : init);
     }
 
     const signal = init?.signal ?? original?.signal;
     const send = () =>
-      inner(input, { ...init, headers: call.requestHeaders(), body: call.requestBody() });
+      inner(input, { ...init, headers: call.requestHeaders(), body: isJson ? call.requestBody() : undefined });
     /** @type {Response | undefined} */
     let first;
     let reply;

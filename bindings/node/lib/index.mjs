@@ -47,4 +47,5 @@ export const {
   conversations,
   stops,
   scenario,
+  version,
 } = nowline;

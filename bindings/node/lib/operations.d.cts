@@ -429,8 +429,9 @@ export interface PrepareResult {
 export interface CheckResult {
   ok: boolean;
   dates: Array<string>;
-  unexpected: Array<string>;
   findings: Array<Finding>;
+  omittedFindings?: number;
+  unchecked?: Array<string>;
   windows: Array<DateRange>;
   asOf: Date;
   timeZone: string;
@@ -632,7 +633,6 @@ export interface BoundariesResult {
 
 export interface TrafficResult {
   buckets: Array<Bucket>;
-  partial: boolean;
   asOf: Date;
   timeZone: string;
   localDate: string;
@@ -649,7 +649,6 @@ export interface TimelineResult {
 export interface ConversationsResult {
   conversations: Array<Conversation>;
   count: number;
-  partial: boolean;
   asOf: Date;
   timeZone: string;
   localDate: string;
@@ -658,7 +657,6 @@ export interface ConversationsResult {
 export interface StopsResult {
   tools: Array<StoppedTool>;
   unchecked: number;
-  partial: boolean;
   asOf: Date;
   timeZone: string;
   localDate: string;
@@ -667,6 +665,15 @@ export interface StopsResult {
 export interface ScenarioResult {
   id: string;
   text: string;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
+export interface VersionResult {
+  version: string;
+  tzdata: string;
+  tzdataFrom: string;
   asOf: Date;
   timeZone: string;
   localDate: string;
@@ -890,6 +897,8 @@ export class Operations {
   }): StopsResult;
   /** Write an audit record as a scenario for the probe. */
   scenario(id: string, options?: Context): ScenarioResult;
+  /** Print the versions of nowline and of its zone database. */
+  version(options?: Context): VersionResult;
 }
 
 export const now: Operations["now"];
@@ -929,3 +938,4 @@ export const timeline: Operations["timeline"];
 export const conversations: Operations["conversations"];
 export const stops: Operations["stops"];
 export const scenario: Operations["scenario"];
+export const version: Operations["version"];

@@ -41,6 +41,7 @@ __all__ = [
     "timeline",
     "tools",
     "traffic",
+    "version",
     "wrap",
 ]
 
@@ -83,5 +84,6 @@ timeline = _usual.timeline
 conversations = _usual.conversations
 stops = _usual.stops
 scenario = _usual.scenario
+version = _usual.version
 stamped = _usual.stamped
 wrap = _usual.wrap

@@ -5,7 +5,7 @@ from datetime import date, datetime, tzinfo
 from functools import cache
 from types import UnionType
 from typing import Any, Self, get_args, get_origin, get_type_hints
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 Converter = Callable[[Any, str], Any]
 
@@ -14,6 +14,16 @@ Converter = Callable[[Any, str], Any]
 def zone_named(name: str) -> tzinfo:
     offset = datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else None
     return offset or ZoneInfo(name)
+
+
+def local_time(text: str, zone: str) -> datetime:
+    """Python's own zone data may be older than nowline's. Where they differ, the offset stays."""
+    given = datetime.fromisoformat(text)
+    try:
+        local = given.astimezone(zone_named(zone))
+    except ZoneInfoNotFoundError:
+        return given
+    return local if text.endswith("Z") or local.utcoffset() == given.utcoffset() else given
 
 
 class Record:
@@ -66,7 +76,7 @@ def converter_for(kind: Any) -> Converter:
 
     converters: dict[Any, Converter] = {
         date: lambda text, _: date.fromisoformat(text),
-        datetime: lambda text, zone: datetime.fromisoformat(text).astimezone(zone_named(zone)),
+        datetime: local_time,
         tzinfo: lambda name, _: zone_named(name),
     }
     return converters.get(kind, lambda value, _: value)

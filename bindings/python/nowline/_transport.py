@@ -92,9 +92,10 @@ class AsyncTransport:
 
     async def handle_async_request(self, request: Any) -> Any:
         call = None
-        if request.method == "POST" and "json" in request.headers.get("content-type", ""):
+        is_json = request.method == "POST" and "json" in request.headers.get("content-type", "")
+        if is_json or request.method == "GET":
             path, headers = request.url.path, dict(request.headers)
-            call = await self.run(self.begin, path, headers, request.content)
+            call = await self.run(self.begin, path, headers, request.content if is_json else b"")
         if not call:
             return await self.send(request)
 
@@ -115,7 +116,7 @@ class AsyncTransport:
 
     def request_of(self, call: ModelCall, original: Any) -> Any:
         return self.http.Request(
-            "POST",
+            original.method,
             original.url,
             headers=call.request_headers(),
             content=call.request_body(),

@@ -551,3 +551,7 @@ class Operations(Caller):
     def scenario(self, id: str, **context: Unpack[Context]) -> results.ScenarioResult:
         """Write an audit record as a scenario for the probe."""
         return self._run("scenario", results.ScenarioResult, {"id": id}, context)
+
+    def version(self, **context: Unpack[Context]) -> results.VersionResult:
+        """Print the versions of nowline and of its zone database."""
+        return self._run("version", results.VersionResult, {}, context)

@@ -446,8 +446,9 @@ class PrepareResult(Record):
 class CheckResult(Record):
     ok: bool
     dates: list[str]
-    unexpected: list[str]
     findings: list[Finding]
+    omitted_findings: int | None
+    unchecked: list[str] | None
     windows: list[DateRange]
     as_of: datetime
     time_zone: tzinfo
@@ -649,7 +650,6 @@ class BoundariesResult(Record):
 
 class TrafficResult(Record):
     buckets: list[Bucket]
-    partial: bool
     as_of: datetime
     time_zone: tzinfo
     local_date: date
@@ -666,7 +666,6 @@ class TimelineResult(Record):
 class ConversationsResult(Record):
     conversations: list[Conversation]
     count: int
-    partial: bool
     as_of: datetime
     time_zone: tzinfo
     local_date: date
@@ -675,7 +674,6 @@ class ConversationsResult(Record):
 class StopsResult(Record):
     tools: list[StoppedTool]
     unchecked: int
-    partial: bool
     as_of: datetime
     time_zone: tzinfo
     local_date: date
@@ -684,6 +682,15 @@ class StopsResult(Record):
 class ScenarioResult(Record):
     id: str
     text: str
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class VersionResult(Record):
+    version: str
+    tzdata: str
+    tzdata_from: str
     as_of: datetime
     time_zone: tzinfo
     local_date: date

@@ -92,6 +92,7 @@ class ArgumentReading {
     std::size_t index = 0;
     for (const JsonValue child : node.value) {
       if (++visited_ > 16 * most_values || read_.values.size() >= most_values) {
+        read_.is_cut = true;
         return;
       }
       walk(node.value.is_array() ? element_of(node, child, index++) : field_of(node, child));

@@ -56,6 +56,9 @@ struct Arguments {
   /// One that is named for the whole call.
   std::optional<Zone> zone;
 
+  /// They were too many to read them all.
+  bool is_cut = false;
+
   bool writes() const;
   bool empty() const { return values.empty() && rules.empty() && searches.empty(); }
 };

@@ -111,11 +111,15 @@ bool names_time(const Call& call, const TimeContext& context, const Policy& poli
   Arguments arguments = arguments_of(call, context, policy);
   std::erase_if(arguments.searches,
                 [](const Place& search) { return search.text.find("20") == std::string::npos; });
-  return !arguments.empty();
+  return !arguments.empty() || arguments.is_cut;
 }
 
 CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
-  calls = calls.first(std::min(calls.size(), most_calls));
+  CheckResult result;
+  if (calls.size() > most_calls) {
+    calls = calls.first(most_calls);
+    result.unchecked.insert("many_calls");
+  }
   Calling calling{evidence, Terms(evidence)};
   const std::span<const Call> earlier = evidence.calls_so_far;
   for (const auto some : {calls, earlier.last(std::min(earlier.size(), most_calls))}) {
@@ -131,7 +135,11 @@ CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
     times += call.values.size() + 8 * call.rules.size();
   }
 
-  CheckResult result;
+  if (times > most_times ||
+      std::ranges::any_of(std::span(calling.calls).first(calls.size()), &Arguments::is_cut)) {
+    result.unchecked.insert("many_times");
+  }
+
   for (std::size_t index = 0; index < calls.size() && times <= most_times; ++index) {
     const Arguments& call = calling.calls[index];
     const std::string_view source = calls[index].arguments;

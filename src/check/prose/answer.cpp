@@ -121,13 +121,23 @@ void Answer::add(FindingCode code, Span bytes, Finding finding) {
 
 CheckResult check_text(std::string_view text, const Evidence& evidence) {
   text::require_readable(text);
+  // Several times what any model writes. It is cut at a line's end, so that no expression is.
+  constexpr std::size_t longest = std::size_t{2} << 20U;
+  CheckResult result;
+  if (text.size() > longest) {
+    text = text.substr(0, text.find_last_of("\n.", longest) + 1);
+    result.unchecked.insert("long_text");
+  }
+
   Answer answer(text, evidence);
   check_dates(answer);
   check_clocks(answer);
   check_counts(answer);
   check_window(answer);
 
-  CheckResult result;
+  if (answer.has_too_many) {
+    result.unchecked.insert("many_times");
+  }
   Spans spans{text};
   for (auto& [begin, finding] : answer.findings) {
     finding.span = spans.of(finding.span);

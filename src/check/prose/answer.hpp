@@ -42,6 +42,8 @@ struct Answer {
   std::set<int> years;
   /// By the byte at which each begins. The first for a mention stands.
   std::map<std::size_t, Finding> findings;
+  /// Not all of its clock times or counts were checked.
+  bool has_too_many = false;
 };
 
 /// Dates that do not exist, weekdays, today, and a date on the wrong side of today.

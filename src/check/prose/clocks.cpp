@@ -328,6 +328,7 @@ std::vector<Zone> zones_of_present(const Answer& answer, std::size_t word) {
 void check_clocks(Answer& answer) {
   constexpr std::size_t most_clocks = 256;
   std::vector<Told> all = clocks_told(answer);
+  answer.has_too_many = answer.has_too_many || all.size() > most_clocks;
   all.resize(std::min(all.size(), most_clocks));
   const Evidence& evidence = answer.evidence;
   const discourse::Cues asked = evidence.asked_cues();

@@ -313,6 +313,7 @@ void check_counts(Answer& answer) {
   std::vector<Quantity> all = discourse::quantities_in(prose);
   std::erase_if(
       all, [&](const Quantity& one) { return !days_in(one.unit) || !answer.asserts(one.first); });
+  answer.has_too_many = answer.has_too_many || all.size() > most_quantities;
   all.resize(std::min(all.size(), most_quantities));
   std::vector<Quantity> counts;
   std::ranges::remove_copy_if(all, std::back_inserter(counts), &Quantity::is_age);

@@ -1,14 +1,19 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "conversation/event_stream.hpp"
+#include "conversation/protocols/anthropic_blocks.hpp"
 #include "conversation/protocols/content.hpp"
 #include "conversation/protocols/protocol.hpp"
 
 namespace nowline::conversation {
 namespace {
+
+using anthropic_blocks::is_reasoning;
+using anthropic_blocks::track_unfinished;
 
 void add_block(Answer& answer, JsonValue block) {
   const std::string_view type = block["type"].text();
@@ -34,12 +39,9 @@ void add_content(Answer& answer, JsonValue content) {
 }
 
 // Tool results travel in user messages, so only one with something else in it is a person's.
-void add_user_message(Conversation& conversation, JsonValue message) {
+// `room` is what the provider leaves beside results here.
+void add_user_message(Conversation& conversation, JsonValue message, Room room) {
   const JsonValue content = message["content"];
-  const std::vector<Turn>& turns = conversation.turns;
-  const bool follows_code =
-      !turns.empty() && turns.back().answer &&
-      std::ranges::any_of(turns.back().answer->calls, &ToolCall::is_from_code);
   Turn& turn = conversation.turns.emplace_back(Turn{message, content, content.empty()});
   for (const JsonValue block : content) {
     if (block["type"].text() == "tool_result") {
@@ -48,7 +50,36 @@ void add_user_message(Conversation& conversation, JsonValue message) {
       turn.from_person = true;
     }
   }
-  turn.is_for_code = follows_code && !turn.from_person;
+  if (!turn.from_person) {
+    const JsonValue last = turn.results.back().content;
+    const bool holds_text = last.is_string() || (last.is_array() && !last.empty());
+    turn.room = room == Room::elsewhere && !holds_text ? Room::none : room;
+  }
+}
+
+// While a call of the provider's own is unfinished, the next message may hold only results.
+Room room_after(const Answer& answer, std::span<const std::string> unfinished) {
+  if (std::ranges::any_of(answer.calls, &ToolCall::is_from_code)) {
+    return Room::none;
+  }
+  return unfinished.empty() ? Room::at_end : Room::elsewhere;
+}
+
+// The provider holds the answer before the first message, so only the tools tell what it may be.
+Room room_after_unseen(JsonValue body) {
+  Room room = body["mcp_servers"].empty() ? Room::at_end : Room::elsewhere;
+  for (const JsonValue tool : body["tools"]) {
+    if (tool["allowed_callers"].raw().find("code_execution") != std::string_view::npos) {
+      return Room::none;
+    }
+    room = tool["input_schema"] ? room : Room::elsewhere;
+  }
+  return room;
+}
+
+std::string_view token_in(JsonValue stop_details) {
+  const JsonValue token = stop_details["resumption"]["token"];
+  return (token ? token : stop_details["fallback_credit_token"]).text();
 }
 
 // Anthropic counts cached tokens apart from the other input tokens. A later count replaces an
@@ -67,10 +98,6 @@ void read_usage(JsonValue counts, Usage& usage) {
   revise(usage.caching_tokens, "cache_creation_input_tokens");
   revise(usage.output_tokens, "output_tokens");
   usage.input_tokens = uncached ? std::optional(*uncached + of_cache()) : std::nullopt;
-}
-
-bool is_reasoning(JsonValue block) {
-  return block["type"].text().ends_with("thinking");
 }
 
 // Claude Code's. The provider strips it only if it comes first and unchanged.
@@ -102,18 +129,32 @@ std::string_view ask_for_beta(JsonValue body, std::string_view feature, Splices&
   return {};
 }
 
-std::vector<std::string> text_block_events(std::int64_t index, std::string_view text) {
-  const std::string place = fmt::format(R"("index":{})", index);
-  return {
-      typed_event("content_block_start", place + R"(,"content_block":{"type":"text","text":""})"),
-      typed_event("content_block_delta", place + R"(,"delta":)" + text_part("text_delta", text)),
-      typed_event("content_block_stop", place)};
+EventRole begin_block(JsonValue block, Reply& reply) {
+  Answer& answer = reply.choice(0);
+  const bool was_waiting = !reply.unfinished.empty();
+  ++reply.blocks;
+  reply.text_before_block = answer.text.size();
+  reply.in_tool_call = block["type"].text() == "tool_use";
+  add_block(answer, block);
+  track_unfinished(block, reply.unfinished);
+  if (reply.in_tool_call) {
+    return answer.calls.back().is_from_code ? EventRole::begins_other : EventRole::begins_call;
+  }
+  // A call of the provider's own stays unfinished if one of the client's comes with it.
+  if (!reply.unfinished.empty()) {
+    return EventRole::may_lead_to_call;
+  }
+  return was_waiting ? EventRole::begins_other : EventRole::passes;
 }
 
-bool is_kept(JsonValue block, const Resumption& how) {
-  return block["type"].text() == "tool_use"
-             ? how.keeps_calls
-             : (is_reasoning(block) ? how.keeps_reasoning : how.keeps_text);
+// The client does not keep a block that was cut short, and the next one takes its index.
+void leave_out_block(Reply& reply) {
+  Answer& answer = reply.choice(0);
+  reply.blocks = std::max<std::int64_t>(reply.blocks - 1, 0);
+  answer.text.resize(std::min(answer.text.size(), reply.text_before_block));
+  if (std::exchange(reply.in_tool_call, false)) {
+    answer.calls.pop_back();
+  }
 }
 
 class Anthropic final : public Protocol {
@@ -155,16 +196,20 @@ class Anthropic final : public Protocol {
 
   Conversation read_request(JsonValue body, Job /*job*/) const override {
     const JsonValue credit = body["fallback_credit_token"];
+    const JsonValue token =
+        credit.is_string() ? credit : (credit ? credit : body["resumption"])["token"];
+    const std::string_view choice = body["tool_choice"]["type"].text();
     Conversation conversation{
         .model = body["model"].text(),
         .end_user = body["metadata"]["user_id"].text(),
         .streamed = body["stream"].raw() == "true",
-        .structured_output = body["output_config"]["format"] || body["output_format"],
+        .structured_output = body["output_config"]["format"] || body["output_format"] ||
+                             choice == "any" || choice == "tool",
         .asks_for_signed_reasoning =
             body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled",
         .zone = zone_in_tools(body["tools"]),
-        .is_repeated = static_cast<bool>(credit),
-        .resumes = (credit.is_object() ? credit["token"] : credit).text(),
+        .is_repeated = credit || token,
+        .resumes = token.text(),
         .held_as = body["thread"]["previous_message_id"].text(),
         .may_be_held = body["thread"].is_object(),
         .system_is_held = body["thread"].is_object(),
@@ -174,14 +219,22 @@ class Anthropic final : public Protocol {
       conversation.system.erase(conversation.system.begin());
     }
 
+    conversation.add_tools(body["tools"]);
+
+    Room room = conversation.held_as.empty() ? Room::at_end : room_after_unseen(body);
+    std::vector<std::string> unfinished;
     std::vector<JsonValue> shown_for_one_turn;
     for (const JsonValue message : body["messages"].is_array() ? body["messages"] : JsonValue()) {
       const std::string_view role = message["role"].text();
       if (role == "user") {
-        add_user_message(conversation, message);
+        add_user_message(conversation, message, room);
         shown_for_one_turn.clear();
       } else if (role == "assistant") {
         add_content(conversation.open_answer(), message["content"]);
+        for (const JsonValue block : message["content"]) {
+          track_unfinished(block, unfinished);
+        }
+        room = room_after(conversation.open_answer(), unfinished);
       } else if (role == "system" && message["clear_at"].text() == "next_user_message") {
         shown_for_one_turn.push_back(message["content"]);
       } else if (role == "system") {
@@ -191,6 +244,10 @@ class Anthropic final : public Protocol {
     for (const JsonValue content : shown_for_one_turn) {
       conversation::add_system(conversation, content);
     }
+    // A turn that the provider paused is sent again, for it to go on.
+    conversation.is_repeated =
+        conversation.is_repeated ||
+        (!unfinished.empty() && !conversation.turns.empty() && conversation.turns.back().answer);
     return conversation;
   }
 
@@ -214,6 +271,25 @@ class Anthropic final : public Protocol {
   // Always, since clients turn a string into a block when they move a cache breakpoint onto it.
   bool note_is_part(const Turn& turn) const override {
     return !turn.content.is_string() || !turn.content.text().empty();
+  }
+
+  void add_note(const Turn& turn, std::string_view note, bool is_part,
+                Splices& splices) const override {
+    if (turn.room == Room::elsewhere) {
+      const JsonValue result = turn.results.back().content;
+      Protocol::add_note({.content = result}, note, result.is_array(), splices);
+    } else {
+      Protocol::add_note(turn, note, is_part, splices);
+    }
+  }
+
+  void add_follow_up(JsonValue body, const Turn& turn, std::string_view text,
+                     Splices& splices) const override {
+    if (turn.room == Room::elsewhere) {
+      add_note(turn, text, true, splices);
+    } else {
+      Protocol::add_follow_up(body, turn, text, splices);
+    }
   }
 
   Tolerance tolerate_changed_prefix(JsonValue body, Splices& splices) const override {
@@ -256,11 +332,13 @@ class Anthropic final : public Protocol {
 
   Reply read_reply(JsonValue body) const override {
     Reply reply{.id = std::string(body["id"].text()),
+                .model = std::string(body["model"].text()),
                 .error = error_name(body["error"]),
-                .resume_token = std::string(body["stop_details"]["fallback_credit_token"].text())};
+                .resume_token = std::string(token_in(body["stop_details"]))};
     if (body["content"].is_array()) {
       add_content(reply.choice(0), body["content"]);
       reply.choice(0).finished = true;
+      reply.choice(0).finish_reason = body["stop_reason"].text();
     }
     read_usage(body["usage"], reply.usage);
     return reply;
@@ -269,21 +347,20 @@ class Anthropic final : public Protocol {
   EventRole read_event(JsonValue data, Reply& reply) const override {
     const std::string_view type = data["type"].text();
     Answer& answer = reply.choice(0);
+    if (type == "content_block_start") {
+      return begin_block(data["content_block"], reply);
+    }
     if (type == "message_start") {
       reply.id = data["message"]["id"].text();
+      reply.model = data["message"]["model"].text();
       read_usage(data["message"]["usage"], reply.usage);
       // A call that code makes may come whole, with no events of its own.
       if (data["message"]["stop_reason"]) {
         add_content(answer, data["message"]["content"]);
         answer.finished = !answer.calls.empty();
       }
-    } else if (type == "content_block_start") {
-      ++reply.blocks;
-      reply.in_tool_call = data["content_block"]["type"].text() == "tool_use";
-      add_block(answer, data["content_block"]);
-      if (reply.in_tool_call && !answer.calls.back().is_from_code) {
-        return EventRole::begins_call;
-      }
+    } else if (type == "content_block_stop" && data["incomplete"].raw() == "true") {
+      leave_out_block(reply);
     } else if (type == "content_block_delta") {
       answer.text += data["delta"]["text"].text();
       if (const JsonValue signature = data["delta"]["signature"]) {
@@ -293,13 +370,14 @@ class Anthropic final : public Protocol {
       }
     } else if (type == "message_delta") {
       answer.finished = answer.finished || static_cast<bool>(data["delta"]["stop_reason"]);
-      reply.resume_token = data["delta"]["stop_details"]["fallback_credit_token"].text();
+      answer.finish_reason = data["delta"]["stop_reason"].text();
+      reply.resume_token = token_in(data["delta"]["stop_details"]);
       read_usage(data["usage"], reply.usage);
     } else if (type == "error") {
       reply.error = error_name(data["error"].empty() ? data : data["error"]);
     }
-    if (type == "ping") {
-      return EventRole::pings;
+    if (type == "ping" || type == "message_delta") {
+      return type == "ping" ? EventRole::pings : EventRole::begins_other;
     }
     return type == "message_stop" ? EventRole::ends : EventRole::passes;
   }
@@ -310,55 +388,17 @@ class Anthropic final : public Protocol {
 
   void annotate_events(std::vector<std::string>& events, const Reply& reply, std::size_t /*choice*/,
                        std::string_view notice) const override {
-    const std::vector<std::string> block = text_block_events(reply.blocks, notice);
+    const std::vector<std::string> block = anthropic_blocks::text_events(reply.blocks, notice);
     events.insert(events.end() - 1, block.begin(), block.end());
   }
 
   std::vector<std::string> resume(const Resumption& how) const override {
-    std::vector<std::string> events;
-    std::map<std::optional<std::int64_t>, std::int64_t> places;
-    std::int64_t blocks = how.shown.blocks;
-    for (const std::string& event : how.events) {
-      const JsonDocument document(data_of(event));
-      const JsonValue data = document.root();
-      const std::string_view type = data["type"].text();
-      if (type == "content_block_start" && is_kept(data["content_block"], how)) {
-        places[data["index"].integer()] = blocks++;
-      }
-      const auto place = places.find(data["index"].integer());
-      if (type == "message_start" || (data["index"] && place == places.end())) {
-        continue;
-      }
-      Splices splices(event);
-      if (data["index"]) {
-        splices.replace(data["index"], std::to_string(place->second));
-      } else if (const JsonValue reason = data["delta"]["stop_reason"]) {
-        if (!how.notice.empty()) {
-          std::ranges::move(text_block_events(blocks++, how.notice), std::back_inserter(events));
-        }
-        splices.replace(reason, how.keeps_calls ? reason.raw() : R"("end_turn")");
-      }
-      events.push_back(splices.apply());
-    }
-    return events;
+    return anthropic_blocks::resume(how);
   }
 
-  void withhold(JsonValue body, std::size_t /*choice*/, std::string_view notice,
+  void withhold(JsonValue body, std::size_t /*choice*/, const Notice& notice,
                 Splices& splices) const override {
-    std::vector<std::string_view> blocks;
-    bool follows_call = false;
-    for (const JsonValue block : body["content"]) {
-      // Reasoning is signed over all that came before it.
-      const std::string_view type = block["type"].text();
-      follows_call = follows_call || type == "tool_use";
-      if (type != "tool_use" && !(follows_call && is_reasoning(block))) {
-        blocks.push_back(block.raw());
-      }
-    }
-    const std::string last = text_part("text", notice);
-    blocks.push_back(last);
-    splices.replace(body["content"], array_of(blocks));
-    splices.set(body, "stop_reason", R"("end_turn")");
+    anthropic_blocks::withhold(body, notice, splices);
   }
 
   void reconcile(JsonValue body, const Divergence& divergence, Splices& splices) const override {

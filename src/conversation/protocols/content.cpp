@@ -1,6 +1,7 @@
 #include "conversation/protocols/content.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -22,7 +23,7 @@ std::vector<JsonValue> strings_of(JsonValue content) {
   }
   std::vector<JsonValue> strings;
   for (const JsonValue part : content) {
-    if (const JsonValue text = text_of_part(part)) {
+    if (const JsonValue text = part.is_string() && content.is_array() ? part : text_of_part(part)) {
       strings.push_back(text);
     }
   }
@@ -86,6 +87,21 @@ std::string_view schema_of(JsonValue tools, std::string_view name) {
     }
   }
   return {};
+}
+
+std::string_view schema_of(std::span<const JsonValue> lists, std::string_view name) {
+  for (const JsonValue tools : std::views::reverse(lists)) {
+    if (const std::string_view schema = schema_of(tools, name); !schema.empty()) {
+      return schema;
+    }
+  }
+  return {};
+}
+
+bool forces_call(JsonValue tool_choice) {
+  const JsonValue allowed = tool_choice["allowed_tools"];
+  return tool_choice.text() == "required" ||
+         (tool_choice.is_object() && (allowed ? allowed : tool_choice)["mode"].text() != "auto");
 }
 
 std::string_view zone_in_tools(JsonValue tools) {

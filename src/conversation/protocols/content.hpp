@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,10 @@ std::string array_of(const std::vector<std::string_view>& elements);
 
 /// The JSON Schema of a tool's arguments, from a list of tools in any protocol's form.
 std::string_view schema_of(JsonValue tools, std::string_view name);
+std::string_view schema_of(std::span<const JsonValue> lists, std::string_view name);
+
+/// Whether OpenAI's `tool_choice` leaves the model nothing but a call.
+bool forces_call(JsonValue tool_choice);
 /// The zone of the user's location that a search tool is given.
 std::string_view zone_in_tools(JsonValue tools);
 

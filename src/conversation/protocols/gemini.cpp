@@ -5,6 +5,7 @@
 #include "conversation/protocols/content.hpp"
 #include "conversation/protocols/gemini_parts.hpp"
 #include "conversation/protocols/protocol.hpp"
+#include "text/text.hpp"
 
 namespace nowline::conversation {
 namespace {
@@ -58,6 +59,8 @@ class Gemini final : public Protocol {
                   .text_part_type = "",
                   .key_field = "key",
                   .usage_key = "usageMetadata",
+                  .keep_alive = "",  // Its SDKs fail on a comment.
+
                   .reasoning_binds_prefix = false}) {}
 
   std::optional<Route> route(std::string_view own_path, bool /*has_base*/) const override {
@@ -112,8 +115,11 @@ class Gemini final : public Protocol {
     const JsonValue config = field(body, "generationConfig");
     const std::string_view format = field(config, "responseMimeType").text();
     const JsonValue token = field(body, "continuationToken");
+    const JsonValue calling = field(field(body, "toolConfig"), "functionCallingConfig");
     Conversation conversation{
-        .structured_output = !format.empty() && format != "text/plain",
+        .structured_output = (!format.empty() && format != "text/plain") ||
+                             field(config, "responseFormat") ||
+                             text::lower(calling["mode"].text()) == "any",
         .is_for_speech = field(config, "responseModalities").front().text() == "AUDIO",
         .is_repeated = token.is_string(),
         .resumes = token.text(),
@@ -121,6 +127,7 @@ class Gemini final : public Protocol {
                           (job == Job::count_tokens && !field(outer, "generateContentRequest") &&
                            !field(body, "systemInstruction"))};
     conversation::add_system(conversation, field(body, "systemInstruction")["parts"]);
+    conversation.add_tools(body["tools"]);
     for (const JsonValue content : list_of(body["contents"])) {
       if (content["role"].text() == "model") {
         add_parts(conversation.open_answer(), content["parts"]);
@@ -184,12 +191,16 @@ class Gemini final : public Protocol {
   EventRole read_event(JsonValue data, Reply& reply) const override {
     EventRole role = EventRole::passes;
     reply.id = reply.id.empty() ? data["responseId"].text() : reply.id;
+    reply.model = reply.model.empty() ? data["modelVersion"].text() : reply.model;
     reply.error = reply.error.empty() ? error_name(data["error"]) : reply.error;
     for (const JsonValue candidate : list_of(data["candidates"])) {
       Answer& answer = reply.choice(candidate["index"].integer().value_or(0));
       const std::size_t calls = answer.calls.size();
       add_parts(answer, candidate["content"]["parts"]);
-      answer.finished = answer.finished || candidate["finishReason"].is_string();
+      if (const JsonValue reason = candidate["finishReason"]; reason.is_string()) {
+        answer.finished = true;
+        answer.finish_reason = reason.text();
+      }
       role = answer.calls.size() > calls ? EventRole::begins_call : role;
       if (const JsonValue token = candidate["continuationToken"]) {
         reply.resume_token = token.text();
@@ -230,7 +241,7 @@ class Gemini final : public Protocol {
     return gemini_parts::resume(how);
   }
 
-  void withhold(JsonValue body, std::size_t choice, std::string_view notice,
+  void withhold(JsonValue body, std::size_t choice, const Notice& notice,
                 Splices& splices) const override {
     gemini_parts::withhold(body, choice, notice, splices);
   }

@@ -20,6 +20,16 @@ void set_parts(JsonValue candidate, const std::vector<std::string>& parts, Splic
                   parts.empty() ? text_part("", "") : fmt::to_string(fmt::join(parts, ","))));
 }
 
+void end_with(const Notice& notice, JsonValue candidate, std::vector<std::string>& parts,
+              Splices& splices) {
+  if (notice.is_refusal) {
+    splices.set(candidate, "finishReason", R"("MALFORMED_FUNCTION_CALL")");
+    splices.set(candidate, "finishMessage", json_string(notice.text));
+  } else {
+    parts.push_back(text_part("", notice.text));
+  }
+}
+
 class PartResuming {
  public:
   explicit PartResuming(const Resumption& how) : how_(how), gap_(how.gap()) {}
@@ -68,8 +78,8 @@ class PartResuming {
       }
     }
     const bool finishes = candidate["finishReason"].is_string();
-    if (finishes && !how_.notice.empty() && finished_.insert(index).second) {
-      parts.push_back(text_part("", how_.notice));
+    if (finishes && !how_.notice.text.empty() && finished_.insert(index).second) {
+      end_with(how_.notice, candidate, parts, splices);
     }
     set_parts(candidate, parts, splices);
     return finishes || !parts.empty();
@@ -125,7 +135,7 @@ std::vector<std::string> resume(const Resumption& how) {
   return PartResuming(how).run();
 }
 
-void withhold(JsonValue body, std::size_t choice, std::string_view notice, Splices& splices) {
+void withhold(JsonValue body, std::size_t choice, const Notice& notice, Splices& splices) {
   for (const JsonValue chunk : list_of(body)) {
     for (const JsonValue candidate : list_of(chunk["candidates"])) {
       std::vector<std::string> kept;
@@ -136,8 +146,11 @@ void withhold(JsonValue body, std::size_t choice, std::string_view notice, Splic
           kept.emplace_back(part.raw());
         }
       }
-      if (has_call && index_of(candidate) == choice) {
-        kept.push_back(text_part("", std::exchange(notice, "")));
+      const bool is_last = body.is_object() || candidate["finishReason"];
+      if ((has_call || is_last) && index_of(candidate) == choice) {
+        if (is_last) {
+          end_with(notice, candidate, kept, splices);
+        }
         set_parts(candidate, kept, splices);
       }
     }

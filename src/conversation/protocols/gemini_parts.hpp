@@ -17,6 +17,6 @@ void append_part(JsonValue candidate, std::string_view text, Splices& splices);
 
 // As Protocol has them.
 std::vector<std::string> resume(const Resumption& how);
-void withhold(JsonValue body, std::size_t choice, std::string_view notice, Splices& splices);
+void withhold(JsonValue body, std::size_t choice, const Notice& notice, Splices& splices);
 
 }  // namespace nowline::conversation::gemini_parts

@@ -5,62 +5,15 @@
 #include <fmt/format.h>
 
 #include "conversation/event_stream.hpp"
+#include "conversation/protocols/chat_messages.hpp"
 #include "conversation/protocols/content.hpp"
 #include "conversation/protocols/protocol.hpp"
 
 namespace nowline::conversation {
 namespace {
 
-bool is_system(JsonValue message) {
-  return message["role"].text() == "system" || message["role"].text() == "developer";
-}
-
-// Routers carry other providers' signed reasoning in these fields.
-void add_signature(Answer& answer, JsonValue message) {
-  for (const JsonValue blocks : {message["thinking_blocks"], message["reasoning_details"]}) {
-    for (const JsonValue block : blocks) {
-      if (const JsonValue signature = block["signature"] ? block["signature"] : block["data"]) {
-        answer.signature = signature.text();
-      }
-    }
-  }
-}
-
-// The pieces of a streamed call share its index. Some servers give every call the same one or none,
-// so a call also begins where a name comes with another id or with new arguments.
-ToolCall& call_continued_by(Answer& answer, JsonValue piece, JsonValue function) {
-  constexpr std::size_t most_calls = 1024;
-  const auto index = piece["index"].integer();
-  const std::string_view id = piece["id"].text();
-  const std::string_view more = function["arguments"].text();
-  const auto open =
-      std::find_if(answer.calls.rbegin(), answer.calls.rend(),
-                   [index](const ToolCall& one) { return !index || one.index == index; });
-  const bool begins =
-      open == answer.calls.rend() ||
-      (!function["name"].text().empty() && !open->name.empty() &&
-       (id.empty() || id == open->id ? open->arguments.ends_with('}') &&
-                                           (more.starts_with('{') || (more.empty() && id.empty()))
-                                     : !open->id.empty()));
-  if (begins && answer.calls.size() < most_calls) {
-    return answer.calls.emplace_back(ToolCall{.index = index.value_or(0)});
-  }
-  return begins ? answer.calls.back() : *open;
-}
-
-// A whole message, or one delta of a stream.
-void add_message(Answer& answer, JsonValue message, bool is_delta) {
-  add_text(answer, message["content"]);
-  add_signature(answer, message);
-  for (const JsonValue piece : message["tool_calls"]) {
-    const JsonValue function = piece["function"] ? piece["function"] : piece["custom"];
-    ToolCall& call =
-        is_delta ? call_continued_by(answer, piece, function) : answer.calls.emplace_back();
-    call.id = call.id.empty() ? piece["id"].text() : call.id;
-    call.name = call.name.empty() ? function["name"].text() : call.name;
-    call.arguments += (function["input"] ? function["input"] : function["arguments"]).text();
-  }
-}
+using chat_messages::add_message;
+using chat_messages::is_system;
 
 void read_usage_in(JsonValue body, Reply& reply) {
   if (const JsonValue usage = body["usage"]) {
@@ -84,17 +37,23 @@ JsonValue find_choice(JsonValue body, std::size_t index) {
 // A message or a delta with only the fields that pass a test, and more text.
 template <class Test>
 std::string filtered(JsonValue message, const Test& keeps, std::string_view before,
-                     std::string_view after) {
+                     const Notice& notice) {
+  const std::string_view after = notice.in_content();
   std::vector<std::string> fields;
+  if (notice.is_refusal) {
+    fields.push_back(R"("refusal":)" + json_string(notice.text));
+  }
   for (const JsonValue field : message) {
-    const bool is_rewritten = field.key() == "content" && !(before.empty() && after.empty());
-    if (keeps(field.key()) && !is_rewritten) {
+    const bool is_rewritten = field.key() == "content"
+                                  ? !(before.empty() && after.empty())
+                                  : field.key() == "refusal" && notice.is_refusal;
+    if (keeps(field) && !is_rewritten) {
       fields.push_back(fmt::format("{}:{}", json_string(field.key()), field.raw()));
     }
   }
   if (!before.empty() || !after.empty()) {
     Answer own;
-    add_text(own, keeps("content") ? message["content"] : JsonValue());
+    add_text(own, keeps(message["content"]) ? message["content"] : JsonValue());
     fields.push_back(R"("content":)" + json_string(fmt::format("{}{}{}", before, own.text, after)));
   }
   return fmt::format("{{{}}}", fmt::join(fields, ","));
@@ -102,17 +61,25 @@ std::string filtered(JsonValue message, const Test& keeps, std::string_view befo
 
 class ChunkResuming {
  public:
-  explicit ChunkResuming(const Resumption& how) : how_(how), gap_(how.gap()) {}
+  explicit ChunkResuming(const Resumption& how) : how_(how), gap_(how.gap()) {
+    for (const std::string& event : how.events) {
+      const JsonDocument document(data_of(event));
+      for (const JsonValue call : document.root()["choices"].front()["delta"]["tool_calls"]) {
+        call_ids_.emplace(call["id"].text());
+      }
+    }
+    call_ids_.erase("");
+  }
 
   std::vector<std::string> run() {
     std::vector<std::string> events;
     for (const std::string& event : how_.events) {
       // Some servers end a stream without saying that its choice has finished.
-      if (data_of(event) == "[DONE]" && finished_.empty() && !how_.notice.empty()) {
+      if (data_of(event) == "[DONE]" && finished_.empty() && !how_.notice.text.empty()) {
         events.push_back(fmt::format(
-            R"(data: {{"id":{},"object":"chat.completion.chunk","choices":[{{"index":0,"delta":{{"content":{}}},"finish_reason":"{}"}}]}}{})",
-            json_string(how_.shown.id), json_string(how_.notice),
-            how_.keeps_calls ? "tool_calls" : "stop", "\n\n"));
+            R"(data: {{"id":{},"object":"chat.completion.chunk","choices":[{{"index":0,"delta":{{"{}":{}}},"finish_reason":"{}"}}]}}{})",
+            json_string(how_.shown.id), how_.notice.is_refusal ? "refusal" : "content",
+            json_string(how_.notice.text), how_.keeps_calls ? "tool_calls" : "stop", "\n\n"));
       }
       events.push_back(edited_event(event, [this](JsonValue data, Splices& splices) {
         if (data["id"].is_string() && !how_.shown.id.empty()) {
@@ -127,24 +94,40 @@ class ChunkResuming {
   }
 
  private:
+  bool is_kept(JsonValue field) const {
+    const std::string_view key = field.key();
+    // Clients join a second role on to the first.
+    if (key == "role") {
+      return !how_.is_second() || how_.shown.choices.empty();
+    }
+    if (key == "tool_calls" || key == "function_call" || key == "content") {
+      return key == "content" ? how_.keeps_text : how_.keeps_calls;
+    }
+    if (key != "reasoning_details" && key != "thinking_blocks") {
+      return how_.keeps_reasoning;
+    }
+    // A provider refuses calls that come back without their signed reasoning. What is signed over
+    // a whole message has no room beside that of the first reply.
+    for (const JsonValue detail : field) {
+      if (call_ids_.contains(detail["id"].text())) {
+        return how_.keeps_calls;
+      }
+    }
+    const bool is_signed = !how_.shown.choices.empty() && how_.shown.choices.front().signature;
+    return !how_.is_second() || (how_.keeps_calls && !is_signed);
+  }
+
   void edit(JsonValue choice, Splices& splices) {
     const auto index = static_cast<std::size_t>(choice["index"].integer().value_or(0));
     if (!choice.is_object() || (index < how_.spared.size() && how_.spared[index])) {
       return;
     }
-    const auto keeps = [this](std::string_view key) {
-      // Clients join a second role on to the first.
-      if (key == "role") {
-        return !how_.is_second() || how_.shown.choices.empty();
-      }
-      return key == "tool_calls" ? how_.keeps_calls
-                                 : (key == "content" ? how_.keeps_text : how_.keeps_reasoning);
-    };
+    const auto keeps = [this](JsonValue field) { return is_kept(field); };
     const bool finishes = !choice["finish_reason"].text().empty();
     const bool has_text = !choice["delta"]["content"].text().empty();
     splices.set(choice, "delta",
                 filtered(choice["delta"], keeps, has_text ? std::exchange(gap_, "") : "",
-                         finishes && finished_.insert(index).second ? how_.notice : ""));
+                         finishes && finished_.insert(index).second ? how_.notice : Notice()));
     if (finishes && !how_.keeps_calls) {
       splices.replace(choice["finish_reason"], R"("stop")");
     }
@@ -153,6 +136,7 @@ class ChunkResuming {
   const Resumption& how_;
   std::string_view gap_;
   std::set<std::size_t> finished_;
+  std::set<std::string, std::less<>> call_ids_;
 };
 
 class OpenAiChat final : public Protocol {
@@ -186,23 +170,15 @@ class OpenAiChat final : public Protocol {
         .model = body["model"].text(),
         .end_user = (body["safety_identifier"] ? body["safety_identifier"] : body["user"]).text(),
         .streamed = body["stream"].raw() == "true",
-        .structured_output = !format.empty() && format != "text",
+        .structured_output = (!format.empty() && format != "text") ||
+                             forces_call(body["tool_choice"]) || body["function_call"].is_object(),
         .asks_for_signed_reasoning =
             body["thinking"].is_object() && body["thinking"]["type"].text() != "disabled",
         .zone = body["web_search_options"]["user_location"]["approximate"]["timezone"].text()};
+    conversation.add_tools(body["functions"]);
+    conversation.add_tools(body["tools"]);
     for (const JsonValue message : body["messages"].is_array() ? body["messages"] : JsonValue()) {
-      const std::string_view role = message["role"].text();
-      const JsonValue content = message["content"];
-      if (is_system(message)) {
-        conversation::add_system(conversation, content);
-      } else if (role == "user") {
-        conversation.turns.push_back({message, content, true});
-      } else if (role == "tool" || role == "function") {
-        conversation.turns.push_back(
-            {message, content, false, {{message["tool_call_id"].text(), content}}});
-      } else if (role == "assistant") {
-        add_message(conversation.open_answer(), message, false);
-      }
+      chat_messages::add(conversation, message);
     }
     return conversation;
   }
@@ -218,12 +194,15 @@ class OpenAiChat final : public Protocol {
   }
 
   Reply read_reply(JsonValue body) const override {
-    Reply reply{.id = std::string(body["id"].text()), .error = error_name(body["error"])};
+    Reply reply{.id = std::string(body["id"].text()),
+                .model = std::string(body["model"].text()),
+                .error = error_name(body["error"])};
     std::int64_t position = 0;
     for (const JsonValue choice : body["choices"]) {
       Answer& answer = reply.choice(choice["index"].integer().value_or(position++));
       add_message(answer, choice["message"], false);
       answer.finished = true;
+      answer.finish_reason = choice["finish_reason"].text();
       reply.error = reply.error.empty() ? error_name(choice["error"]) : reply.error;
     }
     read_usage_in(body, reply);
@@ -233,12 +212,18 @@ class OpenAiChat final : public Protocol {
   EventRole read_event(JsonValue data, Reply& reply) const override {
     EventRole role = EventRole::passes;
     reply.id = reply.id.empty() ? data["id"].text() : reply.id;
+    reply.model = reply.model.empty() ? data["model"].text() : reply.model;
     reply.error = reply.error.empty() ? error_name(data["error"]) : reply.error;
     for (const JsonValue choice : data["choices"]) {
       Answer& answer = reply.choice(choice["index"].integer().value_or(0));
       add_message(answer, choice["delta"], true);
-      answer.finished = answer.finished || !choice["finish_reason"].text().empty();
-      role = choice["delta"]["tool_calls"].empty() ? role : EventRole::begins_call;
+      if (const std::string_view reason = choice["finish_reason"].text(); !reason.empty()) {
+        answer.finished = true;
+        answer.finish_reason = reason;
+      }
+      role = choice["delta"]["tool_calls"].empty() && choice["delta"]["function_call"].empty()
+                 ? role
+                 : EventRole::begins_call;
     }
     read_usage_in(data, reply);
     return role;
@@ -268,10 +253,12 @@ class OpenAiChat final : public Protocol {
     return ChunkResuming(how).run();
   }
 
-  void withhold(JsonValue body, std::size_t index, std::string_view notice,
+  void withhold(JsonValue body, std::size_t index, const Notice& notice,
                 Splices& splices) const override {
     const JsonValue choice = find_choice(body, index);
-    const auto keeps = [](std::string_view key) { return key != "tool_calls"; };
+    const auto keeps = [](JsonValue field) {
+      return field.key() != "tool_calls" && field.key() != "function_call";
+    };
     splices.replace(choice["message"], filtered(choice["message"], keeps, "", notice));
     splices.set(choice, "finish_reason", R"("stop")");
   }

@@ -3,48 +3,22 @@
 #include "conversation/event_stream.hpp"
 #include "conversation/protocols/content.hpp"
 #include "conversation/protocols/protocol.hpp"
+#include "conversation/protocols/responses_input.hpp"
 #include "conversation/protocols/responses_items.hpp"
 
 namespace nowline::conversation {
 namespace {
 
-void add_output_item(Answer& answer, JsonValue item) {
-  const std::string_view type = item["type"].text();
-  if (responses::is_call(item)) {
-    answer.calls.push_back(
-        {std::string(item["call_id"].text()), std::string(item["name"].text()),
-         std::string((item["input"] ? item["input"] : item["arguments"]).text())});
-  } else if (type == "reasoning" && item["encrypted_content"]) {
-    answer.signature = item["encrypted_content"].text();
-  } else if (type == "message" || type.empty()) {
-    add_text(answer, item["content"]);
-  }
-}
-
-void add_input_item(Conversation& conversation, JsonValue item) {
-  const std::string_view role = item["role"].text();
-  const std::string_view type = item["type"].text();
-  if (role == "system" || role == "developer") {
-    add_system(conversation, item["content"]);
-  } else if (role == "user") {
-    conversation.turns.push_back({item, item["content"], true});
-  } else if (type.ends_with("_output") || type.ends_with("_response")) {
-    // Only these two take free text, so only they can take a note.
-    const bool takes_text = type == "function_call_output" || type == "custom_tool_call_output";
-    conversation.turns.push_back({item,
-                                  takes_text ? item["output"] : JsonValue(),
-                                  false,
-                                  {{item["call_id"].text(), item["output"]}}});
-  } else if (responses::is_reference(item)) {
-    conversation.open_answer().reference = item["id"].text();
-  } else {
-    add_output_item(conversation.open_answer(), item);
-  }
-}
+using responses::add_output_item;
 
 void note_item(Reply& reply, JsonValue item) {
   reply.last_item = item["id"].text();
   reply.last_said_item = responses::is_call(item) ? reply.last_said_item : reply.last_item;
+}
+
+std::string_view finish_reason_of(JsonValue response) {
+  const JsonValue reason = response["incomplete_details"]["reason"];
+  return (reason ? reason : response["status"]).text();
 }
 
 JsonValue last_output_text(JsonValue response) {
@@ -77,6 +51,7 @@ class OpenAiResponses final : public Protocol {
                   .path = "/responses",
                   .counting_path = "/responses/input_tokens",
                   .compacting_path = "/responses/compact",
+                  .has_background = true,
                   .upstream_key = "responses_upstream",
                   .upstream_help = "The base URL for OpenAI Responses, if it differs",
                   .text_part_type = "input_text",
@@ -101,27 +76,20 @@ class OpenAiResponses final : public Protocol {
   }
 
   Conversation read_request(JsonValue body, Job /*job*/) const override {
-    const std::string_view format = body["text"]["format"]["type"].text();
     const JsonValue held =
         body["conversation"].is_object() ? body["conversation"]["id"] : body["conversation"];
     Conversation conversation{
         .model = body["model"].text(),
         .end_user = (body["safety_identifier"] ? body["safety_identifier"] : body["user"]).text(),
         .streamed = body["stream"].raw() == "true",
-        .structured_output = !format.empty() && format != "text",
         .zone = zone_in_tools(body["tools"]),
         .held_as = (held ? held : body["previous_response_id"]).text(),
         .held_in_place = held.is_string(),
         .may_be_held = held || body["store"].raw() != "false",
-        .system_is_held = body["prompt"] && !body["instructions"]};
+        .system_is_held = body["prompt"] && !body["instructions"],
+        .is_background = body["background"].raw() == "true"};
     conversation::add_system(conversation, body["instructions"]);
-    const JsonValue input = body["input"];
-    if (input.is_string()) {
-      conversation.turns.push_back({input, input, true});
-    }
-    for (const JsonValue item : input.is_array() ? input : JsonValue()) {
-      add_input_item(conversation, item);
-    }
+    responses::add_input(conversation, body);
     return conversation;
   }
 
@@ -134,10 +102,22 @@ class OpenAiResponses final : public Protocol {
     splices.set(body, "instructions", json_string(text));
   }
 
+  // A user's message would end the turn, and the model would lose its reasoning.
+  void add_note(const Turn& turn, std::string_view note, bool is_part,
+                Splices& splices) const override {
+    if (turn.room == Room::elsewhere) {
+      splices.insert_after(turn.message,
+                           R"({"role":"developer","content":)" + json_string(note) + '}');
+    } else {
+      Protocol::add_note(turn, note, is_part, splices);
+    }
+  }
+
   Reply read_reply(JsonValue body) const override {
     const JsonValue usage = body["usage"];
     const std::string_view status = body["status"].text();
     Reply reply{.id = std::string(body["id"].text()),
+                .model = std::string(body["model"].text()),
                 .usage = {token_count(usage["input_tokens"]),
                           token_count(usage["input_tokens_details"]["cached_tokens"]),
                           token_count(usage["output_tokens"])},
@@ -149,6 +129,7 @@ class OpenAiResponses final : public Protocol {
         note_item(reply, item);
       }
       reply.choice(0).finished = true;
+      reply.choice(0).finish_reason = finish_reason_of(body);
     }
     return reply;
   }
@@ -161,12 +142,15 @@ class OpenAiResponses final : public Protocol {
     }
     if (type == "response.created") {
       reply.id = data["response"]["id"].text();
+      reply.model = data["response"]["model"].text();
     } else if (type == "response.output_item.added") {
       ++reply.blocks;
       if (data["item"]["type"].text() == "reasoning") {
         return EventRole::may_lead_to_call;
       }
-      return responses::is_call(data["item"]) ? EventRole::begins_call : EventRole::begins_other;
+      return responses::is_call(data["item"]) && !responses::is_from_code(data["item"])
+                 ? EventRole::begins_call
+                 : EventRole::begins_other;
     } else if (type == "response.output_item.done") {
       // Its text has usually come already, in deltas.
       if (data["item"]["type"].text() != "message" || reply.choice(0).text.empty()) {
@@ -186,6 +170,7 @@ class OpenAiResponses final : public Protocol {
         reply = std::move(whole);
       }
       reply.choice(0).finished = true;
+      reply.choice(0).finish_reason = finish_reason_of(data["response"]);
       return EventRole::ends;
     }
     return type == "response.output_text.done" ? EventRole::repeats_text : EventRole::passes;
@@ -220,7 +205,7 @@ class OpenAiResponses final : public Protocol {
     return responses::resume(how);
   }
 
-  void withhold(JsonValue body, std::size_t /*choice*/, std::string_view notice,
+  void withhold(JsonValue body, std::size_t /*choice*/, const Notice& notice,
                 Splices& splices) const override {
     responses::withhold(body, notice, splices);
   }

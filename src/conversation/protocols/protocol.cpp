@@ -47,6 +47,17 @@ std::optional<Protocol::Route> Protocol::route_of(std::string_view path, bool ha
   return std::nullopt;
 }
 
+std::optional<Protocol::Route> Protocol::collecting(std::string_view path) {
+  const std::vector<std::string_view> steps = text::split(path, '/');
+  for (const Protocol* protocol : all()) {
+    if (protocol->has_background && steps.size() >= 2 &&
+        steps.end()[-2] == protocol->path.substr(1)) {
+      return Route{.protocol = protocol, .job = Job::collect, .reply = std::string(steps.back())};
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Protocol::Route> Protocol::route(std::string_view own_path, bool has_base) const {
   for (const auto& [own, job] : {std::pair(path, Job::answer),
                                  {counting_path, Job::count_tokens},

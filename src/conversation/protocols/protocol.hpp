@@ -17,7 +17,7 @@ enum class EventRole {
   repeats_text,
   /// More text has come, so whatever was waiting may go.
   adds_text,
-  /// It begins reasoning that cannot be parted from what comes next, which may be a call.
+  /// It begins what cannot be parted from what comes next, which may be a call.
   may_lead_to_call,
   begins_call,
   /// It begins something that is neither.
@@ -26,6 +26,15 @@ enum class EventRole {
   pings,
   /// It is the stream's last.
   ends,
+};
+
+/// Our words at the end of a reply.
+struct Notice {
+  std::string text;
+  /// It goes where the protocol has a model's refusal, since the client parses the content.
+  bool is_refusal = false;
+
+  std::string_view in_content() const { return is_refusal ? std::string_view() : text; }
 };
 
 /// How a stream goes on after its calls were held.
@@ -39,7 +48,7 @@ struct Resumption {
   bool keeps_reasoning = true;
   bool keeps_text = true;
   bool keeps_calls = true;
-  std::string_view notice;
+  Notice notice;
   /// Of several choices, those that go on as they are.
   std::vector<bool> spared;
 
@@ -55,12 +64,20 @@ struct Resumption {
 struct Divergence {
   std::string_view held_as;
   std::span<const std::string> withheld;
+  /// Those of them that are calls of a custom tool.
+  std::span<const std::string> custom;
   /// The result to give each withheld call.
   std::string_view result;
 };
 
-/// What a request is posted for.
-enum class Job { answer, count_tokens, compact };
+/// What a request is for.
+enum class Job {
+  answer,
+  count_tokens,
+  compact,
+  /// A GET, for the reply to an earlier request.
+  collect,
+};
 
 /// How a request asks that signed reasoning be dropped, and not refused, if its prefix has changed.
 struct Tolerance {
@@ -78,6 +95,8 @@ struct ProtocolFacts {
   std::string_view path;
   std::string_view counting_path;
   std::string_view compacting_path;
+  /// Whether a GET of the path and a reply's id gives that reply.
+  bool has_background = false;
   /// What ends the provider's base URL, and whether its clients' base URLs have that too.
   std::string_view version = "/v1";
   bool base_has_version = true;
@@ -95,6 +114,8 @@ struct ProtocolFacts {
   std::string_view key_field;
   /// The field of a reply or an event that counts tokens.
   std::string_view usage_key = "usage";
+  /// What its clients pass over in a stream.
+  std::string_view keep_alive = ": held\n\n";
   /// Whether signed reasoning may be refused once anything before it has changed.
   bool reasoning_binds_prefix = true;
 };
@@ -109,6 +130,8 @@ class Protocol : public ProtocolFacts {
     /// What the path says, where the body need not.
     std::string model;
     bool streams = false;
+    /// The id of the reply to collect.
+    std::string reply;
   };
 
   static std::span<const Protocol* const> all();
@@ -119,6 +142,8 @@ class Protocol : public ProtocolFacts {
   static std::string choices();
   /// For a path to which a conversation is posted. With `has_base`, it begins with the base URL's.
   static std::optional<Route> route_of(std::string_view path, bool has_base);
+  /// Likewise for a GET.
+  static std::optional<Route> collecting(std::string_view path);
   /// Whose upstream, and whose error format, any other request belongs to.
   static const Protocol& of_request(std::string_view path, const http::Headers& headers);
   static const Protocol& of_body(JsonValue body);
@@ -146,7 +171,7 @@ class Protocol : public ProtocolFacts {
   /// Whether a new note is a content part of its own, or goes inside the turn's text.
   virtual bool note_is_part(const Turn& turn) const { return !turn.content.is_string(); }
   virtual bool takes_note(const Turn& turn) const {
-    return !turn.is_for_code && (turn.content.is_string() || turn.content.is_array());
+    return turn.room != Room::none && (turn.content.is_string() || turn.content.is_array());
   }
   /// A note keeps the form that it first had, even if the client has changed the content's.
   virtual void add_note(const Turn& turn, std::string_view note, bool is_part,
@@ -177,7 +202,7 @@ class Protocol : public ProtocolFacts {
   /// The events that end the stream as one valid reply.
   virtual std::vector<std::string> resume(const Resumption& how) const = 0;
   /// Takes the calls out of a whole reply's choice, and ends its turn with a notice.
-  virtual void withhold(JsonValue body, std::size_t choice, std::string_view notice,
+  virtual void withhold(JsonValue body, std::size_t choice, const Notice& notice,
                         Splices& splices) const = 0;
   /// The id of the item that holds that notice, where a client may refer to items.
   virtual std::string item_of_notice(std::string_view /*reply*/) const { return {}; }

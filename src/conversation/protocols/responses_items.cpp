@@ -1,10 +1,12 @@
 #include "conversation/protocols/responses_items.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
 #include "conversation/protocols/content.hpp"
+#include "conversation/protocols/responses_input.hpp"
 
 namespace nowline::conversation::responses {
 namespace {
@@ -34,8 +36,11 @@ std::vector<bool> kept_of(const std::vector<Item>& items, bool keeps_text, bool 
   return kept;
 }
 
-std::string text_of(std::string_view text) {
-  return fmt::format(R"({{"type":"output_text","text":{},"annotations":[]}})", json_string(text));
+std::string part_of(const Notice& notice) {
+  return notice.is_refusal
+             ? fmt::format(R"({{"type":"refusal","refusal":{}}})", json_string(notice.text))
+             : fmt::format(R"({{"type":"output_text","text":{},"annotations":[]}})",
+                           json_string(notice.text));
 }
 
 std::string id_for(std::string_view reply) {
@@ -49,19 +54,28 @@ std::string message_of(std::string_view reply, std::string_view status, std::str
 }
 
 std::vector<std::string> message_events(std::string_view reply, std::int64_t index,
-                                        std::string_view text) {
+                                        const Notice& notice) {
   const std::string item = fmt::format(R"("sequence_number":0,"output_index":{},)", index);
   const std::string part = fmt::format(R"({}"item_id":{},"content_index":0,)", item, id_for(reply));
+  const std::string kind = notice.is_refusal ? "response.refusal" : "response.output_text";
+  const std::string piece = notice.is_refusal ? part : part + R"("logprobs":[],)";
+  const std::string text = json_string(notice.text);
   return {typed_event("response.output_item.added",
                       item + R"("item":)" + message_of(reply, "in_progress", "")),
-          typed_event("response.content_part.added", part + R"("part":)" + text_of("")),
-          typed_event("response.output_text.delta",
-                      part + R"("logprobs":[],"delta":)" + json_string(text)),
-          typed_event("response.output_text.done",
-                      part + R"("logprobs":[],"text":)" + json_string(text)),
-          typed_event("response.content_part.done", part + R"("part":)" + text_of(text)),
+          typed_event("response.content_part.added",
+                      part + R"("part":)" + part_of({"", notice.is_refusal})),
+          typed_event(kind + ".delta", piece + R"("delta":)" + text),
+          typed_event(kind + ".done",
+                      piece + (notice.is_refusal ? R"("refusal":)" : R"("text":)") + text),
+          typed_event("response.content_part.done", part + R"("part":)" + part_of(notice)),
           typed_event("response.output_item.done",
-                      item + R"("item":)" + message_of(reply, "completed", text_of(text)))};
+                      item + R"("item":)" + message_of(reply, "completed", part_of(notice)))};
+}
+
+// A client that picks a stream up again has items that this relay never saw.
+std::int64_t items_before(const Resumption& how) {
+  const JsonDocument first(data_of(how.held.front()));
+  return token_count(first.root()["output_index"]).value_or(how.shown.blocks);
 }
 
 bool is_last(JsonValue data) {
@@ -71,7 +85,8 @@ bool is_last(JsonValue data) {
 
 class Resuming {
  public:
-  explicit Resuming(const Resumption& how) : how_(how), next_place_(how.shown.blocks) {
+  explicit Resuming(const Resumption& how)
+      : how_(how), shown_(items_before(how)), next_place_(shown_) {
     std::vector<Item> items;
     std::vector<std::optional<std::int64_t>> indexes;
     for (const std::string& event : how.events) {
@@ -118,7 +133,7 @@ class Resuming {
       const JsonDocument first(data_of(event));
       for (const JsonValue item :
            is_last(first.root()) ? first.root()["response"]["output"] : JsonValue()) {
-        if (std::ssize(output) < how_.shown.blocks) {
+        if (std::ssize(output) < shown_) {
           output.emplace_back(item.raw());
         }
       }
@@ -128,10 +143,10 @@ class Resuming {
         output.emplace_back(item.raw());
       }
     }
-    if (!how_.notice.empty()) {
-      std::ranges::move(message_events(how_.shown.id, next_place_, how_.notice),
-                        std::back_inserter(events_));
-      output.push_back(message_of(how_.shown.id, "completed", text_of(how_.notice)));
+    if (!how_.notice.text.empty()) {
+      const std::string_view id = how_.shown.id.empty() ? response["id"].text() : how_.shown.id;
+      std::ranges::move(message_events(id, next_place_, how_.notice), std::back_inserter(events_));
+      output.push_back(message_of(id, "completed", part_of(how_.notice)));
     }
     if (!response["output"].empty()) {
       splices.replace(response["output"], array_of({output.begin(), output.end()}));
@@ -156,19 +171,12 @@ class Resuming {
   const Resumption& how_;
   /// The index that the client gets for each item that is kept.
   std::map<std::optional<std::int64_t>, std::int64_t> places_;
+  std::int64_t shown_;
   std::int64_t next_place_;
   std::vector<std::string> events_;
 };
 
 }  // namespace
-
-bool is_call(JsonValue item) {
-  return item["type"].text() == "function_call" || item["type"].text() == "custom_tool_call";
-}
-
-bool is_reference(JsonValue item) {
-  return item["type"] ? item["type"].text() == "item_reference" : item["id"] && !item["role"];
-}
 
 std::string item_of_notice(std::string_view reply) {
   return fmt::format("{}{}", own_prefix,
@@ -179,7 +187,7 @@ std::vector<std::string> resume(const Resumption& how) {
   return Resuming(how).run();
 }
 
-void withhold(JsonValue body, std::string_view notice, Splices& splices) {
+void withhold(JsonValue body, const Notice& notice, Splices& splices) {
   std::vector<Item> items;
   for (const JsonValue item : body["output"]) {
     items.push_back(kind_of(item));
@@ -191,7 +199,7 @@ void withhold(JsonValue body, std::string_view notice, Splices& splices) {
       output.push_back(item.raw());
     }
   }
-  const std::string message = message_of(body["id"].text(), "completed", text_of(notice));
+  const std::string message = message_of(body["id"].text(), "completed", part_of(notice));
   output.push_back(message);
   splices.replace(body["output"], array_of(output));
 }
@@ -207,10 +215,17 @@ void reconcile(JsonValue body, const Divergence& divergence, Splices& splices) {
                       R"({"role":"assistant","content":)" + json_string(divergence.result) + '}');
     }
   }
+  // A function with an output_schema takes only JSON.
+  const bool may_be_typed = !divergence.withheld.empty() &&
+                            body.raw().find(R"("output_schema")") != std::string_view::npos;
+  const std::string result = may_be_typed ? R"({"error":)" + json_string(divergence.result) + '}'
+                                          : std::string(divergence.result);
   std::vector<std::string> results;
   for (const std::string& id : divergence.withheld) {
-    results.push_back(fmt::format(R"({{"type":"function_call_output","call_id":{},"output":{}}})",
-                                  json_string(id), json_string(divergence.result)));
+    const bool is_custom = std::ranges::count(divergence.custom, id) > 0;
+    results.push_back(fmt::format(R"({{"type":"{}_call_output","call_id":{},"output":{}}})",
+                                  is_custom ? "custom_tool" : "function", json_string(id),
+                                  json_string(result)));
   }
   const std::string all = fmt::format("{}", fmt::join(results, ","));
   if (!results.empty() && input.is_string()) {

@@ -5,12 +5,9 @@
 // Replacing and withholding the calls of an OpenAI Responses reply.
 namespace nowline::conversation::responses {
 
-bool is_call(JsonValue item);
-bool is_reference(JsonValue item);
-
 // As Protocol has them.
 std::vector<std::string> resume(const Resumption& how);
-void withhold(JsonValue body, std::string_view notice, Splices& splices);
+void withhold(JsonValue body, const Notice& notice, Splices& splices);
 std::string item_of_notice(std::string_view reply);
 void reconcile(JsonValue body, const Divergence& divergence, Splices& splices);
 

@@ -305,6 +305,33 @@ void Finder::read_island() {
       ++token;
     }
   }
+  if (lexer_.was_cut()) {
+    leave_end_for_next_island();
+  }
+}
+
+void Finder::leave_end_for_next_island() {
+  constexpr int longer_than_any_expression = 128;
+  const Token* const limit =
+      parse_.island.data() + parse_.island.size() - longer_than_any_expression;
+  // A list goes whole, if it can, since its items may share a year.
+  const auto is_near = [limit](const Token* token) {
+    return limit - token < longer_than_any_expression;
+  };
+  const Token* resumed = limit;
+  while (resumed->joined && is_near(resumed)) {
+    --resumed;
+  }
+  for (bool is_listed = false; !found_.empty() && (found_.back().end > resumed || is_listed) &&
+                               is_near(found_.back().first);
+       found_.pop_back()) {
+    resumed = found_.back().first;
+    is_listed = found_.back().listed;
+  }
+  resumed =
+      found_.empty() ? resumed : std::clamp(found_.back().end, resumed, &parse_.island.back());
+  std::erase_if(doubted_, [resumed](const Found& one) { return one.end > resumed; });
+  lexer_.resume_at(*resumed);
 }
 
 std::span<const Found> Finder::next() {

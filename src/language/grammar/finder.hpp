@@ -45,6 +45,7 @@ class Finder {
  private:
   bool next_island();
   void read_island();
+  void leave_end_for_next_island();
   std::optional<Found> found_at(const Token* token);
   bool continues_list(const Found& next) const;
   bool joins_recurrence(Found& previous, const Found& next);

@@ -48,7 +48,8 @@ std::span<const Token> Lexer::next_island() {
 
     const bool divided =
         gap.newlines > 0 && tokens_.size() > margin && line_break_divides(token, gap.newlines);
-    if (!token.is_unknown() && !divided) {
+    was_cut_ = !token.is_unknown() && !divided && tokens_.size() >= longest_island;
+    if (!token.is_unknown() && !divided && !was_cut_) {
       has_key = has_key || token.is(Tag::key);
       append(token);
       continue;
@@ -70,6 +71,13 @@ std::span<const Token> Lexer::next_island() {
       tokens_.push_back(token);
     }
   }
+}
+
+void Lexer::resume_at(const Token& token) {
+  position_ = token.begin;
+  compound_end_ = 0;
+  carried_ = {};
+  passed_over_ = true;
 }
 
 void Lexer::skim() {

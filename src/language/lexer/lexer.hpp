@@ -22,12 +22,19 @@ class Lexer {
   /// Empty at the end of the text. The tokens last until the next call.
   std::span<const Token> next_island();
 
+  /// An island takes many times its text in memory, so a long one is cut. Its last words may then
+  /// be a fragment, and the next island should begin before them.
+  bool was_cut() const { return was_cut_; }
+  void resume_at(const Token& token);
+
   /// Whether the first island was the whole text.
   bool passed_over_nothing() const {
     return !passed_over_ && carried_.type == Character::Class::end;
   }
 
  private:
+  static constexpr std::size_t longest_island = 4096;
+
   struct Phrase {
     const Word* word = nullptr;
     std::size_t end = 0;
@@ -61,6 +68,7 @@ class Lexer {
   /// What ended the last island: its neighbour, or the first token of the next line.
   Token carried_;
   bool passed_over_ = false;
+  bool was_cut_ = false;
 };
 
 }  // namespace nowline::language

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "prompt/note.hpp"
+
+namespace nowline::conversation {
+
+/// What a turn brings that its note may have to explain.
+struct News {
+  /// What the person last said, as of when they said it.
+  discourse::Understanding question_in(const Zone& zone) const;
+  /// `question` is that reading, in the same zone.
+  discourse::Understanding told_in(const Zone& zone,
+                                   const discourse::Understanding& question) const;
+  /// They point into `told`.
+  prompt::NoteFacts facts_for(const discourse::Understanding& told, bool knows_zone) const;
+
+  const Policy& policy;
+  prompt::Notes notes = prompt::Notes::dates;
+  Instant now;
+  std::string_view words;
+  Instant asked_at;
+  /// No model has seen the words yet.
+  bool is_asked = false;
+  std::function<discourse::Before()> before;
+  /// Those of tools that no note has covered.
+  std::vector<std::string_view> results;
+};
+
+}  // namespace nowline::conversation
