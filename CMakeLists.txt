@@ -18,7 +18,7 @@ include(cmake/ZoneFiles.cmake)
 
 # From the bottom up: a layer links only to those listed before it.
 set(core_layers
-  text json http time calendar language discourse prompt check conversation audit memory retrieval
+  text json http time calendar language discourse timeline prompt check conversation audit memory retrieval
   lint settings call store ops adapters)
 foreach(layer ${core_layers})
   add_subdirectory(src/${layer})

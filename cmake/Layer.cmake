@@ -59,6 +59,10 @@ function(nowline_install_module target folder)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   set_target_properties(${target} ${ARGN} PROPERTIES INSTALL_RPATH $ORIGIN)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  # Only the older kind of path also serves the libraries that libical loads.
+  foreach(binary ${target} ${ARGN})
+    target_link_options(${binary} PRIVATE LINKER:--disable-new-dtags)
+  endforeach()
   nowline_warnings(${target})
   install(TARGETS ${target} ${ARGN}
     RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|gcc_s|stdc..|crypto|ssl|sqlite3)[.])"

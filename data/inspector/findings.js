@@ -21,6 +21,13 @@ const CODES = {
   wrong_count: "Wrong count",
   wrong_age: "Wrong age",
   wrong_tense: "Wrong tense",
+  wrong_shift: "Counted wrongly",
+  wrong_length: "Wrong length",
+  slot_taken: "Slot taken",
+  outside_hours: "Outside the hours",
+  not_first_free: "Not the first free slot",
+  wrong_deadline: "Wrong deadline",
+  misreported: "Not the tool's time",
   clock_time: "A time of day",
   time_variable: "A time variable",
   hard_coded_today: "A fixed today",
@@ -32,9 +39,39 @@ const CODES = {
 /** @param {string} code */
 export const codeText = (code) => say(CODES[code] ?? code);
 
+/** @type {Record<string, string>} */
+const SOURCES = {
+  user: "The user said",
+  agreed: "Agreed on",
+  result: "A tool gave",
+  instructions: "The instructions say",
+};
+
+/** @param {string} name */
+const tomlKey = (name) => (/^[\w-]+$/.test(name) ? name : JSON.stringify(name));
+
+/**
+ * The narrowest setting that silences a finding in a call.
+ * @param {string} tool
+ * @param {string} [path]
+ */
+function silencer(tool, path) {
+  const setting = path
+    ? `arguments.${tomlKey(path.replace(/\[\d+\]/g, ""))} = { role = "none" }`
+    : 'check = "off"';
+  return element(
+    "details.silencer",
+    {},
+    element("summary", {}, say("A false alarm? This setting silences it.")),
+    element("pre", {}, `[tools.${tomlKey(tool)}]\n${setting}`),
+  );
+}
+
 /** @param {any} finding */
-export const findingCard = ({ code, text, tool, path, message, because, right, expected }) =>
-  element(
+export function findingCard({ code, text, tool, path, message, because, against, ...value }) {
+  const source = against?.words && SOURCES[against.source];
+  const right = value.right || (value.expected && rangeText(value.expected));
+  return element(
     "div.finding",
     {},
     paragraph(
@@ -44,8 +81,11 @@ export const findingCard = ({ code, text, tool, path, message, because, right, e
     ),
     facts([
       ["The model said", element("span.claim", {}, text)],
-      ["Against", because],
-      ["Right", (right || expected) && element("span.right", {}, right || rangeText(expected))],
+      source ? [source, against.words] : ["Against", because],
+      ["A tool gave", against?.record],
+      ["Right", right && element("span.right", {}, right)],
     ]),
     element("p.quiet", {}, message),
+    tool && silencer(tool, path),
   );
+}

@@ -28,18 +28,27 @@ enum class FindingCode {
   stale_year,   ///< A search for the latest, with a past year that nobody said.
   wrong_count,  ///< "130 days until Christmas", "54 years ago".
   wrong_age,
-  wrong_tense,  ///< A past date called future, or the reverse.
+  wrong_tense,     ///< A past date called future, or the reverse.
+  wrong_shift,     ///< Not the time that the user asked to have counted from a tool's record.
+  wrong_length,    ///< Not as long as was asked.
+  slot_taken,      ///< A slot that a tool's result shows to be taken.
+  outside_hours,   ///< A slot outside the hours that the system prompt sets.
+  not_first_free,  ///< A slot later than the first free one, which was asked for.
+  wrong_deadline,  ///< A policy's last day, miscounted, or something done or refused despite it.
+  misreported,     ///< Another time than the one that a tool gave.
 };
 
 std::string_view name_of(FindingCode code);
 
 /// The fact that a claim contradicts.
 struct Ground {
-  enum class Source { calendar, clock, user, agreed, result, call, schema };
+  enum class Source { calendar, clock, user, agreed, result, call, schema, instructions };
 
   Source source = Source::calendar;
   /// The time expression, or the value, as it stands there.
   std::string words;
+  /// The time in a tool's result that the words bear on, if any.
+  std::string record;
 };
 
 struct Finding {

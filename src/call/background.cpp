@@ -57,7 +57,8 @@ std::optional<conversation::Entry> Background::reopen(conversation::Found found,
   request.zone_from = kept.zone_from;
   request.conversation = kept.conversation;
   request.collection.clear();
-  request.check = CheckMode::block;
+  // Unless a tool's own mode had it kept, the request was made under block.
+  request.check = request.strictest_mode() == CheckMode::block ? request.check : CheckMode::block;
   request.purpose = Purpose::answer;
   request.body = std::move(kept.body);
   entry->id = 0;

@@ -152,7 +152,7 @@ class Call {
   void record_outcome(int status);
   void close(int status);
 
-  bool checks() const { return review_ && request_.check != CheckMode::off; }
+  bool checks() const { return review_ && request_.strictest_mode() != CheckMode::off; }
   const Wording& wording() const;
 
   const Settings& settings_;

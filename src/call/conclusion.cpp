@@ -74,13 +74,16 @@ void Call::conclude() {
 // The follow-up has to come last, and a conversation held in place has already taken the first
 // reply. Of a stream, only the calls can still be taken back.
 bool Call::retry() {
-  if (request_.check < CheckMode::retry || has_retried_ || !review_) {
+  if (request_.strictest_mode() < CheckMode::retry || has_retried_ || !review_) {
     return false;
   }
-  const std::vector<Finding> findings = findings_in(reply_->results);
+  std::vector<Finding> findings = findings_in(reply_->results);
+  std::erase_if(findings,
+                [this](const Finding& one) { return request_.mode_of(one) < CheckMode::retry; });
   const conversation::Conversation& asked = outgoing_.value().conversation;
-  const bool may_mend_stream = request_.may_retry_stream && reply_->results.size() == 1 &&
-                               has_wrong_call(reply_->results.front());
+  const bool may_mend_stream =
+      request_.may_retry_stream && reply_->results.size() == 1 &&
+      std::ranges::any_of(findings, [](const Finding& one) { return !one.tool.empty(); });
   if (findings.empty() || (shown_ && !may_mend_stream) || asked.turns.back().answer ||
       asked.turns.back().room == conversation::Room::none || asked.held_in_place ||
       asked.is_repeated || collected_) {
@@ -118,7 +121,8 @@ void Call::fall_back(std::string cause) {
 }
 
 bool Call::withholds() const {
-  return request_.check == CheckMode::block && std::ranges::any_of(reply_->results, has_wrong_call);
+  return std::ranges::any_of(reply_->results,
+                             [this](const CheckResult& one) { return request_.blocks(one); });
 }
 
 void Call::deliver_whole() {
@@ -131,7 +135,7 @@ void Call::deliver_whole() {
     const CheckResult& result = reply.results[choice];
     const JsonValue end = request_.protocol->answer_end(body, choice);
     std::string notice;
-    if (withholds() && has_wrong_call(result)) {
+    if (request_.blocks(result)) {
       const conversation::Notice ending = withholding(answer, result.findings);
       notice = ending.in_content();
       std::ranges::transform(std::exchange(answer.calls, {}), std::back_inserter(record_.withheld),
@@ -158,14 +162,16 @@ void Call::deliver_held() {
   const conversation::Reply& shown = shown_.value();
   const Answer seen = shown.choices.empty() ? Answer() : shown.choices.front();
   const auto at_fault =
-      static_cast<std::size_t>(std::ranges::find_if(reply_->results, has_wrong_call) -
-                               reply_->results.begin()) %
+      static_cast<std::size_t>(
+          std::ranges::find_if(reply_->results,
+                               [this](const CheckResult& one) { return request_.blocks(one); }) -
+          reply_->results.begin()) %
       reply_->results.size();
   const Answer& latest = reply_->read.choices[at_fault];
   conversation::Resumption how{shown, first_ ? first_->held : reply_->held, reply_->held};
   how.keeps_calls = !withholds();
   for (const CheckResult& result : reply_->results) {
-    how.spared.push_back(reply_->results.size() > 1 && !has_wrong_call(result));
+    how.spared.push_back(reply_->results.size() > 1 && !request_.blocks(result));
   }
   if (first_) {
     // The second reply's reasoning is signed over a message that began otherwise, and its text

@@ -25,7 +25,7 @@ bool says_something(const Answer& answer) {
 }  // namespace
 
 void Call::keep_for_collection() {
-  if (review_ && request_.check == CheckMode::block &&
+  if (review_ && request_.strictest_mode() == CheckMode::block &&
       outgoing_.value().conversation.is_background && !collected_ && !first_ &&
       !answers().id.empty() && !std::exchange(is_kept_, true)) {
     outgoing_->remember_background(batch_, answers().id);
@@ -55,10 +55,11 @@ void Call::on_head(Head head) {
   } else if (!is_readable) {
     pass_on();
   } else if (is_stream) {
-    Holds holds =
-        checks() && request_.check >= CheckMode::annotate ? Holds::endings : Holds::nothing;
-    if (checks() && (request_.check == CheckMode::block ||
-                     (request_.check == CheckMode::retry && request_.may_retry_stream))) {
+    Holds holds = checks() && request_.strictest_mode() >= CheckMode::annotate ? Holds::endings
+                                                                               : Holds::nothing;
+    if (checks() &&
+        (request_.strictest_mode() == CheckMode::block ||
+         (request_.strictest_mode() == CheckMode::retry && request_.may_retry_stream))) {
       holds =
           outgoing_.value().conversation.tools.empty() ? Holds::calls : Holds::calls_and_reasoning;
     }
@@ -69,7 +70,7 @@ void Call::on_head(Head head) {
       own.headers.remove("content-encoding");
       own.length.reset();
       if (outgoing_) {
-        outgoing_->lighten(request_.check >= CheckMode::retry);
+        outgoing_->lighten(request_.strictest_mode() >= CheckMode::retry);
       }
     }
   }
@@ -172,9 +173,9 @@ void Call::hold() {
     reply_->read = relay.reply();
     relay_.reset();
     check_from(0, reply_->read.choices.size());
-  } else if (is_over && request_.check == CheckMode::block && relay.failure().empty()) {
+  } else if (is_over && request_.strictest_mode() == CheckMode::block && relay.failure().empty()) {
     on_break(upstream_broke, "The stream ended before its calls did.");
-  } else if (is_over && request_.check == CheckMode::block) {
+  } else if (is_over && request_.strictest_mode() == CheckMode::block) {
     relay.take_held();
     delivery_.bytes += relay.failure();
     close(upstream_broke);

@@ -34,6 +34,25 @@ void read_zone(Request& call, const Settings& settings, std::string_view in_path
 
 }  // namespace
 
+CheckMode Request::mode_of(const Finding& finding) const {
+  const auto own = tools->modes.find(finding.tool);
+  return own == tools->modes.end() ? check : own->second;
+}
+
+CheckMode Request::strictest_mode() const {
+  CheckMode strictest = check;
+  for (const auto& [name, mode] : tools->modes) {
+    strictest = std::max(strictest, mode);
+  }
+  return strictest;
+}
+
+bool Request::blocks(const CheckResult& result) const {
+  return std::ranges::any_of(result.findings, [this](const Finding& one) {
+    return !one.tool.empty() && mode_of(one) == CheckMode::block;
+  });
+}
+
 conversation::Job Request::job() const {
   const auto* found = std::ranges::find(purposes, purpose);
   return conversation::Job(found == purposes.end() ? 0 : found - purposes.begin());
@@ -67,6 +86,7 @@ Request Request::read(const Settings& settings, Instant received_at,
       .policy = settings.policy,
       .purpose = purposes.at(static_cast<std::size_t>(route.job)),
       .check = settings.check,
+      .tools = &settings.tools,
       .notes = settings.notes,
       .credential = fmt::format("{}\n{}\n{}", conversation::caller_of(headers["authorization"]),
                                 headers["x-api-key"], headers["api-key"]),

@@ -2,6 +2,7 @@
 
 #include "audit/record.hpp"
 #include "conversation/protocols/protocol.hpp"
+#include "nowline/check.hpp"
 #include "settings/settings.hpp"
 
 namespace nowline::call {
@@ -36,7 +37,10 @@ struct Request {
   Policy policy;
   std::optional<json::Object> terms;
   Purpose purpose = Purpose::answer;
+  /// For the text, and for the tools that have no mode of their own.
   CheckMode check = CheckMode::flag;
+  /// The settings' own.
+  const ToolSettings* tools = nullptr;
   prompt::Notes notes = prompt::Notes::dates;
   /// Hashed into the scope, and never stored.
   std::string credential;
@@ -60,6 +64,11 @@ struct Request {
   conversation::PromptMemo* memo = nullptr;
 
   bool knows_zone() const { return zone_from != audit::ZoneSource::unknown; }
+  /// Of the tool that it is in, or of the text.
+  CheckMode mode_of(const Finding& finding) const;
+  /// Of any part of a reply.
+  CheckMode strictest_mode() const;
+  bool blocks(const CheckResult& result) const;
   conversation::Job job() const;
   /// Adds a key that came in another place than the usual headers.
   void add_credential(std::string_view key) {

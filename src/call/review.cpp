@@ -24,7 +24,8 @@ Review::Review(const Outgoing& outgoing, const Request& request)
 }
 
 std::optional<CheckResult> Review::check(const conversation::Answer& answer) const {
-  const std::vector<check::Call> calls = conversation::calls_of(answer, outgoing_.conversation);
+  const std::vector<check::Call> calls =
+      conversation::calls_of(answer, outgoing_.conversation, request_.tools->rules);
   const auto names_time = [this](const check::Call& call) {
     return check::names_time(call, request_.context, request_.policy);
   };
@@ -41,6 +42,8 @@ std::optional<CheckResult> Review::check(const conversation::Answer& answer) con
   if (calls.size() < answer.calls.size()) {
     result.unchecked.insert("calls_by_code");
   }
+  std::erase_if(result.findings,
+                [this](const Finding& one) { return request_.mode_of(one) == CheckMode::off; });
   return request_.knows_zone() ? result
                                : check::in_every_zone(std::move(result), [&](const Zone& zone) {
                                    return check::check_reply(spoken, timed, history_in(zone));
@@ -86,14 +89,10 @@ check::Evidence Review::history_in(const Zone& zone) const {
     }
     return occasion;
   };
-  return {conversation::dialogue_of(asked, occasion_of),
+  return {conversation::dialogue_of(asked, occasion_of, request_.tools->rules),
           {request_.context.as_of(), zone},
           request_.policy,
           asked.has_unseen()};
-}
-
-bool has_wrong_call(const CheckResult& result) {
-  return std::ranges::any_of(result.findings, [](const Finding& one) { return !one.tool.empty(); });
 }
 
 std::string notice_of_withholding(const std::vector<Finding>& findings, const Wording& wording) {

@@ -28,8 +28,6 @@ class Review {
   bool has_read_history_ = false;
 };
 
-bool has_wrong_call(const CheckResult& result);
-
 /// What `annotate` appends to an answer.
 std::string notice_for(const std::vector<Finding>& findings, const TimeContext& context,
                        const Wording& wording);

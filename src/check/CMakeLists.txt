@@ -1,9 +1,9 @@
 nowline_layer(check
   SOURCES
-    any_zone.cpp claims.cpp evidence.cpp expectation.cpp prompt_time.cpp shapes.cpp stated.cpp
-    calls/arguments.cpp calls/calls.cpp calls/days.cpp calls/hours.cpp calls/matching.cpp
-    calls/meaning.cpp calls/query.cpp calls/rule.cpp calls/schedules.cpp calls/spans.cpp calls/terms.cpp
-    prose/answer.cpp prose/clocks.cpp prose/counts.cpp prose/dates.cpp prose/window.cpp
-  USES discourse
+    any_zone.cpp binding.cpp choice.cpp claims.cpp needs.cpp evidence.cpp expectation.cpp prompt_time.cpp shapes.cpp stated.cpp
+    calls/calls.cpp calls/counted.cpp calls/days.cpp calls/hours.cpp calls/matching.cpp
+    calls/meaning.cpp calls/bookings.cpp calls/texts.cpp calls/schedules.cpp calls/spans.cpp calls/terms.cpp
+    prose/answer.cpp prose/clocks.cpp prose/counts.cpp prose/dates.cpp prose/reports.cpp prose/window.cpp
+  USES timeline
   PUBLISHES check
   DATA check/clock.toml)

@@ -143,6 +143,7 @@ Evidence::Evidence(std::vector<Message> messages, TimeContext now, const Policy&
         earlier_calls.push_back(call);
         last_acted_ = count;
       }
+      data_of_turn_ = data_.size();
     }
     if (!text.empty() || (message >= first && message->speaker == Speaker::user)) {
       reader.read(message->speaker, text, message->at);
@@ -252,8 +253,13 @@ const Supplied& Evidence::supplied() const {
     for (const DateRange& range : dates_given(message->text, mentions, then)) {
       add_days(range, all);
     }
+    const std::set<int> known = message->instructs ? all.clocks : std::set<int>();
     for (const Mention& mention : mentions) {
       add_moments(mention, context.zone(), all);
+    }
+    if (message->instructs) {
+      std::ranges::set_difference(all.clocks, known,
+                                  std::inserter(all.standing_clocks, all.standing_clocks.end()));
     }
     const std::string_view head = text::prefix(message->text, std::min(reach_of_data, stamps_left));
     stamps_left -= head.size();
@@ -270,6 +276,51 @@ const Supplied& Evidence::supplied() const {
     }
   }
   all.is_whole = skimmer.has_read_all();
+  return all;
+}
+
+const Timeline& Evidence::timeline() const {
+  if (timeline_) {
+    return *timeline_;
+  }
+  Timeline& all = timeline_.emplace();
+  const auto is_result = [](const Message& one) {
+    return one.speaker == Speaker::tool && !one.is_system;
+  };
+  // The newest results are read, since those are what a reply goes by.
+  constexpr std::size_t most_results = 64;
+  std::size_t first = data_.size();
+  for (std::size_t size = 0, count = 0; first > 0; --first) {
+    const Message& one = data_[first - 1];
+    if (is_result(one) && ((size += one.text.size()) > reach_of_data || ++count > most_results)) {
+      break;
+    }
+  }
+  std::size_t prose_left = 4 * reach_of_stamps;
+  for (std::size_t index = 0; index < data_.size(); ++index) {
+    const Message& message = data_[index];
+    const bool is_read = is_result(message) && index >= first;
+    if (is_read) {
+      all.records.add(message.answers, message.text, index >= data_of_turn_,
+                      {message.at.value_or(context.as_of()), context.zone()}, policy);
+    }
+    // A short result may be a policy's text.
+    constexpr std::size_t longest_policy = 2048;
+    if (message.instructs && message.text.size() > prose_left) {
+      all.hours = {};
+      all.limits.clear();
+      prose_left = 0;  // The rest may make an exception to any rule.
+    } else if (message.instructs ||
+               (is_read && message.text.size() <= std::min(longest_policy, prose_left) &&
+                all.records.sources.back().records.empty())) {
+      prose_left -= message.text.size();
+      const discourse::Prose prose(message.text, policy);
+      std::ranges::move(nowline::timeline::limits_in(prose), std::back_inserter(all.limits));
+      if (message.instructs) {
+        all.hours.read(prose, context, policy);
+      }
+    }
+  }
   return all;
 }
 

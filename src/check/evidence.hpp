@@ -4,19 +4,21 @@
 
 #include "discourse/reader.hpp"
 #include "nowline/check.hpp"
+#include "timeline/deadlines.hpp"
+#include "timeline/hours.hpp"
+#include "timeline/records.hpp"
 
 namespace nowline::check {
 
 /// How far behind a model's own sense of the year may be.
 constexpr int years_of_training = 6;
 
-struct Call {
-  std::string_view tool;
-  /// JSON text.
-  std::string_view arguments;
-  /// The JSON Schema of its arguments, if it is known.
-  std::string_view schema;
-};
+using timeline::Arguments;
+using timeline::Call;
+using timeline::Name;
+using timeline::Place;
+using timeline::Value;
+using timeline::whole_day;
 
 struct Message {
   /// A tool's is any text that is data: a result, a passage, a system prompt.
@@ -25,6 +27,17 @@ struct Message {
   std::optional<Instant> at;
   std::vector<Call> calls;
   bool is_system = false;
+  /// It is the application's own prompt.
+  bool instructs = false;
+  /// Of a result.
+  Call answers;
+};
+
+/// What the tools have told, and the rules that stand over every request.
+struct Timeline {
+  timeline::Records records;
+  timeline::Hours hours;
+  std::vector<timeline::Limit> limits;
 };
 
 /// The times in texts that the model was shown as data. It may repeat any of them.
@@ -37,6 +50,8 @@ struct Supplied {
   std::set<Instant> instants;
   /// In seconds from midnight, by the user's clocks or with no zone.
   std::set<int> clocks;
+  /// Those of them that are in no result.
+  std::set<int> standing_clocks;
   /// Those that a tool gave by other clocks than the user's.
   std::vector<discourse::Fact> stamps;
   std::set<std::string> zones;
@@ -63,12 +78,13 @@ class Evidence {
 
   /// Read when first needed, since most replies are sound without it.
   const Supplied& supplied() const;
+  const Timeline& timeline() const;
   /// Those of the user's last turn.
   std::span<const discourse::Fact> asked() const;
   /// Of all the messages of that turn.
   discourse::Cues asked_cues() const;
   bool has_results() const { return has_results_; }
-  bool was_supply_needed() const { return supplied_.has_value(); }
+  bool was_supply_needed() const { return supplied_.has_value() || timeline_.has_value(); }
   /// Whether a tool was called after this message, and before the user's last turn.
   bool was_acted_on(std::size_t message) const { return last_acted_ > message; }
   /// Whether it is a date that the user gave or agreed to. The model's own excuse nothing.
@@ -100,9 +116,12 @@ class Evidence {
 
   std::vector<Message> data_;
   std::vector<DateRange> given_;
+  /// Where those since the user's last turn begin.
+  std::size_t data_of_turn_ = 0;
   std::size_t last_acted_ = 0;
   bool has_results_ = false;
   mutable std::optional<Supplied> supplied_;
+  mutable std::optional<Timeline> timeline_;
 };
 
 /// The dates that a text states, but for a stale claim of today, which excuses nothing.
@@ -115,7 +134,7 @@ CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence);
 /// Both.
 CheckResult check_reply(std::string_view text, std::span<const Call> calls,
                         const Evidence& evidence);
-/// Whether any argument stands for a time.
+/// Whether any argument stands for a time, or it may act on something that has one.
 bool names_time(const Call& call, const TimeContext& context, const Policy& policy);
 
 }  // namespace nowline::check

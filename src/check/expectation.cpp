@@ -9,10 +9,11 @@ namespace nowline {
 
 std::string_view name_of(FindingCode code) {
   static constexpr std::array names = {
-      "outside_window",   "wrong_weekday", "wrong_today",      "impossible_date", "wrong_year",
-      "stale_conclusion", "wrong_day",     "wrong_time",       "wrong_offset",    "wrong_range",
-      "wrong_recurrence", "in_the_past",   "end_before_start", "stale_year",      "wrong_count",
-      "wrong_age",        "wrong_tense"};
+      "outside_window",   "wrong_weekday",  "wrong_today",      "impossible_date", "wrong_year",
+      "stale_conclusion", "wrong_day",      "wrong_time",       "wrong_offset",    "wrong_range",
+      "wrong_recurrence", "in_the_past",    "end_before_start", "stale_year",      "wrong_count",
+      "wrong_age",        "wrong_tense",    "wrong_shift",      "wrong_length",    "slot_taken",
+      "outside_hours",    "not_first_free", "wrong_deadline",   "misreported"};
   return names.at(static_cast<std::size_t>(code));
 }
 

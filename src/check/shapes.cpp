@@ -5,8 +5,9 @@
 #include "check/stated.hpp"
 
 std::string_view nowline::name_of(Ground::Source source) {
-  return std::array{"calendar", "clock", "user", "agreed", "result", "call", "schema"}.at(
-      static_cast<std::size_t>(source));
+  return std::array{"calendar", "clock", "user",   "agreed",
+                    "result",   "call",  "schema", "instructions"}
+      .at(static_cast<std::size_t>(source));
 }
 
 namespace nowline::shapes {
@@ -25,12 +26,16 @@ std::string message_of(const nowline::Finding& finding, const Wording& wording) 
 }
 
 std::string because_of(const nowline::Finding& finding, const Wording& wording) {
-  return wording.say(fmt::format("because_{}", name_of(finding.because.source)),
-                     finding.because.words);
+  const Ground& ground = finding.because;
+  const std::string cause =
+      wording.say(fmt::format("because_{}", name_of(ground.source)), ground.words);
+  return ground.record.empty()
+             ? cause
+             : cause + wording.say("space") + wording.say("because_result", ground.record);
 }
 
 void Finding::word_in(const Wording& wording) {
-  for (int number = 0; number <= static_cast<int>(FindingCode::wrong_tense); ++number) {
+  for (int number = 0; number <= static_cast<int>(FindingCode::misreported); ++number) {
     if (const auto own = static_cast<FindingCode>(number); name_of(own) == code) {
       const Against ground = against.value_or(Against());
       const nowline::Finding whole{own,
@@ -41,7 +46,7 @@ void Finding::word_in(const Wording& wording) {
                                    tool,
                                    path,
                                    right,
-                                   {ground.source, ground.words},
+                                   {ground.source, ground.words, ground.record},
                                    depends_on_zone.has_value()};
       message = message_of(whole, wording);
       because = against ? because_of(whole, wording) : std::string(because);
@@ -57,13 +62,14 @@ Checked of(const CheckResult& result) {
   }
   for (const nowline::Finding& finding : result.findings) {
     if (checked.findings.size() < most_listed) {
-      checked.findings.push_back({{std::string(name_of(finding.code)), finding.text,
-                                   message_of(finding, Language::usual().wording()), finding.found,
-                                   finding.expected, finding.tool, finding.path, finding.right,
-                                   because_of(finding, Language::usual().wording())},
-                                  finding.span,
-                                  Finding::Against{finding.because.source, finding.because.words},
-                                  finding.depends_on_zone ? std::optional(true) : std::nullopt});
+      checked.findings.push_back(
+          {{std::string(name_of(finding.code)), finding.text,
+            message_of(finding, Language::usual().wording()), finding.found, finding.expected,
+            finding.tool, finding.path, finding.right,
+            because_of(finding, Language::usual().wording())},
+           finding.span,
+           Finding::Against{finding.because.source, finding.because.words, finding.because.record},
+           finding.depends_on_zone ? std::optional(true) : std::nullopt});
     }
   }
   return checked;

@@ -34,7 +34,8 @@ struct Finding : Complaint {
     static constexpr std::string_view type_name = "Against";
     Ground::Source source = Ground::Source::calendar;
     json::IfAny<std::string> words;
-    NOWLINE_FIELDS(source, words)
+    json::IfAny<std::string> record;
+    NOWLINE_FIELDS(source, words, record)
   };
 
   Span span;
@@ -70,6 +71,6 @@ namespace nowline {
 std::string_view name_of(Ground::Source source);
 
 template <>
-struct json::As<Ground::Source> : ByName<Ground::Source::schema> {};
+struct json::As<Ground::Source> : ByName<Ground::Source::instructions> {};
 
 }  // namespace nowline

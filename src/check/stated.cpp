@@ -1,6 +1,7 @@
 #include "check/stated.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -37,6 +38,18 @@ DateRange moved(const DateRange& range, int months, int days) {
     return end ? std::optional(end->plus_months(months) + days) : std::nullopt;
   };
   return {move(range.start), move(range.end)};
+}
+
+std::optional<std::chrono::seconds> minutes_of(const Resolution& length) {
+  double seconds = 0;
+  for (const auto& [count, unit] : length.duration) {
+    if (unit != "hour" && unit != "minute") {
+      return std::nullopt;
+    }
+    seconds += count * (unit == "hour" ? 3600 : 60);
+  }
+  return seconds > 0 && seconds <= 86400 ? std::optional(std::chrono::seconds(std::lround(seconds)))
+                                         : std::nullopt;
 }
 
 std::string spelled(const DateRange& range) {

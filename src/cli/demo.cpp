@@ -2,6 +2,7 @@
 #include <thread>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "audit/record.hpp"
@@ -9,6 +10,7 @@
 #include "files/text_file.hpp"
 #include "server/scripted_model.hpp"
 #include "server/server.hpp"
+#include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {
@@ -32,31 +34,46 @@ std::vector<Line> script_for(Date today) {
            "Version 2 shipped on " + today.plus_months(-24).iso() + '.'}};
 }
 
-constexpr std::string_view booking = "Book the dentist for tomorrow at 3pm.";
-
+constexpr std::string_view booking = "Book the dentist for an hour at my first free time tomorrow.";
 constexpr std::string_view calendar_tool =
-    R"([{"type": "function", "function": {"name": "create_event", "parameters": {"type": "object", "properties": {"start": {"type": "string"}}}}}])";
+    R"([{"type": "function", "function": {"name": "create_event", "parameters": {"type": "object", "properties": {"start": {"type": "string"}, "minutes": {"type": "integer"}}}}}])";
 
-// A model whose own "today" is still yesterday, until it is told.
+Json calling(std::string_view tool, const std::string& arguments) {
+  const Json call = {
+      {"id", tool}, {"type", "function"}, {"function", {{"name", tool}, {"arguments", arguments}}}};
+  return {{"role", "assistant"}, {"tool_calls", Json::array({call})}};
+}
+
+// A model that books over a meeting, until it is told.
 std::vector<std::string> bookings_for(Date today) {
-  return {fmt::format(R"({{"start": "{}T15:00"}})", today.iso()),
-          fmt::format(R"({{"start": "{}T15:00"}})", (today + 1).iso())};
+  return {fmt::format(R"({{"start": "{}T10:00", "minutes": 60}})", (today + 1).iso()),
+          fmt::format(R"({{"start": "{}T11:30", "minutes": 60}})", (today + 1).iso())};
 }
 
 void play_booking(ops::Service& service, const std::string& url, const TimeContext& then) {
-  service.post(url + "/v1/chat/completions",
-               {{"x-nowline-as-of", format_instant(then.as_of())},
-                {"x-nowline-conversation", "demo"},
-                {"x-nowline-check", "block"}},
-               to_text({{"model", "scripted"},
-                        {"messages", {{{"role", "user"}, {"content", booking}}}},
-                        {"tools", parse_json(calendar_tool)}}));
+  const std::string day = fmt::format(R"({{"date": "{}"}})", (then.today() + 1).iso());
+  constexpr std::string_view events = "09:00-09:30 Standup\n10:00-11:30 Design review";
+  const Json messages = {{{"role", "system"}, {"content", "Book only between 9am and 6pm."}},
+                         {{"role", "user"}, {"content", booking}},
+                         calling("list_events", day),
+                         {{"role", "tool"}, {"tool_call_id", "list_events"}, {"content", events}}};
+  service.post(
+      url + "/v1/chat/completions",
+      {{"x-nowline-as-of", format_instant(then.as_of())},
+       {"x-nowline-conversation", "demo"},
+       {"x-nowline-check", "block"}},
+      to_text(
+          {{"model", "scripted"}, {"messages", messages}, {"tools", parse_json(calendar_tool)}}));
   const auto record = audit::Record::read(service.store.records({.limit = 1}).at(0).json);
   const std::vector<std::string> calls = bookings_for(then.today());
-  fmt::print("\n{}  user: {}\n{}\n       model: create_event({})\n",
-             then.local().clock().substr(0, 5), booking, record.note, calls.front());
+  fmt::print(
+      "\n{}  user: {}\n       model: list_events({})\n       tool: {}\n{}\n       model: "
+      "create_event({})\n",
+      then.local().clock().substr(0, 5), booking, day, fmt::join(text::split(events, '\n'), "; "),
+      record.note, calls.front());
   for (const shapes::Finding& finding : record.retried_findings) {
-    fmt::print("       stopped: {} {}\n", finding.message, std::string_view(finding.because));
+    fmt::print("       stopped: {} {} The first free time is {}.\n", finding.message,
+               std::string_view(finding.because), std::string_view(finding.right));
     fmt::print("       model, asked again: create_event({})\n", calls.back());
   }
 }
@@ -133,10 +150,7 @@ int run_demo(ops::Service& service, Arguments& /*arguments*/) {
     return to_text({{"role", "assistant"}, {"content", line.answer}});
   });
   for (const std::string& arguments : bookings_for(today)) {
-    const Json call = {{"id", "1"},
-                       {"type", "function"},
-                       {"function", {{"name", "create_event"}, {"arguments", arguments}}}};
-    answers.push_back(to_text({{"role", "assistant"}, {"tool_calls", Json::array({call})}}));
+    answers.push_back(to_text(calling("create_event", arguments)));
   }
   const server::ScriptedModel model(answers);
 

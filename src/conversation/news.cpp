@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/needs.hpp"
 #include "discourse/stamps.hpp"
 
 namespace nowline::conversation {
@@ -16,6 +17,16 @@ discourse::Understanding News::told_in(const Zone& zone,
     return {};
   }
   discourse::Understanding told = discourse::read_results(results, {now, zone}, policy);
+  const bool may_need_sums =
+      may_have_limits ||
+      std::ranges::any_of(question.facts,
+                          [](const auto& fact) { return fact.distance.has_value(); }) ||
+      (!question.said.empty() &&
+       question.said.back().cues.has_any({discourse::Cue::vacant, discourse::Cue::soonest}));
+  if (may_need_sums && !is_asked && !results.empty()) {
+    std::ranges::move(check::sums_needed({dialogue(), {now, zone}, policy}),
+                      std::back_inserter(told.sums));
+  }
   if (is_asked) {
     std::ranges::copy(question.facts, std::back_inserter(told.facts));
     std::ranges::copy(question.sums, std::back_inserter(told.sums));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/evidence.hpp"
 #include "prompt/note.hpp"
 
 namespace nowline::conversation {
@@ -24,6 +25,10 @@ struct News {
   std::function<discourse::Before()> before;
   /// Those of tools that no note has covered.
   std::vector<std::string_view> results;
+  /// The system prompt and the last few turns, for the sums that those results allow.
+  std::function<std::vector<check::Message>()> dialogue;
+  /// The system prompt has a figure, which may be a time limit.
+  bool may_have_limits = false;
 };
 
 }  // namespace nowline::conversation

@@ -12,6 +12,7 @@
 #include "nowline/language.hpp"
 #include "prompt/guard.hpp"
 #include "prompt/note.hpp"
+#include "text/text.hpp"
 #include "time/every_zone.hpp"
 
 namespace nowline::conversation {
@@ -221,6 +222,18 @@ class Preparation {
   }
 
   // In a tool loop that crosses midnight, "today" still means the day on which it was said.
+  std::vector<check::Message> last_turns() const {
+    constexpr std::size_t reach = 4;
+    const auto occasion_of = [this](std::size_t turn) {
+      const auto& entry = recalled_.entries[turn];
+      return Occasion{
+          entry ? std::optional(entry->as_of)
+                : (turn >= question_.turn ? std::optional(news_.asked_at) : std::nullopt)};
+    };
+    return dialogue_of(conversation_, occasion_of, {},
+                       question_.turn - std::min(question_.turn, reach));
+  }
+
   News news() const {
     const auto& entry = recalled_.entries[question_.turn];
     return {.policy = policy_,
@@ -233,7 +246,11 @@ class Preparation {
                 [this] {
                   return said_before(conversation_, recalled_, question_.turn - question_.lead);
                 },
-            .results = unseen_results(conversation_, recalled_)};
+            .results = unseen_results(conversation_, recalled_),
+            .dialogue = [this] { return last_turns(); },
+            .may_have_limits = std::ranges::any_of(conversation_.system, [](JsonValue string) {
+              return std::ranges::any_of(string.text(), text::is_digit);
+            })};
   }
 
   // Workflow tools paste their memory into one message, or replay turns that the ledger never saw.

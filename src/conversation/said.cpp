@@ -8,6 +8,30 @@
 #include "discourse/zone_labels.hpp"
 
 namespace nowline::conversation {
+namespace {
+
+check::Call described(const ToolCall& call, const Conversation& conversation,
+                      const timeline::Toolbox& toolbox) {
+  const auto rules = toolbox.find(call.name);
+  return {call.name, call.arguments, schema_of(conversation.tools, call.name),
+          rules == toolbox.end() ? nullptr : &rules->second};
+}
+
+// By its id, or where a protocol has none, by its place. Null if neither tells.
+const ToolCall* call_answered(const Answer* asking, std::span<const ToolResult> results,
+                              const ToolResult& result) {
+  if (asking == nullptr) {
+    return nullptr;
+  }
+  const auto found = std::ranges::find(asking->calls, result.call_id, &ToolCall::id);
+  if (found != asking->calls.end() && !result.call_id.empty()) {
+    return &*found;
+  }
+  return results.size() == asking->calls.size() ? &asking->calls[&result - results.data()]
+                                                : nullptr;
+}
+
+}  // namespace
 
 discourse::Before said_before(const Conversation& conversation, const Recalled& recalled,
                               std::size_t turn) {
@@ -52,29 +76,37 @@ std::vector<std::string_view> unseen_results(const Conversation& conversation,
 }
 
 std::vector<check::Message> dialogue_of(
-    const Conversation& conversation,
-    const std::function<Occasion(std::size_t turn)>& occasion_of) {
+    const Conversation& conversation, const std::function<Occasion(std::size_t turn)>& occasion_of,
+    const timeline::Toolbox& toolbox, std::size_t first_turn) {
   using discourse::Speaker;
   std::vector<check::Message> messages;
+  const Answer* asking = nullptr;
   const auto add_answer = [&](const std::optional<Answer>& answer, std::optional<Instant> at) {
     if (answer) {
+      asking = &*answer;
       messages.push_back({Speaker::assistant, answer->spoken(), at});
       for (const ToolCall& call : answer->calls) {
-        messages.back().calls.push_back({call.name, call.arguments});
+        messages.back().calls.push_back(described(call, conversation, toolbox));
       }
     }
   };
 
   for (const JsonValue string : conversation.system) {
-    messages.push_back(
-        {.speaker = Speaker::tool, .text = std::string(string.text()), .is_system = true});
+    messages.push_back({.speaker = Speaker::tool,
+                        .text = std::string(string.text()),
+                        .is_system = true,
+                        .instructs = true});
   }
   add_answer(conversation.greeting, {});
-  for (std::size_t index = 0; const Turn& turn : conversation.turns) {
+  for (std::size_t index = first_turn;
+       const Turn& turn : std::span(conversation.turns).subspan(first_turn)) {
     const auto [at, passages] = occasion_of(index++);
     for (const ToolResult& result : turn.results) {
       for (const std::string_view text : result.texts()) {
+        const ToolCall* call = call_answered(asking, turn.results, result);
         messages.push_back({Speaker::tool, std::string(text), at});
+        messages.back().answers =
+            call != nullptr ? described(*call, conversation, toolbox) : check::Call();
       }
     }
     if (turn.from_person) {
@@ -89,11 +121,12 @@ std::vector<check::Message> dialogue_of(
   return messages;
 }
 
-std::vector<check::Call> calls_of(const Answer& answer, const Conversation& conversation) {
+std::vector<check::Call> calls_of(const Answer& answer, const Conversation& conversation,
+                                  const timeline::Toolbox& toolbox) {
   std::vector<check::Call> calls;
   for (const ToolCall& call : answer.calls) {
     if (!call.is_from_code) {
-      calls.push_back({call.name, call.arguments, schema_of(conversation.tools, call.name)});
+      calls.push_back(described(call, conversation, toolbox));
     }
   }
   return calls;

@@ -24,11 +24,13 @@ struct Occasion {
 
 /// All that the model was shown, oldest first. The calls point into the conversation.
 std::vector<check::Message> dialogue_of(
-    const Conversation& conversation, const std::function<Occasion(std::size_t turn)>& occasion_of);
+    const Conversation& conversation, const std::function<Occasion(std::size_t turn)>& occasion_of,
+    const timeline::Toolbox& toolbox, std::size_t first_turn = 0);
 
 /// An answer's calls, each with its schema. Code makes its calls one at a time, so none of those
 /// can be judged by the others, or be taken back: they are left out.
-std::vector<check::Call> calls_of(const Answer& answer, const Conversation& conversation);
+std::vector<check::Call> calls_of(const Answer& answer, const Conversation& conversation,
+                                  const timeline::Toolbox& toolbox);
 
 /// The user's zone, if the request plainly gives it.
 std::optional<Zone> zone_in(const Conversation& conversation);

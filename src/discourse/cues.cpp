@@ -136,9 +136,8 @@ class Dictionary {
 Spelling spelling_at(std::string_view text, std::size_t position) {
   static const Dictionary dictionary;
   const Spelling known = dictionary.longest(text, position);
-  // "Started" is a key's last word, and a verb all the same.
-  if (known.end != 0 &&
-      (!known.cues.has_any({Cue::time_key, Cue::dates}) || known.cues.has(Cue::participle))) {
+  // "Created" is a mail's header, and a verb all the same.
+  if (known.end != 0 && (!known.cues.has(Cue::dates) || known.cues.has(Cue::participle))) {
     return known;
   }
   const Character first = character_at(text, position);
@@ -167,28 +166,6 @@ Gist gist_of(std::string_view text) {
     position = word.end;
   }
   return gist;
-}
-
-Key key_named(std::string_view name) {
-  constexpr std::size_t longest = 64;
-  std::string spaced;
-  for (const char byte : text::suffix(name, longest)) {
-    const bool is_hump = byte >= 'A' && byte <= 'Z' && !spaced.empty() && spaced.back() >= 'a';
-    spaced += is_hump ? "/" : "";
-    spaced += byte == '_' || byte == ' ' || byte == '-' ? '/' : byte;
-  }
-  Key key;
-  for (std::size_t position = 0; position < spaced.size();) {
-    const Spelling word = spelling_at(spaced, position);
-    const bool is_filler = spaced[position] == '/' || word.cues.has(Cue::unit_key);
-    key.all.add(word.cues);
-    key.head = is_filler ? key.head : word.cues;
-    if (!is_filler && !word.cues.has_any({Cue::calendar, Cue::clock, Cue::zone_key})) {
-      key.stem += text::lower(std::string_view(spaced).substr(position, word.end - position));
-    }
-    position = word.end;
-  }
-  return key;
 }
 
 }  // namespace nowline::discourse

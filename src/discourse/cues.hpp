@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
-#include <string>
 #include <string_view>
 #include <vector>
+
+#include "discourse/flags.hpp"
 
 // The classes of words that tell how a time is used. The words are in data/language.
 namespace nowline::discourse {
@@ -33,13 +33,13 @@ namespace nowline::discourse {
   CUE(said) \
   CUE(task)        /* Asks for work on a text's meaning */ \
   CUE(wording)     /* Asks for work on its words */ \
-  CUE(compose) CUE(supposes) CUE(supposes_if) \
+  CUE(compose) CUE(persona) CUE(supposes) CUE(supposes_if) \
   CUE(record)      /* Exists only for times that have come */ \
   CUE(agenda)      /* Is kept in a calendar */ \
   CUE(document) CUE(program) CUE(fiction) CUE(title) CUE(birth) CUE(death) \
   CUE(header) CUE(dates) CUE(closing) /* Of a mail */ \
   CUE(asker)       /* Labels the user's own words in a template */ \
-  CUE(asks_which) \
+  CUE(asks_which) CUE(when) \
   CUE(asks_when) CUE(asks_amount) CUE(asks_age) CUE(asks_time) CUE(asks_now) CUE(asks_rule) \
   CUE(counts) CUE(in_hours) CUE(in_workdays) CUE(in_weeks) CUE(in_months) \
   CUE(until) CUE(since) CUE(between) /* What a count runs to or from */ \
@@ -55,45 +55,21 @@ namespace nowline::discourse {
   CUE(future)      /* Says outright that something is still to come */ \
   CUE(apart)       /* Sets a time apart from the one under discussion */ \
   CUE(nothing) CUE(corrects) CUE(example) CUE(already) \
-  CUE(roughly) CUE(old) CUE(nights) CUE(calendar) CUE(current) CUE(gone) CUE(faulty) CUE(fiscal) CUE(yours) CUE(away) \
-  CUE(looks_up) CUE(writes) CUE(removes) /* What a tool does */ \
-  CUE(start_key) CUE(end_key) CUE(stay_key) CUE(bound_key) CUE(zone_key) CUE(exclusive) \
-  CUE(query_key) CUE(range_key) CUE(in_seconds) CUE(in_milliseconds) \
-  CUE(time_key) CUE(other_key) CUE(unit_key) CUE(day_key) CUE(universal)
+  CUE(roughly) CUE(old) CUE(nights) CUE(calendar) CUE(current) CUE(gone) CUE(fiscal) CUE(yours) CUE(away) \
+  CUE(alternative) /* "Or" */ \
+  CUE(vacant)      /* Of a time that nothing takes up */ \
+  CUE(soonest) CUE(repeats) CUE(hours) /* Those in which business is done */ \
+  CUE(obliges) CUE(inside) CUE(outside) /* Of a time limit */ \
+  CUE(limit)       /* Makes the time after it a last one */ \
+  CUE(universal)
 
 #define NOWLINE_ENUMERATOR(name) name,
 enum class Cue : std::uint8_t { NOWLINE_CUES(NOWLINE_ENUMERATOR) };
 #undef NOWLINE_ENUMERATOR
 // clang-format on
 
-class Cues {
- public:
-  constexpr Cues() = default;
-  constexpr Cues(std::initializer_list<Cue> cues) {
-    for (const Cue cue : cues) {
-      const auto number = static_cast<unsigned>(cue);
-      (number < 64 ? low_ : high_) |= std::uint64_t{1} << (number % 64);
-    }
-  }
-
-  bool empty() const { return (low_ | high_) == 0; }
-  bool has(Cue cue) const { return has_any({cue}); }
-  bool has_any(Cues cues) const { return ((low_ & cues.low_) | (high_ & cues.high_)) != 0; }
-  void add(Cues cues) {
-    low_ |= cues.low_;
-    high_ |= cues.high_;
-  }
-  void remove(Cues cues) {
-    low_ &= ~cues.low_;
-    high_ &= ~cues.high_;
-  }
-
- private:
-  static_assert(static_cast<unsigned>(Cue::universal) < 128);
-
-  std::uint64_t low_ = 0;
-  std::uint64_t high_ = 0;
-};
+using Cues = Flags<Cue>;
+static_assert(static_cast<unsigned>(Cue::universal) < 128);
 
 /// The classes that say a clause has its verb.
 constexpr Cues verbs{Cue::present, Cue::wish,    Cue::will, Cue::past,
@@ -117,15 +93,5 @@ struct Gist {
   bool has_unknown = false;
 };
 Gist gist_of(std::string_view text);
-
-/// The words of a name such as dueAt, start_time_ms or 创建时间.
-struct Key {
-  Cues all;
-  /// Of its last word but for a unit.
-  Cues head;
-  /// In lower case, without the words for a date or a time: what start_date and start_time share.
-  std::string stem;
-};
-Key key_named(std::string_view name);
 
 }  // namespace nowline::discourse

@@ -95,9 +95,20 @@ struct Footing {
   std::optional<Instant> written_at;
 };
 
+/// An amount that is counted from something other than now.
+struct Distance {
+  language::Amount amount;
+  /// 0 if the words do not say which way.
+  int direction = 0;
+  /// What it counts from is what is being moved.
+  bool moves = false;
+};
+
 /// A mention as it was meant in its conversation.
 struct Fact : Mention {
   std::size_t message = 0;
+  /// Its place among its message's requests.
+  std::size_t request = 0;
   Frame frame = Frame::live;
   Role role = Role::window;
   Footing footing;
@@ -121,6 +132,10 @@ struct Fact : Mention {
   Stance stance = Stance::background;
   /// Of its clause.
   Cues cues;
+  /// "Two hours later", "the day before my flight".
+  std::optional<Distance> distance;
+  /// The speaker would take another: "Friday or any other day".
+  bool is_loose = false;
   /// It takes the place of an earlier time.
   bool revises = false;
   /// It is of the event that a reminder is for, which may come sooner.

@@ -196,6 +196,10 @@ class Settling {
       const Evaluation next = as_of(today + step, phrase_.root, footing_.direction);
       return is_behind(chosen) ? next : either(std::move(chosen), next);
     }
+    if (footing_.strength == Strength::weak && cycle_ >= Unit::year &&
+        !alone.resolution.candidates.empty()) {
+      return either(std::move(chosen), towards(step > 0 ? Prefer::past : Prefer::future));
+    }
     const bool is_disputed = alone.extent && !alone.trace.read_festival &&
                              (footing_.strength == Strength::weak ||
                               (footing_.strength == Strength::fair &&

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "discourse/requests.hpp"
 #include "discourse/use.hpp"
 
 namespace nowline::discourse {
@@ -35,6 +37,8 @@ class History {
     bool names_other_place = false;
     /// Of a stay.
     std::optional<int> nights;
+    /// Only of the user's messages.
+    std::vector<Request> requests;
   };
   struct Earlier {
     /// Missing if no one time is under discussion.
@@ -49,7 +53,7 @@ class History {
 
   std::vector<Fact>& facts() { return facts_; }
   std::vector<Said>& said() { return said_; }
-  void add(const Said& said) { said_.push_back(said); }
+  void add(Said said) { said_.push_back(std::move(said)); }
   std::size_t size() const { return said_.size(); }
 
   /// The time under discussion.

@@ -154,6 +154,15 @@ class Linking {
     Fact& fact = found_[index].fact;
     const Source source = sources_.of(index, true);
     const bool is_beside = source.fact != nullptr && source.distance == 0;
+    // "The day before my flight, at 9am" is on a day that we may not know.
+    const auto is_undated_day = [&](const Found& other) {
+      return other.form == Form::dependent && !other.fact.reading &&
+             other.time->phrase.shape().is_day() && use.sentence.holds(other.time->word);
+    };
+    if (!is_beside && sources_.beside(index, true, is_undated_day).fact != nullptr) {
+      fact.footing.link = Link::unknown;
+      return;
+    }
     const bool follows_up = use.clause.has(Cue::moves) || use.is_elliptical() || leaning.acts ||
                             (source.distance > 0 && history_.is_answering());
     if (is_beside || (faces(source, leaning) && follows_up)) {

@@ -209,6 +209,15 @@ class MessageReading {
           std::min<std::size_t>(schedule->next.size(), has_length ? 2 : schedule->next.size()));
       std::erase_if(schedule->next,
                     [last](const Reading& one) { return last && one.range.start > last; });
+      if (last) {
+        // RFC 5545 wants a day where the start is one, and else a time in UTC.
+        const bool has_hours = schedule->rrule.find("BYHOUR") != std::string::npos;
+        const LocalTime end =
+            Zone::utc().at(said_.zone().start_of(*last + 1) - std::chrono::seconds(1));
+        std::string until = has_hours ? end.date.iso() + 'T' + end.clock() + 'Z' : last->iso();
+        std::erase_if(until, [](char mark) { return mark == '-' || mark == ':'; });
+        schedule->rrule += ";UNTIL=" + until;
+      }
     }
     return evaluation;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "discourse/requests.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -124,6 +125,26 @@ bool is_rule_wanted(const Weighed& mention) {
          use.prose.cues.has_any({Cue::asks_when, Cue::asks_rule});
 }
 
+// A statement after "You are a ship's captain", or in a long text that asks for nothing.
+bool is_scene_or_paste(const Use& use) {
+  constexpr std::size_t long_text = 50;
+  constexpr std::size_t most_clauses = 48;
+  const Prose& prose = use.prose;
+  const auto asks = [&prose](const Prose::Clause& clause) {
+    return prose.sentences[clause.sentence].is_question || clause.has(Cue::wish) ||
+           (begins_request(prose, clause) && !clause.has(Cue::supposes_if));
+  };
+  if (prose.clauses.front().has(Cue::persona)) {
+    return !use.sentence.is_question &&
+           !use.sentence.has_any({Cue::plans, Cue::moves, Cue::requests, Cue::asker});
+  }
+  const auto ends = std::span(prose.clauses);
+  const std::size_t half = std::min(ends.size(), most_clauses / 2);
+  return prose.words.size() >= long_text && prose.sentences.size() >= 3 &&
+         std::ranges::none_of(ends.first(half), asks) &&
+         std::ranges::none_of(ends.last(half), asks);
+}
+
 // A news item, a case or a puzzle, told of others and then asked about.
 bool is_only_told(const Weighed& mention) {
   const Use& use = mention.use;
@@ -131,6 +152,9 @@ bool is_only_told(const Weighed& mention) {
   const bool asks_of_time =
       prose.cues.has_any({Cue::asks_when, Cue::alerts}) ||
       (prose.cues.has(Cue::counts) && prose.cues.has_any({Cue::until, Cue::since}));
+  if (!asks_of_time && !mention.is_answer && is_scene_or_paste(use)) {
+    return true;
+  }
   if (prose.is_personal || prose.sentences.size() < 2 || asks_of_time || mention.is_answer ||
       use.sentence.is_question || use.clause.has_any({Cue::agenda, Cue::wish, Cue::moves})) {
     return false;

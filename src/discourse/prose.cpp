@@ -38,7 +38,7 @@ bool may_be_believed(const language::Phrase& phrase) {
 
 Prose::Prose(std::string_view text, const Policy& policy) : text_(text), parsed_(text) {
   read_words();
-  hide_from_grammar();
+  hide_from_grammar(policy);
   add_times(policy);
   divide();
 }
@@ -86,9 +86,25 @@ void Prose::read_words() {
   }
 }
 
+// Whether a day or a time of day holds the word, or with `begins`, starts with it.
+bool Prose::is_in_time(const Word& own, const Policy& policy, bool begins) const {
+  constexpr std::size_t reach = 24;
+  const std::size_t before =
+      begins ? 0 : text::suffix(text_.substr(0, own.bytes.begin), reach).size();
+  const std::string_view near =
+      text::prefix(text_.substr(own.bytes.begin - before), before + reach);
+  return own.is_spelled() &&
+         std::ranges::any_of(
+             language::phrases_in(near, policy), [&](const language::Phrase& phrase) {
+               return phrase.bytes.begin <= before && before < phrase.bytes.end &&
+                      (phrase.as<language::node::Timed>() != nullptr ||
+                       (begins && phrase.as<language::node::Relative>() != nullptr));
+             });
+}
+
 // The grammar would read "many days before Easter" as one time, and likewise "from Monday to
 // Friday" after "move it".
-void Prose::hide_from_grammar() {
+void Prose::hide_from_grammar(const Policy& policy) {
   const auto hide = [this](const Word& word) {
     const std::size_t size = word.bytes.end - word.bytes.begin;
     parsed_.replace(word.bytes.begin, size, size, ' ')[word.bytes.begin + size / 2] = '|';
@@ -96,7 +112,17 @@ void Prose::hide_from_grammar() {
   constexpr std::size_t reach = 12;
   for (std::size_t index = 0; index < words.size(); ++index) {
     const Word& own = words[index];
-    const bool moves = own.is(Cue::moves) && !word(index - 1).is(Cue::determiner);
+    // An alarm "for 7 tonight" is at 7, though a table is for seven.
+    if (own.is(Cue::toward) && own.bytes.end - own.bytes.begin == 3 &&
+        word(index + 1).kind == WordKind::number &&
+        (word(index - 1).is_any({Cue::alerts, Cue::pronoun, Cue::numeral}) ||
+         word(index - 1).kind == WordKind::number) &&
+        is_in_time(word(index + 2), policy, true)) {
+      parsed_.replace(own.bytes.begin, 3, "at ");
+    }
+    // The 晚 of 昨晚 delays nothing.
+    const bool moves = own.is(Cue::moves) && !word(index - 1).is(Cue::determiner) &&
+                       (own.kind != WordKind::han || !is_in_time(own, policy, false));
     if (!moves && !own.is(Cue::counts)) {
       continue;
     }
@@ -155,6 +181,8 @@ void Prose::add_times(const Policy& policy) {
     if (const Word& last = word(next - 1);
         last.kind == WordKind::han && last.bytes.end > bytes.end) {
       words[--next] = {.bytes = {bytes.end, last.bytes.end}, .kind = WordKind::han, .joined = true};
+    } else if (last.is(Cue::soonest) && last.bytes.end > bytes.end) {
+      words[--next].bytes.begin = bytes.end;  // "The first | time".
     }
     kept = bytes.end;
   }
@@ -179,6 +207,16 @@ bool Prose::begins_clause(std::size_t index, const Cues& so_far) const {
   if (before.is_mark(U";:") ||
       (before.mark == ',' && (own.kind != WordKind::number || !own.joined)) ||
       (before.mark == '-' && !before.joined) || own.is(Cue::joins)) {
+    return true;
+  }
+  // "If it is late book a taxi" lacks its comma.
+  if (so_far.has(Cue::supposes_if) && so_far.has_any(verbs) && own.kind == WordKind::letters &&
+      own.is_any({Cue::plans, Cue::wish, Cue::happens, Cue::moves, Cue::requests}) &&
+      !own.is_any({Cue::inflected, Cue::participle}) &&
+      (word(index + 1).is(Cue::determiner) ||
+       (own.is(Cue::plans) && word(index + 1).kind == WordKind::time)) &&
+      (before.kind != WordKind::letters || before.is_unknown() ||
+       before.is_any({Cue::agenda, Cue::record}))) {
     return true;
   }
   // Not the "I" of "can I".

@@ -102,7 +102,8 @@ class Prose {
 
  private:
   void read_words();
-  void hide_from_grammar();
+  bool is_in_time(const Word& own, const Policy& policy, bool begins) const;
+  void hide_from_grammar(const Policy& policy);
   void add_times(const Policy& policy);
   bool ends_sentence(std::size_t index) const;
   bool begins_clause(std::size_t index, const Cues& so_far) const;

@@ -53,6 +53,12 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
     std::vector<Found> found = facts_in(prose, history_, circumstances);
     said = summary_of(prose, speaker);
     if (speaker == Speaker::user) {
+      said.requests = requests_in(prose);
+      for (Found& one : found) {
+        const auto after =
+            std::ranges::upper_bound(said.requests, one.fact.bytes.begin, {}, &Request::byte);
+        one.fact.request = static_cast<std::size_t>(after - said.requests.begin()) - 1;
+      }
       // Messages in a row are one turn.
       constexpr std::size_t most_sums = 6;
       sums_.resize(last_speaker_ == Speaker::user ? std::min(sums_.size(), most_sums) : 0);
@@ -77,7 +83,7 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
   }
   set_spans(own, text);
   said.end = facts.size();
-  history_.add(said);
+  history_.add(std::move(said));
   last_speaker_ = speaker;
   return own;
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "discourse/cues.hpp"
 #include "discourse/form.hpp"
+#include "discourse/names.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -47,7 +47,7 @@ void add_unix_times(std::string_view text, const Zone& zone, std::vector<Fact>& 
         is_whole) {
       const Key key = key_before(text, begin);
       const std::int64_t number = text::integer(text.substr(begin, end - begin)).value_or(0);
-      if (key.head.has(Cue::time_key) && !key.all.has(Cue::other_key)) {
+      if (key.head.has(Name::time) && !key.all.has(Name::other)) {
         facts.push_back(
             stamp(text, {begin, end},
                   Instant(Instant::duration(end - begin == 10 ? number * 1000 : number)), zone));
@@ -69,7 +69,7 @@ void add_written_times(std::string_view text, const TimeContext& context, const 
     // {"dateTime": "…", "timeZone": "UTC"}
     const std::string_view after = text.substr(phrase.bytes.end, 32);
     const bool is_utc =
-        !names_zone(time) && (key.all.has(Cue::universal) ||
+        !names_zone(time) && (key.all.has(Name::universal) ||
                               after.substr(0, after.find('}')).find("\"UTC\"") != after.npos);
     const Resolution found =
         names_zone(time) || is_utc
@@ -87,8 +87,7 @@ void add_written_times(std::string_view text, const TimeContext& context, const 
                               : (time->zones == zone.name() ||
                                  (offset.count() == 0 && (is_utc || time->zones == "UTC")));
     // A date with no time is often stored as midnight UTC.
-    const bool is_only_day =
-        key.head.has(Cue::day_key) && Zone::utc().at(at).time_of_day.count() == 0;
+    const bool is_only_day = key.head.has(Name::day) && Zone::utc().at(at).time_of_day.count() == 0;
     if (!is_local && !is_only_day) {
       facts.push_back(stamp(text, phrase.bytes, at, zone));
     }

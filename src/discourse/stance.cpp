@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "discourse/clocks.hpp"
+#include "discourse/requests.hpp"
 
 namespace nowline::discourse {
 namespace {
@@ -25,11 +26,12 @@ Urge urge_of(const Prose& prose, const Prose::Clause& clause) {
   const bool is_told = clause.has(Cue::past) || first.is(Cue::subject);
   const bool is_order =
       clause.has_any({Cue::plans, Cue::moves, Cue::task, Cue::requests, Cue::instead}) && !is_told;
-  const bool opens =
-      clause.first == sentence.first &&
-      first.is_any({Cue::embeds, Cue::wish, Cue::against, Cue::compose, Cue::looks_up}) &&
-      !first.is(Cue::subject);
-  if (is_question || is_order || opens) {
+  const bool opens = clause.first == sentence.first &&
+                     first.is_any({Cue::embeds, Cue::wish, Cue::against, Cue::compose}) &&
+                     !first.is(Cue::subject);
+  const bool follows_condition = clause.first != sentence.first && !clause.has(Cue::supposes_if) &&
+                                 sentence.has(Cue::supposes_if) && begins_request(prose, clause);
+  if (is_question || is_order || opens || follows_condition) {
     return Urge::request;
   }
   return clause.has(Cue::wish) && !clause.has(Cue::denies) ? Urge::wish : Urge::none;
@@ -92,7 +94,12 @@ class Stances {
     const bool is_dependent = (first.is(Cue::embeds) && !clause.has(Cue::past)) ||
                               (first.is(Cue::joins) && !first.is(Cue::supposes_if) &&
                                !clause.has_any(verbs) && !clause.has(Cue::subject));
-    if ((!is_only_time(clause) && !is_dependent) || urges_[index] == Urge::request) {
+    // "The first time I am free tomorrow" has no "that".
+    const bool is_relative = first.is(Cue::subject) && clause.first != sentence.first &&
+                             !clause.has(Cue::past) &&
+                             prose_.word(clause.first - 1).is_any({Cue::clock, Cue::vacant});
+    if ((!is_only_time(clause) && !is_dependent && !is_relative) ||
+        urges_[index] == Urge::request) {
       return index;
     }
     if (clause.first != sentence.first) {
@@ -147,6 +154,27 @@ bool is_reminded_of(const Prose& prose, const Use& use) {
   return false;
 }
 
+// "Friday or whenever", "at 3 or so", "Friday, but I'm flexible".
+bool is_loose(const Prose& prose, const Use& use) {
+  constexpr std::size_t reach = 8;
+  // "Friday at the earliest."
+  if (const std::size_t third = use.time.word + 3; use.next.is(Cue::locating) &&
+                                                   prose.word(third).is(Cue::soonest) &&
+                                                   !prose.word(third + 1).is_spelled()) {
+    return true;
+  }
+  bool is_alternative = false;
+  for (std::size_t index = use.time.word + 1;
+       index < use.time.word + reach && use.sentence.holds(index); ++index) {
+    const Word& word = prose.word(index);
+    is_alternative = is_alternative || word.is(Cue::alternative);
+    if (word.is(Cue::free) && (is_alternative || word.is(Cue::roughly))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void add_stances(const Prose& prose, std::span<Found> found, bool is_answer,
@@ -159,6 +187,8 @@ void add_stances(const Prose& prose, std::span<Found> found, bool is_answer,
     fact.cues = use.clause.cues;
     fact.cues.add(use.sentence.has(Cue::counts) ? Cues{Cue::counts} : Cues());
     fact.stance = stances.of(own);
+    fact.distance = distance_of(use);
+    fact.is_loose = is_loose(prose, use);
     fact.is_reminded_of = is_reminded_of(prose, use);
     fact.revises =
         fact.role != Role::replaced &&

@@ -62,6 +62,19 @@ struct Agreed {
   Reading reading;
 };
 
-using Sum = std::variant<Count, Age, Clocks, SamePart, Offset, Agreed>;
+/// A time that is counted from one in a tool's result. Both are spelled by the user's clocks.
+struct Due {
+  std::string words;
+  std::string event;
+  std::string due;
+};
+
+/// The free stretches of a day.
+struct Gaps {
+  Date day;
+  std::vector<std::pair<Instant, Instant>> stretches;
+};
+
+using Sum = std::variant<Count, Age, Clocks, SamePart, Offset, Agreed, Due, Gaps>;
 
 }  // namespace nowline::discourse

@@ -178,6 +178,18 @@ Leaning leaning_at(const Prose& prose, const Prose::Clause& clause, const Use* u
       (describes && clause.has(Cue::document) && !clause.has(Cue::agenda))) {
     return describes ? Leaning{Prefer::past, fair} : Leaning();
   }
+  // A noun is no tense: in "plot visits on October 28", nothing is said to be coming.
+  const Word& opening =
+      prose.word(clause.first + (prose.word(clause.first).is(Cue::joins) ? 1 : 0));
+  const bool is_tensed = clause.has_any({Cue::wish, Cue::subject, Cue::personal, Cue::asks_when}) ||
+                         opening.kind != Word::Kind::letters ||
+                         opening.is_any({Cue::happens, Cue::agenda, Cue::determiner});
+  const bool is_of_figures =
+      clause.has(Cue::record) ||
+      (!is_tensed && use != nullptr && use->time.phrase.shape().cycle >= language::Unit::year);
+  if (is_of_figures && clause.has_any({Cue::happens, Cue::agenda})) {
+    return {Prefer::future, weak, clause.has(Cue::wish)};
+  }
   if (clause.has(Cue::happens)) {
     return {Prefer::future, firm, true};
   }
@@ -256,7 +268,7 @@ bool Use::is_elliptical() const {
 bool Use::stands_free() const {
   const bool is_noun = next.is_unknown() || next.kind == Word::Kind::number ||
                        next.is_any({Cue::agenda, Cue::record, Cue::document, Cue::fiction});
-  return !is_noun && !next.is_any({Cue::singles, Cue::of}) &&
+  return !is_noun && !next.is_any({Cue::singles, Cue::of, Cue::soonest}) &&
          !(next.joined && next.is_mark(U"-/%"));
 }
 

@@ -60,6 +60,7 @@ Prepare::Result Prepare::run(Context& context) const {
        .policy = context.policy,
        .terms = context.terms,
        .purpose = call::Purpose::prepare_only,
+       .tools = &context.service.settings.tools,
        .notes = context.service.settings.notes,
        .conversation = conversation,
        .collection = collection.empty() ? context.service.settings.collection : collection,
@@ -84,7 +85,7 @@ Check::Result Check::run(Context& context) const {
   if (id) {
     adopt(record, context);
   }
-  GivenReply given(*this, context.time.as_of());
+  GivenReply given(*this, context.time.as_of(), context.service.settings.tools.rules);
   const std::string& answer = given.answer.text;
   const std::vector<DateRange> none;
   const auto evidence_in = [&](const Zone& zone) {

@@ -8,7 +8,7 @@
 
 namespace nowline::ops {
 
-GivenReply::GivenReply(const Check& request, Instant now)
+GivenReply::GivenReply(const Check& request, Instant now, const timeline::Toolbox& toolbox)
     : answer{request.text.value_or("")},
       tools_(request.tools ? std::string_view(request.tools->text) : "") {
   conversation_.add_tools(tools_.value());
@@ -45,9 +45,10 @@ GivenReply::GivenReply(const Check& request, Instant now)
   }
 
   date_last_turn(now);
-  calls = conversation::calls_of(answer, conversation_);
+  calls = conversation::calls_of(answer, conversation_, toolbox);
   messages = conversation::dialogue_of(
-      conversation_, [this](std::size_t turn) { return conversation::Occasion{times_[turn]}; });
+      conversation_, [this](std::size_t turn) { return conversation::Occasion{times_[turn]}; },
+      toolbox);
 }
 
 void GivenReply::add_message(std::string_view source) {

@@ -13,7 +13,7 @@ namespace nowline::ops {
 class GivenReply {
  public:
   /// The request must outlive it. Throws Error.
-  GivenReply(const Check& request, Instant now);
+  GivenReply(const Check& request, Instant now, const timeline::Toolbox& toolbox);
 
   conversation::Answer answer;
   std::vector<check::Call> calls;

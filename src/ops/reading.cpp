@@ -1,9 +1,12 @@
 #include "ops/reading.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 
 #include "conversation/news.hpp"
+#include "conversation/protocols/chat_messages.hpp"
+#include "conversation/said.hpp"
 #include "language/grammar/finder.hpp"
 #include "ops/given_message.hpp"
 
@@ -34,7 +37,7 @@ discourse::Before last_few_of(std::span<const Said> earlier) {
 }
 
 std::string note_after(std::span<const Said> earlier, std::span<const Said> last,
-                       const Context& context) {
+                       const std::deque<GivenMessage>& given, const Context& context) {
   const Instant then = last.empty() ? context.time.as_of() : last.back().at.value_or(Instant());
   std::vector<std::string_view> asked;
   std::vector<std::string_view> results;
@@ -47,6 +50,16 @@ std::string note_after(std::span<const Said> earlier, std::span<const Said> last
                                 ? question->text
                                 : fmt::to_string(fmt::join(asked, "\n\n"));
 
+  conversation::Conversation whole;
+  const auto dialogue = [&] {
+    whole = {};
+    for (const GivenMessage& message : given | std::views::take(earlier.size() + last.size())) {
+      conversation::chat_messages::add(whole, message.document.root());
+    }
+    return conversation::dialogue_of(
+        whole, [then](std::size_t) { return conversation::Occasion{then}; },
+        context.service.settings.tools.rules);
+  };
   const conversation::News news{.policy = context.policy,
                                 .notes = context.service.settings.notes,
                                 .now = then,
@@ -54,7 +67,9 @@ std::string note_after(std::span<const Said> earlier, std::span<const Said> last
                                 .asked_at = then,
                                 .is_asked = !asked.empty(),
                                 .before = [earlier] { return last_few_of(earlier); },
-                                .results = results};
+                                .results = results,
+                                .dialogue = dialogue,
+                                .may_have_limits = true};
   const discourse::Understanding told =
       news.told_in(context.zone(), news.question_in(context.zone()));
   prompt::NoteFacts facts = news.facts_for(told, context.knows_zone());
@@ -69,10 +84,11 @@ std::string note_after(std::span<const Said> earlier, std::span<const Said> last
 
 Read::Result Read::run(Context& context) const {
   std::vector<Said> all;
+  std::deque<GivenMessage> given;
   for (const json::Any& source : messages) {
     with_place(fmt::format("Message {}", all.size() + 1), [&] {
       // A system prompt is nobody's turn, and keeps its place with no words.
-      const GivenMessage message(source.text);
+      const GivenMessage& message = given.emplace_back(source.text);
       all.push_back({message.speaker, message.is_system() ? "" : message.text(), message.at});
     });
   }
@@ -90,7 +106,7 @@ Read::Result Read::run(Context& context) const {
     language::require_few_enough(count, context.policy);
   }
 
-  Result result{.note = note_after({all.data(), last.data()}, last, context)};
+  Result result{.note = note_after({all.data(), last.data()}, last, given, context)};
   for (const discourse::Fact& fact : reader.take().facts) {
     const Date said_on =
         context.zone().at(all[fact.message].at.value_or(context.time.as_of())).date;

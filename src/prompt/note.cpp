@@ -171,6 +171,20 @@ struct SumLine {
     return wording.say("means", as_quoted(text::prefix(agreed.words, longest_expression)),
                        dates_of(wording, agreed.reading, own_zone));
   }
+  std::string operator()(const discourse::Due& due) const {
+    return wording.say("counted",
+                       fmt::arg("words", as_quoted(text::prefix(due.words, longest_expression))),
+                       fmt::arg("event", due.event), fmt::arg("due", due.due));
+  }
+  std::string operator()(const discourse::Gaps& gaps) const {
+    std::vector<std::string> stretches;
+    stretches.reserve(gaps.stretches.size());
+    for (const auto& [from, until] : gaps.stretches) {
+      stretches.push_back(
+          fmt::format("{:.5}–{:.5}", own_zone.at(from).clock(), own_zone.at(until).clock()));
+    }
+    return wording.say("gaps", wording.day(gaps.day), fmt::to_string(fmt::join(stretches, ", ")));
+  }
   std::string operator()(const discourse::Offset& offset) const {
     return wording.say("other_stamps", LocalTime{.utc_offset = offset.from_utc}.offset());
   }

@@ -106,6 +106,49 @@ void read_models(Settings& settings, const TomlFile& file, const toml::node& nod
   }
 }
 
+timeline::Declared declared_in(const TomlFile& file, const toml::node& node) {
+  using discourse::Name;
+  const auto& table = file.as<toml::table>(node, "a table such as { role = \"end\" }");
+  file.allow_only(table, {"role", "unit", "inclusive"});
+  timeline::Declared declared;
+  for (const auto& [name, field] : table) {
+    const std::string value = spelling_of(file, field);
+    at_line_of(file, field, [&, key = name.str()] {
+      if (key == "role") {
+        declared.role = timeline::Declared::Role(
+            one_of(value, {"time", "start", "end", "length", "delay", "zone", "none"}));
+      } else if (key == "unit") {
+        declared.unit =
+            Name(static_cast<std::size_t>(Name::milliseconds) +
+                 one_of(value, {"milliseconds", "seconds", "minutes", "hours", "days"}));
+      } else {
+        declared.inclusive = one_of(value, {"false", "true"}) == 1;
+      }
+    });
+  }
+  return declared;
+}
+
+void read_tools(Settings& settings, const TomlFile& file, const toml::node& node) {
+  for (const auto& [key, fields] : file.as<toml::table>(node, "[tools.NAME] tables")) {
+    const auto& table = file.as<toml::table>(fields, "a [tools.NAME] table");
+    file.allow_only(table, {"check", "arguments"});
+    const std::string name(key.str());
+    timeline::ToolRules& rules = settings.tools.rules[name];
+    if (const toml::node* check = table.get("check")) {
+      const std::string value = spelling_of(file, *check);
+      at_line_of(file, *check, [&] { settings.tools.modes[name] = check_mode_named(value); });
+      rules.is_checked = settings.tools.modes[name] != CheckMode::off;
+    }
+    if (const toml::node* arguments = table.get("arguments")) {
+      for (const auto& [path, argument] :
+           file.as<toml::table>(*arguments, "a table of arguments")) {
+        rules.arguments[std::string(path.str())] = declared_in(file, argument);
+      }
+    }
+  }
+}
+
 void read_table(Settings& settings, const TomlFile& file, const toml::table& table,
                 const std::filesystem::path& folder) {
   for (const Setting& setting : all_settings()) {
@@ -119,6 +162,7 @@ void read_table(Settings& settings, const TomlFile& file, const toml::table& tab
   }
   for (const auto& [key, read] : {std::pair("terms", &read_terms),
                                   {"models", &read_models},
+                                  {"tools", &read_tools},
                                   {"lifetimes", &read_lifetimes},
                                   {"intents", &read_intents}}) {
     if (const toml::node* node = table.get(key)) {
@@ -129,17 +173,9 @@ void read_table(Settings& settings, const TomlFile& file, const toml::table& tab
 
 // What is an application's, and not the server's or the store's.
 std::vector<std::string_view> keys_of_profile() {
-  std::vector<std::string_view> keys = {"tz",
-                                        "time_zone",
-                                        "locale",
-                                        "check",
-                                        "collection",
-                                        "terms",
-                                        "models",
-                                        "lifetimes",
-                                        "intents",
-                                        "knowledge_cutoff",
-                                        "scope_by_credential"};
+  std::vector<std::string_view> keys = {
+      "tz",    "time_zone", "locale",    "check",   "collection",       "terms",
+      "tools", "models",    "lifetimes", "intents", "knowledge_cutoff", "scope_by_credential"};
   for (const Setting& setting : all_settings()) {
     if (setting.group == Setting::Group::policy || setting.group == Setting::Group::gateway ||
         setting.key.ends_with("upstream")) {
@@ -187,8 +223,8 @@ void apply_settings_file(Settings& settings, const std::filesystem::path& path,
   }
   std::vector<std::string_view> keys;
   std::ranges::transform(all_settings(), std::back_inserter(keys), &Setting::key);
-  keys.insert(keys.end(),
-              {"time_zone", "terms", "models", "lifetimes", "intents", "profiles", "version"});
+  keys.insert(keys.end(), {"time_zone", "terms", "tools", "models", "lifetimes", "intents",
+                           "profiles", "version"});
   file.allow_only(root, keys);
   read_table(settings, file, root, path.parent_path());
   above();

@@ -9,6 +9,7 @@
 #include "prompt/templates.hpp"
 #include "retrieval/embeddings.hpp"
 #include "retrieval/router_model.hpp"
+#include "timeline/call.hpp"
 
 namespace nowline {
 
@@ -20,6 +21,12 @@ prompt::Notes notes_named(std::string_view name);
 struct ModelSettings {
   std::optional<Date> knowledge_cutoff;
   std::string upstream;
+};
+
+/// Both are by the tool's name.
+struct ToolSettings {
+  timeline::Toolbox rules;
+  std::map<std::string, CheckMode, std::less<>> modes;
 };
 
 /// docs/settings.md says what each means.
@@ -48,6 +55,7 @@ struct Settings {
   bool move_clock_time = false;
   bool keep_text = false;
   CheckMode check = CheckMode::flag;
+  ToolSettings tools;
   bool scope_by_credential = true;
   bool allow_as_of = false;
   /// By name, or by a beginning followed by a star.

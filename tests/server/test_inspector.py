@@ -106,6 +106,20 @@ def test_nothing_is_cut_off(width, language, theme, demo, page):
     expect(page.locator("html")).to_have_css("color-scheme", theme)
 
 
+def test_the_demo_stops_a_double_booking_and_shows_its_proof(demo, page):
+    stopped = page.request.post(f"{demo}/nowline/v1/audit", data={}).json()["records"][0]["id"]
+    page.goto(f"{demo}/#requests/{stopped}")
+    card = page.locator(".finding")
+
+    expect(card.locator("dd")).to_have_text(
+        ["2026-03-24T10:00", "2026-03-24 10:00–11:30", "2026-03-24 11:30"]
+    )
+    card.get_by_text("A false alarm?").click()
+    expect(card.locator("pre")).to_have_text(
+        '[tools.create_event]\narguments.start = { role = "none" }'
+    )
+
+
 def test_the_demo_answers_new_requests(demo):
     create = openai.OpenAI(base_url=f"{demo}/v1", api_key="none").chat.completions.create
 

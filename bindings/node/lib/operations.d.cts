@@ -5,6 +5,7 @@ import type { Context } from "./index.cjs";
 export interface Against {
   source: string;
   words?: string;
+  record?: string;
 }
 
 export interface AgedFact {

@@ -9,6 +9,7 @@ from ._record import Record
 class Against(Record):
     source: str
     words: str | None
+    record: str | None
 
 
 class DateRange(Record):

@@ -23,7 +23,7 @@ std::optional<Finding> check_search(const Calling& calling, const Place& search)
            term.is_users;
   });
   const bool wants_newest = evidence.asked_cues().has(Cue::newest);
-  if ((!wants_newest && asked == terms.end()) || calling.terms.cues.has(Cue::against)) {
+  if ((!wants_newest && asked == terms.end()) || calling.terms.binding.compares()) {
     return std::nullopt;
   }
   std::optional<Finding> finding;
@@ -107,11 +107,32 @@ Finding finding_at(const Place& place, FindingCode code, Ground because) {
           .because = std::move(because)};
 }
 
+std::string spelled_like(const Value& value, Date day, std::optional<int> clock, const Zone& zone,
+                         Instant now) {
+  if (!clock || !value.days || value.clock_place) {
+    return clock ? clock_spelled(*clock) : day.iso();
+  }
+  const Instant at = zone.lookup(day, std::chrono::seconds(*clock)).earlier;
+  if (value.delay_unit != 0 || value.unix_unit != 0) {
+    return std::to_string((at - (value.delay_unit != 0 ? now : Instant())).count() /
+                          std::max(value.delay_unit, value.unix_unit));
+  }
+  const std::string local = zone.at(at).iso();
+  return value.zone ? local : local.substr(0, 19);
+}
+
 bool names_time(const Call& call, const TimeContext& context, const Policy& policy) {
   Arguments arguments = arguments_of(call, context, policy);
   std::erase_if(arguments.searches,
                 [](const Place& search) { return search.text.find("20") == std::string::npos; });
-  return !arguments.empty() || arguments.is_cut;
+  const auto may_have_date = [](const timeline::Leaf& leaf) {
+    return leaf.place.text.find(' ') != std::string::npos && !leaf.key.all.has(Name::search) &&
+           std::ranges::any_of(leaf.place.text, text::is_digit);
+  };
+  return (call.rules == nullptr || call.rules->is_checked) &&
+         (!arguments.empty() || arguments.is_cut ||
+          arguments.tool.has_any({Name::removes, Name::grants}) ||
+          (!arguments.looks_up() && std::ranges::any_of(arguments.leaves, may_have_date)));
 }
 
 CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
@@ -120,28 +141,32 @@ CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
     calls = calls.first(most_calls);
     result.unchecked.insert("many_calls");
   }
-  Calling calling{evidence, Terms(evidence)};
+  std::vector<Arguments> all;
   const std::span<const Call> earlier = evidence.calls_so_far;
   for (const auto some : {calls, earlier.last(std::min(earlier.size(), most_calls))}) {
     for (const Call& call : some) {
-      calling.calls.push_back(arguments_of(call, evidence.context, evidence.policy));
+      all.push_back(arguments_of(call, evidence.context, evidence.policy));
     }
   }
 
   // So many are a table of data, and no request.
   constexpr std::size_t most_times = 256;
   std::size_t times = 0;
-  for (const Arguments& call : calling.calls) {
+  for (const Arguments& call : all) {
     times += call.values.size() + 8 * call.rules.size();
   }
 
   if (times > most_times ||
-      std::ranges::any_of(std::span(calling.calls).first(calls.size()), &Arguments::is_cut)) {
+      std::ranges::any_of(std::span(all).first(calls.size()), &Arguments::is_cut)) {
     result.unchecked.insert("many_times");
   }
 
   for (std::size_t index = 0; index < calls.size() && times <= most_times; ++index) {
-    const Arguments& call = calling.calls[index];
+    if (calls[index].rules != nullptr && !calls[index].rules->is_checked) {
+      continue;
+    }
+    const Arguments& call = all[index];
+    const Calling calling{evidence, Terms(evidence, &call), all};
     const std::string_view source = calls[index].arguments;
     const std::size_t found_before = result.findings.size();
     const auto add = [&](std::optional<Finding> finding) {
@@ -173,6 +198,9 @@ CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
     }
     for (const Place& search : call.searches) {
       add(check_search(calling, search));
+    }
+    for (const auto step : {check_counted, check_booking, check_once, check_texts}) {
+      add(result.findings.size() == found_before ? step(calling, call) : std::nullopt);
     }
   }
   return result;

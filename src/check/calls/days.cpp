@@ -12,7 +12,11 @@ using discourse::Form;
 
 Finding ValueCheck::on_day(FindingCode code, const Term& term) const {
   Finding finding = finding_at(value_.place, code, term.ground());
-  const DateRange& days = term.days.front();
+  // Of two readings, the one that the model seems to have taken.
+  const DateRange& days = *std::ranges::min_element(term.days, {}, [this](const DateRange& one) {
+    const Date own = value_.days.value_or(DateRange()).start.value_or(now_.today());
+    return std::abs(one.start.value_or(one.end.value_or(own)) - own);
+  });
   finding.expected = days;
   if (days.is_one_day() && value_.clock && !value_.clock_place && !own_.is_window()) {
     const auto& reading = term.fact->reading;
@@ -52,12 +56,12 @@ std::optional<Finding> ValueCheck::check_year() const {
         length_of(one.days.front()) < 32;
     return (one.force == Force::governs || is_slip) && std::ranges::any_of(one.days, is_years_off);
   });
-  const bool is_baseline = !own_.call.writes() && (calling_.terms.cues.has(Cue::against) ||
+  const bool is_baseline = !own_.call.writes() && (calling_.terms.binding.compares() ||
                                                    evidence_.asked_cues().has(Cue::refers));
   if (term == nullptr && !is_baseline) {
     return check_year_of_today();
   }
-  if (is_baseline || is_supplied() || may_be_fiscal(*term) || may_look_back(*term)) {
+  if (is_baseline || is_supplied() || may_be_fiscal(*term)) {
     return std::nullopt;
   }
   return on_day(FindingCode::wrong_year, *term);
@@ -70,7 +74,7 @@ std::optional<Finding> ValueCheck::check_year_of_today() const {
   const int years = today.year() - day.year();
   if (years < 1 || years > years_of_training || day.plus_months(12 * years) != today ||
       !value_.days->is_one_day() || !calling_.terms.all.empty() || !evidence_.asked().empty() ||
-      value_.end == End::start || calling_.terms.cues.has(Cue::any_year) || is_supplied()) {
+      value_.end == End::start || calling_.terms.binding.cues.has(Cue::any_year) || is_supplied()) {
     return std::nullopt;
   }
   Finding finding = finding_at(value_.place, FindingCode::wrong_year, evidence_.clock());
@@ -97,7 +101,7 @@ std::optional<Finding> ValueCheck::check_choice() const {
         return term.is_users && !term.days.empty() && own_.is_of(term);
       });
   if (!days || !is_one_choice || adds_one ||
-      own_.call.tool.has_any({Cue::looks_up, Cue::removes}) || own_.is_window() ||
+      own_.call.tool.has_any({Name::looks_up, Name::removes}) || own_.is_window() ||
       evidence_.asked_cues().has(Cue::against) ||
       (!own_.call.writes() && evidence_.asked_cues().has(Cue::moves)) ||
       calling_.calls.size() > 1 || value_.end == End::end ||
@@ -122,7 +126,7 @@ std::optional<Finding> ValueCheck::check_choice() const {
 std::optional<Finding> ValueCheck::check_day() const {
   const auto days = own_.local().days;
   const Term* term = days && !has_term(own_, true) ? unmet_demand(true) : nullptr;
-  if (term == nullptr || is_left_to_model(*term) || may_be_fiscal(*term) || may_look_back(*term)) {
+  if (term == nullptr || is_left_to_model(*term) || may_be_fiscal(*term)) {
     return std::nullopt;
   }
   const bool is_ranged_here = is_ranged(own_, *term);
@@ -133,9 +137,9 @@ std::optional<Finding> ValueCheck::check_day() const {
   const bool may_be_today =
       days->contains({now_.today(), now_.today()}) && !is_ranged_here &&
       (evidence_.was_acted_on(term->fact->message) || term->fact->cues.has(Cue::onward) ||
-       value_.key.all.has_any({Cue::current, Cue::participle}));
+       value_.key.all.has_any({Name::current, Name::former}));
   const DateRange& asked = term->days.front();
-  if (!own_.call.writes() && calling_.terms.cues.has(Cue::against) && days->start <= now_.today() &&
+  if (!own_.call.writes() && calling_.terms.binding.compares() && days->start <= now_.today() &&
       own_.span(false).start != asked.start) {
     return std::nullopt;  // It may be for the period compared with.
   }
@@ -148,15 +152,34 @@ std::optional<Finding> ValueCheck::check_day() const {
   if (is_old ? may_need_old_value()
              : may_be_today || !evidence_.supplied().is_whole ||
                    (evidence_.supplied().has(*days) && !is_ranged_here) ||
-                   (is_ranged_here && is_supplied())) {
+                   (is_ranged_here && !own_.is_exact() && is_supplied())) {
     return std::nullopt;
   }
-  const bool is_outside = !term->days.front().is_one_day() &&
+  const bool is_outside = term->days.size() == 1 && !term->days.front().is_one_day() &&
                           !term->days.front().overlaps(is_ranged_here ? own_.span(false) : *days);
   const FindingCode code = is_ranged_here && !own_.span(false).is_one_day()
                                ? FindingCode::wrong_range
                                : FindingCode::wrong_day;
   return on_day(is_outside ? FindingCode::outside_window : code, *term);
+}
+
+// Amid other words, only a near miss is surely meant for the day that was asked for.
+std::optional<Finding> ValueCheck::check_embedded() const {
+  constexpr int near = 14;
+  std::optional<Finding> finding = check_year();
+  const DateRange days = value_.days.value();
+  const Term* term =
+      finding || has_term(own_, true) || is_supplied() ? nullptr : unmet_demand(true);
+  if (term != nullptr && term->is_users && term->days.front().start && days.start != now_.today() &&
+      (std::abs(*term->days.front().start - days.start.value()) <= near ||
+       term->fact->cues.has(Cue::calendar)) &&
+      (days.is_one_day() == term->days.front().is_one_day())) {
+    finding = on_day(days.is_one_day() ? FindingCode::wrong_day : FindingCode::wrong_range, *term);
+  }
+  if (finding) {
+    finding->found = days;
+  }
+  return finding;
 }
 
 // A wrong range is one finding.

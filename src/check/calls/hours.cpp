@@ -41,7 +41,7 @@ std::optional<Finding> ValueCheck::check_unit() const {
 
 // The figures are right, and the zone beside them is not.
 std::optional<Finding> ValueCheck::check_zone() const {
-  if (!value_.zone || !value_.clock || has_term(own_, false)) {
+  if (!value_.zone || !value_.clock || value_.delay_unit != 0 || has_term(own_, false)) {
     return std::nullopt;
   }
   const Term* term = unmet(false, [&](const Term& one) {
@@ -63,7 +63,7 @@ std::optional<Finding> ValueCheck::check_zone() const {
 // From midnight to midnight, but not the user's.
 std::optional<Finding> ValueCheck::check_zone_of_days() const {
   const View local = own_.local();
-  if (value_.end != End::start || value_.clock != 0 || local.clock == 0 || value_.is_in_query ||
+  if (value_.end != End::start || value_.clock != 0 || local.clock == 0 || value_.is_in_query() ||
       !own_.partner().is_edge_of_day() || !value_.days || !calling_.terms.zones.empty()) {
     return std::nullopt;
   }
@@ -105,7 +105,7 @@ std::optional<Finding> ValueCheck::check_clock() const {
   const Term* term = value_.clock && !has_term(own_, false) ? unmet_demand(false) : nullptr;
   if (term == nullptr || is_left_to_model(*term) ||
       (value_.partner && own_.is_window() && value_.end == End::end) ||
-      value_.key.all.has_any({Cue::current, Cue::participle})) {
+      value_.key.all.has_any({Name::current, Name::former})) {
     return std::nullopt;
   }
   const int clock = own_.local().clock.value_or(0);
@@ -118,7 +118,7 @@ std::optional<Finding> ValueCheck::check_clock() const {
   const bool is_other_half = Argument::holds(*term, {{}, clock + whole_day / 2});
   // A whole day, as a date that a schema wants as a timestamp.
   if (own_.is_edge_of_day() && !is_other_half &&
-      (!own_.call.writes() || term->fact->used("day_part") || value_.key.all.has(Cue::day_key))) {
+      (!own_.call.writes() || term->fact->used("day_part") || value_.key.all.has(Name::day))) {
     return std::nullopt;
   }
   // Shortly before an event that it has just looked up.
@@ -130,7 +130,10 @@ std::optional<Finding> ValueCheck::check_clock() const {
   const bool is_old = replaced(false) != nullptr;
   if (is_old ? may_need_old_value()
              : (value_.days && is_supplied()) ||
-                   (!is_other_half && evidence_.supplied().clocks.contains(clock))) {
+                   (!is_other_half && evidence_.supplied().clocks.contains(clock) &&
+                    // The instructions may say what "morning" is, but not what 3:30 is.
+                    (!evidence_.supplied().standing_clocks.contains(clock) ||
+                     term->clocks.front().first != term->clocks.front().second))) {
     return std::nullopt;
   }
   return on_clock(FindingCode::wrong_time, *term);

@@ -12,10 +12,6 @@ using discourse::Fact;
 using discourse::Form;
 
 std::optional<Finding> ValueCheck::run() const {
-  // The user wants to see what a faulty value does.
-  if (evidence_.asked_cues().has(Cue::faulty)) {
-    return std::nullopt;
-  }
   if (value_.is_impossible) {
     const bool was_said = std::ranges::any_of(
         evidence_.asked(), [this](const Fact& fact) { return fact.text == value_.place.text; });
@@ -23,11 +19,14 @@ std::optional<Finding> ValueCheck::run() const {
                ? std::nullopt
                : std::optional(finding_at(value_.place, FindingCode::impossible_date, {}));
   }
+  if (value_.form == Value::Form::embedded) {
+    return check_embedded();
+  }
   for (const auto step :
        {&ValueCheck::check_unit, &ValueCheck::check_year, &ValueCheck::check_zone,
         &ValueCheck::check_day, &ValueCheck::check_choice, &ValueCheck::check_clock,
-        &ValueCheck::check_order, &ValueCheck::check_stay, &ValueCheck::check_length,
-        &ValueCheck::check_past}) {
+        &ValueCheck::check_order, &ValueCheck::check_stay, &ValueCheck::check_stretch,
+        &ValueCheck::check_length, &ValueCheck::check_past}) {
     if (std::optional<Finding> finding = (this->*step)()) {
       finding->found = own_.local().days;
       return finding;
@@ -47,23 +46,26 @@ bool ValueCheck::spans(const Argument& one, const Term& term) const {
   return std::ranges::any_of(term.days, [&](const DateRange& window) {
     const auto fits = [&](const DateRange& span) {
       // One end of a stay is the day after its last night, or the last day itself.
-      const bool is_exact =
-          span.start == window.start && window.end && span.end >= window.end &&
-          span.end <= *window.end + (one.value.key.all.has(Cue::stay_key) ? 0 : 1);
+      const bool is_exact = span.start == window.start && window.end && span.end >= window.end &&
+                            span.end <= *window.end + (one.value.key.all.has(Name::stay) ? 0 : 1);
+      if (one.is_exact() && !(fact.cues.has(Cue::against) && window.is_one_day()) &&
+          !(length_of(span) <= 1 && !window.is_one_day())) {
+        return is_exactly(span, one.leeway(), window, fact, now_.today());
+      }
       const bool is_spelled_out = fact.reading && fact.reading->grain == Grain::day &&
                                   !window.is_one_day() && window.start && window.end &&
                                   !fact.used("deadline") && !fact.used("rolling_window") &&
                                   fact.form != Form::offset;
       const bool is_inside =
           window.contains(span) &&
-          ((length_of(span) <= 1 && !(is_spelled_out && one.value.key.all.has(Cue::stay_key))) ||
+          ((length_of(span) <= 1 && !(is_spelled_out && one.value.key.all.has(Name::stay))) ||
            (!one.is_window() && !is_spelled_out) || length_of(window) > 3660);
       // "Not in the last 90 days" is all before them.
       if (!span.start && span.end && window.start && std::abs(*span.end - *window.start) <= 2) {
         return true;
       }
       // A half-open range's end, with the sign of a closed one.
-      if (one.value.is_in_query && span.start == window.start && window.end &&
+      if (one.value.is_in_query() && span.start == window.start && window.end &&
           span.end == *window.end + 1 && !one.value.clock && *window.end < now_.today() &&
           !fact.used("rolling_window")) {
         return false;
@@ -117,9 +119,38 @@ bool ValueCheck::answers(const Argument& one, const Term& term) const {
 bool ValueCheck::has_term(const Argument& one, bool of_days) const {
   return std::ranges::any_of(calling_.terms.all, [&](const Term& term) {
     return term.days.empty() != of_days && term.force != Force::replaced &&
+           !((calling_.terms.binding.is_foreign(*term.fact) || is_outranked(term)) &&
+             (one.value.end != End::end || one.is_exact()) &&
+             one.call.values.size() <= (one.value.partner ? 2U : 1U)) &&
            (term.fact->form != Form::vague || term.fact->message >= evidence_.turn_begin) &&
            (answers(one, term) ||
-            (term.days.size() == 1 && term.days[0].is_one_day() && one.is_of(term)));
+            (term.days.size() == 1 && term.days[0].is_one_day() && one.is_of(term) &&
+             !(one.is_exact() && term.force == Force::governs &&
+               !term.fact->cues.has(Cue::against) && is_only_day(term))));
+  });
+}
+
+// A time of an earlier request explains nothing in a call that does just what is asked now.
+bool ValueCheck::is_outranked(const Term& term) const {
+  const Terms& terms = calling_.terms;
+  return term.fact->message < terms.begin && own_.call.writes() &&
+         !terms.binding.cues.has_any({Cue::refers, Cue::pronoun, Cue::moves}) &&
+         std::ranges::any_of(
+             terms.all,
+             [&](const Term& other) {
+               return other.force == Force::governs && other.is_users &&
+                      other.days.empty() == term.days.empty() &&
+                      other.fact->stance == discourse::Stance::asked &&
+                      !other.fact->is_reminded_of && other.fact->form != Form::clock &&
+                      terms.binding.fit_of(*other.fact) > terms.binding.fit_of(*term.fact);
+             });
+}
+
+bool ValueCheck::is_only_day(const Term& term) const {
+  return std::ranges::none_of(calling_.terms.all, [&](const Term& other) {
+    return other.is_users && !other.days.empty() && other.days != term.days &&
+           other.fact->message >= calling_.terms.begin &&
+           calling_.terms.binding.serves(*other.fact);
   });
 }
 
@@ -143,7 +174,9 @@ bool ValueCheck::is_shared_out(const Term& term) const {
   for (const Arguments& call : calling_.calls) {
     for (const Value& value : call.values) {
       const DateRange span =
-          value.partner && value.days ? Argument(calling_, call, value).span(false) : DateRange();
+          value.partner && value.days && (call.name == own_.call.name || !own_.is_exact())
+              ? Argument(calling_, call, value).span(false)
+              : DateRange();
       if (span.start && span.end && term.days.front().contains({span.start, span.start})) {
         all = {std::min(all.start.value_or(*span.start), *span.start), std::max(all.end, span.end)};
       }
@@ -165,7 +198,10 @@ bool ValueCheck::is_met_by_one(const Term& term) const {
                             other.days.empty() == term.days.empty());
     for (const Arguments& call :
          is_alike ? std::span(calling_.calls) : std::span<const Arguments>()) {
-      if (std::ranges::any_of(call.values, [&](const Value& value) {
+      // To have looked at the right day is not to have booked it, or added it up.
+      const bool may_meet = call.name == own_.call.name ||
+                            (!own_.is_exact() && !(own_.call.writes() && call.looks_up()));
+      if (may_meet && std::ranges::any_of(call.values, [&](const Value& value) {
             return meets({calling_, call, value}, other);
           })) {
         return true;
@@ -213,26 +249,14 @@ bool ValueCheck::is_left_to_model(const Term& term) const {
 
 // To move something, a model may have to look it up or cancel it first.
 bool ValueCheck::may_need_old_value() const {
-  return own_.call.tool.has(Cue::removes) ||
+  return own_.call.tool.has(Name::removes) ||
          (!own_.call.writes() && evidence_.asked_cues().has(Cue::moves) &&
-          !value_.key.all.has(Cue::stay_key));
-}
-
-// A report on "October" is of the last one, whichever way its clause seemed to look.
-bool ValueCheck::may_look_back(const Term& term) const {
-  const DateRange last = moved(term.days.front(), -12);
-  const bool is_of_report =
-      own_.is_window() && term.fact->used("direction") && term.days.front().start > now_.today();
-  return is_of_report &&
-         (covers(own_.span(false), last, *term.fact, now_.today()) ||
-          covers(own_.span(true), last, *term.fact, now_.today()) ||
-          length_of(own_.span(false)) <= 1) &&
-         (last.end >= now_.today() - 180 || length_of(last) >= 28);
+          !value_.key.all.has(Name::stay));
 }
 
 bool ValueCheck::may_be_fiscal(const Term& term) const {
   return length_of(term.days.front()) >= 89 &&
-         (calling_.terms.cues.has(Cue::fiscal) || evidence_.supplied().is_fiscal);
+         (calling_.terms.binding.cues.has(Cue::fiscal) || evidence_.supplied().is_fiscal);
 }
 
 bool ValueCheck::is_supplied() const {
@@ -241,17 +265,6 @@ bool ValueCheck::is_supplied() const {
   return !supplied.is_whole ||
          (instant ? supplied.instants.contains(std::chrono::floor<std::chrono::minutes>(*instant))
                   : value_.days && supplied.has(*value_.days));
-}
-
-std::string ValueCheck::spelled_like_value(Date day, std::optional<int> clock,
-                                           const Zone& zone) const {
-  if (!clock || !value_.days || value_.clock_place) {
-    return clock ? clock_spelled(*clock) : day.iso();
-  }
-  const Instant at = zone.lookup(day, std::chrono::seconds(*clock)).earlier;
-  const std::string local = zone.at(at).iso();
-  return value_.unix_unit != 0 ? std::to_string(at.time_since_epoch().count() / value_.unix_unit)
-                               : (value_.zone ? local : local.substr(0, 19));
 }
 
 }  // namespace nowline::check

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/stated.hpp"
+
 namespace nowline::check {
 
 using discourse::Cue;
@@ -9,8 +11,25 @@ using discourse::Fact;
 using discourse::Form;
 
 bool Argument::is_window() const {
-  return value.is_in_query || (!call.writes() && !value.key.all.has(Cue::stay_key) &&
-                               (value.partner || value.key.all.has(Cue::bound_key)));
+  return value.is_in_query() || (!call.writes() && !value.key.all.has(Name::stay) &&
+                                 (value.partner || value.key.all.has(Name::bound)));
+}
+
+bool Argument::is_exact() const {
+  return call.is_exact && is_window() && call.values.size() == (value.partner ? 2U : 1U) &&
+         !calling_.terms.binding.compares();
+}
+
+Leeway Argument::leeway() const {
+  Leeway open;
+  for (const Value& end : call.values) {
+    open.at_start =
+        open.at_start || (end.end == Value::End::start && end.is_exclusive.value_or(false));
+    open.at_end = open.at_end || (end.end == Value::End::end &&
+                                  (end.clock ? end.clock == 0 && !end.zone && !end.is_in_query()
+                                             : !end.is_exclusive.has_value()));
+  }
+  return open;
 }
 
 bool Argument::is_edge_of_day() const {
@@ -45,7 +64,7 @@ std::vector<View> Argument::views(const Term& term) const {
   }
   // A day with no time is often written as midnight UTC, and a query goes by its database's days.
   const bool is_only_day = term.clocks.empty() && is_edge_of_day() && value.unix_unit == 0 &&
-                           (!value.partner || call.writes() || value.is_in_query);
+                           (!value.partner || call.writes() || value.is_in_query());
   if (is_only_day || may_be_elsewhere()) {
     all.push_back(written());
   }
@@ -62,7 +81,7 @@ bool Argument::is_of(const Term& term) const {
   }
   // A stay "until the 7th" ends on that day.
   if (const DateRange days = term.days.empty() ? DateRange() : term.days.front();
-      value.key.all.has(Cue::stay_key) && days.end &&
+      value.key.all.has(Name::stay) && days.end &&
       (!days.start || (term.fact->used("deadline") && term.fact->cues.has(Cue::onward)))) {
     return value.days == DateRange{days.end, days.end};
   }
@@ -71,13 +90,19 @@ bool Argument::is_of(const Term& term) const {
       is_gone && !is_window()) {
     return false;
   }
+  // A delay in whole minutes was worked out a moment ago.
+  const View own_view = local();
+  if (value.delay_unit != 0 && holds(term, {own_view.days, own_view.clock.value() - 60})) {
+    return true;
+  }
   return std::ranges::any_of(views(term), [&](const View& view) { return holds(term, view); });
 }
 
 bool Argument::holds(const Term& term, const View& view) {
   const Fact& fact = *term.fact;
   // "In ten minutes" was said a moment ago, and the afternoon has no sharp ends.
-  const int slack = fact.used("day_part")
+  const int slack = fact.used("day_part") && !term.clocks.empty() &&
+                            term.clocks.front().first != term.clocks.front().second
                         ? 7200
                         : (fact.clocks.empty() && fact.form != Form::recurrence ? 120 : 59);
   const auto has_clock = [&](std::pair<int, int> span) {
@@ -99,10 +124,10 @@ DateRange Argument::span(bool as_written) const {
       days.start = view.days->start;
     }
     if (view.days && one.value.end != Value::End::start) {
-      const bool stops_before =
-          view.clock ? view.clock == 0 &&
-                           (one.value.is_exclusive || one.value.zone || one.value.is_in_query)
-                     : one.value.is_exclusive;
+      const bool stops_before = view.clock
+                                    ? view.clock == 0 && (one.value.is_exclusive.value_or(false) ||
+                                                          one.value.zone || one.value.is_in_query())
+                                    : one.value.is_exclusive.value_or(false);
       days.end = stops_before ? view.days->start.value_or(Date()) - 1 : view.days->end;
     }
   }
@@ -123,6 +148,48 @@ bool Argument::may_be_elsewhere() const {
   return calling_.terms.names_other_place || now_.zone().name() == "UTC" ||
          std::ranges::any_of(calling_.evidence.supplied().zones,
                              [&](const std::string& name) { return has_it(Zone::parse(name), 0); });
+}
+
+bool is_exactly(const DateRange& span, Leeway leeway, const DateRange& window, const Fact& fact,
+                Date today) {
+  // "Not in the last 90 days" is all before them.
+  if (!span.start && span.end && window.start && std::abs(*span.end - *window.start) <= 2) {
+    return true;
+  }
+  // Vague words, hours and months that are not the calendar's have no sharp ends.
+  const bool is_rolling = fact.used("rolling_window");
+  if (!window.start || !window.end || fact.used("deadline") || !fact.clocks.empty() ||
+      (fact.reading && fact.reading->grain < Grain::day) || fact.form == Form::vague ||
+      (is_rolling && length_of(window) >= 28 &&
+       fact.text.find_first_of("0123456789") == std::string::npos)) {
+    return covers(span, window, fact, today);
+  }
+  const auto fits = [&](Date first, Date last) {
+    // Nothing has been recorded after today.
+    const bool is_under_way = first <= today && last >= today;
+    const bool has_end =
+        span.end ? *span.end == last || (leeway.at_end && *span.end == last + 1) ||
+                       (is_under_way && *span.end >= today - (is_rolling ? 0 : 1) && first < today)
+                 : is_under_way;
+    return has_end && (span.start == first || (leeway.at_start && span.start == first - 1));
+  };
+  const auto [first, last] = std::pair(*window.start, *window.end);
+  if (is_rolling) {
+    // It may end today or yesterday, or count its days from this hour, or be whole months.
+    const int step = first < today ? -1 : 1;
+    const int own = last == today - 1 ? 1 : 0;
+    const bool is_in_months = length_of(window) >= 59 && span.start && span.start->day() == 1 &&
+                              std::abs(*span.start - first) <= 31 &&
+                              span.end.value_or(today) >= today - 31;
+    return fits(first + own, last + own) || fits(first + own + step, last + own + step) ||
+           fits(first + own + std::min(step, 0), last + own + std::max(step, 0)) || is_in_months;
+  }
+  // A week may be its working days, or begin on another day.
+  const bool is_week = fact.reading && fact.reading->grain == Grain::week;
+  const int other_start = first.weekday() == Weekday::monday ? -1 : 1;
+  return fits(first, last) || (is_week && (fits(first + other_start, last + other_start) ||
+                                           fits(first.on_or_after(Weekday::monday),
+                                                last.on_or_before(Weekday::friday))));
 }
 
 bool covers(const DateRange& span, const DateRange& window, const Fact& fact, Date today) {

@@ -4,12 +4,16 @@
 
 namespace nowline::check {
 
-constexpr int whole_day = 86400;
-
 /// A value by some zone's clocks.
 struct View {
   std::optional<DateRange> days;
   std::optional<int> clock;
+};
+
+/// Which ends of a range may hold a day less than they show.
+struct Leeway {
+  bool at_start = false;
+  bool at_end = false;
 };
 
 /// A value, with all the ways in which it may be meant.
@@ -21,6 +25,9 @@ class Argument {
   Argument partner() const { return {calling_, call, call.values[value.partner.value()]}; }
   /// It bounds a search or a report, which may well be wider than what was asked.
   bool is_window() const;
+  /// It bounds a total or a deletion, which may not.
+  bool is_exact() const;
+  Leeway leeway() const;
   bool is_edge_of_day() const;
   View written() const { return {value.days, value.clock}; }
   View in(const Zone& zone) const;
@@ -42,6 +49,10 @@ class Argument {
   const Calling& calling_;
   const TimeContext& now_;
 };
+
+/// Whether a range is a fair rendering of a fact's window, and no wider.
+bool is_exactly(const DateRange& span, Leeway leeway, const DateRange& window,
+                const discourse::Fact& fact, Date today);
 
 /// Whether a range is a fair rendering of a fact's window, or wider.
 bool covers(const DateRange& span, const DateRange& window, const discourse::Fact& fact,

@@ -1,14 +1,16 @@
 #include <algorithm>
 
 #include "check/calls/calls.hpp"
-#include "check/calls/rule.hpp"
 #include "check/stated.hpp"
+#include "timeline/rule.hpp"
 
 // A call's cron line or RRULE, against the recurrence that was asked for.
 namespace nowline::check {
 namespace {
 
+using discourse::Cue;
 using discourse::Fact;
+using timeline::Rule;
 
 // Long enough for every month and weekday to come round.
 constexpr int days_compared = 400;
@@ -18,11 +20,11 @@ constexpr int minutes_a_day = 1440;
 std::set<int> runs_of(const Rule& rule, Date first, int shift, bool by_day) {
   std::set<int> runs;
   const int days = rule.hours.size() * rule.minutes.size() > 48 && !by_day ? 8 : days_compared;
-  for (int day = -1; day <= days; ++day) {
-    for (const int hour :
-         rule.falls_on(first + day) ? (by_day ? std::set{0} : rule.hours) : std::set<int>()) {
+  for (const Date day : rule.days_from(first - 1, days + 1)) {
+    for (const int hour : by_day ? std::set{0} : rule.hours) {
       for (const int minute : rule.minutes.empty() || by_day ? std::set{0} : rule.minutes) {
-        if (const int run = day * minutes_a_day + hour * 60 + minute + (by_day ? 0 : shift);
+        if (const int run =
+                (day - first) * minutes_a_day + hour * 60 + minute + (by_day ? 0 : shift);
             run >= 0 && run < days * minutes_a_day) {
           runs.insert(run);
         }
@@ -33,31 +35,40 @@ std::set<int> runs_of(const Rule& rule, Date first, int shift, bool by_day) {
 }
 
 bool has_same_period(const Rule& given, const Rule& asked) {
-  const auto length = [](const Rule& rule) {
-    const int unit =
-        rule.frequency == "WEEKLY"
-            ? 7
-            : (rule.frequency == "MONTHLY" ? 30 : (rule.frequency == "YEARLY" ? 360 : 1));
-    return unit * rule.interval;
-  };
-  const bool is_by_days =
-      given.names_days() && asked.names_days() && given.interval == 1 && asked.interval == 1;
-  return given.frequency.empty() || is_by_days || length(given) == length(asked) ||
-         !given.months.empty();
+  const bool is_by_days = given.names_days && asked.names_days && given.interval == 1 &&
+                          asked.interval == 1 &&
+                          std::min(given.period, asked.period) >= minutes_a_day;
+  return given.is_cron || is_by_days || given.period == asked.period || given.period == 0 ||
+         given.names_months;
+}
+
+// No run lies between the two ends, one of which may be a day later by UTC's clocks.
+bool has_same_end(const Rule& given, const Rule& asked) {
+  if (!given.until || !asked.until) {
+    return !asked.until || given.is_cron || given.count > 0 ||
+           given.rrule.find("BY") == std::string::npos;
+  }
+  const auto [first, last] = std::minmax(*given.until, *asked.until);
+  return last - first <= 1 || asked.interval > 1 || !asked.names_days ||
+         (last - first < days_compared && asked.days_from(first + 1, last - first - 1).empty());
 }
 
 bool yields(const Calling& calling, const Arguments& call, const Rule& given, const Fact& fact) {
   const Schedule& schedule = fact.schedule.value();
-  const std::optional<Rule> asked = Rule::read(
-      given.frequency.empty() && !schedule.cron.empty() ? schedule.cron : schedule.rrule);
-  if (!asked || !has_same_period(given, *asked)) {
+  const std::vector<Rule> read =
+      Rule::readings_of(given.is_cron && !schedule.cron.empty() ? schedule.cron : schedule.rrule,
+                        {}, calling.evidence.policy);
+  const std::optional<Rule> asked = read.empty() ? std::nullopt : std::optional(read.front());
+  // An argument of its own may end it.
+  if (!asked || !has_same_period(given, *asked) ||
+      (!has_same_end(given, *asked) &&
+       (given.until ||
+        (call.start() != nullptr && call.values.size() == (call.start()->partner ? 2U : 1U))))) {
     return !asked;
   }
   // Cron cannot skip every other week, nor pick a month's last Friday, so the job may do that.
-  const bool is_beyond_cron =
-      given.frequency.empty() &&
-      (asked->interval > 1 || asked->position != 0 || asked->month_days.contains(-1));
-  if (!asked->names_days() || !given.names_days() || is_beyond_cron) {
+  const bool is_beyond_cron = given.is_cron && (asked->interval > 1 || asked->is_by_position);
+  if (!asked->names_days || !given.names_days || is_beyond_cron) {
     return true;
   }
   const TimeContext& now = calling.evidence.context;
@@ -118,34 +129,96 @@ std::optional<Finding> check_hour(const Calling& calling, const Arguments& call,
 
 }  // namespace
 
+// A repeat where one time was asked for, or one time where a repeat was.
+std::optional<Finding> check_once(const Calling& calling, const Arguments& call) {
+  const Terms& terms = calling.terms;
+  const auto says = [&call](Name name, bool is_so) {
+    return std::ranges::any_of(call.leaves, [&](const timeline::Leaf& leaf) {
+      const bool is_denied = leaf.place.text == "false" || leaf.place.text.empty() ||
+                             discourse::key_named(leaf.place.text).all.has(Name::once);
+      return leaf.key.all.has(name) && is_denied != is_so;
+    });
+  };
+  if (call.looks_up() || call.tool.has(Name::removes) ||
+      std::ranges::count(calling.calls, call.name, &Arguments::name) > 1) {
+    return std::nullopt;
+  }
+  if (call.rules.empty()) {
+    const Fact* asked = terms.recurrences.size() == 1 ? terms.recurrences.front() : nullptr;
+    if (asked == nullptr || !asked->schedule || !call.may_repeat || call.values.empty() ||
+        says(Name::repeat, true) || asked->stance != discourse::Stance::asked ||
+        asked->message < calling.evidence.turn_begin ||
+        terms.binding.cues.has_any({Cue::moves, Cue::denies, Cue::except})) {
+      return std::nullopt;
+    }
+    Finding finding = finding_at(call.values.front().place, FindingCode::wrong_recurrence,
+                                 {Ground::Source::user, asked->text});
+    finding.right = asked->schedule->rrule;
+    return finding;
+  }
+
+  const auto once = std::ranges::find_if(terms.all, [](const Term& term) {
+    using enum discourse::Form;
+    const discourse::Form form = term.fact->form;
+    return term.force == Term::Force::governs && term.is_users && !term.days.empty() &&
+           term.days.front().is_one_day() &&
+           (form == deictic || form == offset || form == yearless_date || form == calendar) &&
+           !term.fact->cues.has_any({Cue::starts, Cue::source, Cue::birth, Cue::moves});
+  });
+  const Rule given =
+      Rule::readings_of(call.rules.front().text, {.all = {Name::repeat}}, calling.evidence.policy)
+          .at(0);
+  const bool has_come_up = std::ranges::any_of(calling.evidence.read.facts, [](const Fact& fact) {
+    return fact.form == discourse::Form::recurrence;
+  });
+  // Cron's nearest to once is one day of the year.
+  const bool is_once = given.count == 1 || (given.is_cron && given.names_months) ||
+                       says(Name::repeat, false) || says(Name::once, true);
+  if (once == terms.all.end() || has_come_up || is_once || calling.evidence.is_partial ||
+      calling.evidence.has_results() || terms.binding.cues.has_any({Cue::repeats, Cue::habit}) ||
+      terms.binding.names.has(Name::opens) || std::ranges::any_of(terms.all, [](const Term& term) {
+        return !term.days.empty() && !term.days.front().is_one_day();
+      })) {
+    return std::nullopt;
+  }
+  Finding finding = finding_at(call.rules.front(), FindingCode::wrong_recurrence, once->ground());
+  finding.expected = once->days.front();
+  return finding;
+}
+
 std::optional<Finding> check_rule(const Calling& calling, const Arguments& call,
                                   const Place& rule) {
   const std::vector<const Fact*>& asked = calling.terms.recurrences;
-  const Rule given = Rule::read(rule.text).value();
+  const std::vector<Rule> readings =
+      Rule::readings_of(rule.text, {.all = {Name::repeat}}, calling.evidence.policy);
+  const Rule& given = readings.at(0);
   // Other times beside it may change it in ways that its own rule does not show.
   const auto amends = [&](const Term& term) {
     return term.is_users && term.fact->message >= asked.back()->message &&
            term.fact->role != discourse::Role::recurrence && !term.fact->is_aside &&
+           calling.terms.binding.serves(*term.fact) &&
            (term.fact->message > asked.back()->message || !term.clocks.empty() ||
             term.fact->form == discourse::Form::weekday ||
             term.fact->form == discourse::Form::day_of_month);
   };
   if (!asked.empty() && std::ranges::any_of(calling.terms.all, amends)) {
-    return check_hour(calling, call, given, rule);
+    return given.hours == readings.back().hours ? check_hour(calling, call, given, rule)
+                                                : std::nullopt;
   }
   if (asked.empty() ||
       (asked.size() > 1 && asked.front()->message == asked.back()->message &&
        calling.calls.size() + call.rules.size() == 2) ||
       std::ranges::any_of(asked, [&](const Fact* fact) {
-        return !fact->schedule || yields(calling, call, given, *fact);
+        return !fact->schedule || std::ranges::any_of(readings, [&](const Rule& one) {
+          return yields(calling, call, one, *fact);
+        });
       })) {
     return std::nullopt;
   }
   const Schedule& schedule = asked.back()->schedule.value();
   Finding finding =
       finding_at(rule, FindingCode::wrong_recurrence, {Ground::Source::user, asked.back()->text});
-  finding.right =
-      given.frequency.empty() && !schedule.cron.empty() ? schedule.cron : schedule.rrule;
+  finding.right = given.is_cron && !schedule.cron.empty() ? schedule.cron : schedule.rrule;
   finding.expected =
       schedule.next.empty() ? std::nullopt : std::optional(schedule.next.front().range);
   return finding;

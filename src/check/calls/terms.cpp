@@ -1,8 +1,10 @@
 #include "check/calls/terms.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "check/stated.hpp"
+#include "timeline/spelling.hpp"
 
 namespace nowline::check {
 namespace {
@@ -17,21 +19,6 @@ using discourse::Stance;
 using Force = Term::Force;
 
 constexpr std::size_t most_terms = 256;
-
-// A new request begins where the user asks for something else, once the last has been served.
-std::size_t beginning_of_request(const Evidence& evidence) {
-  const auto& said = evidence.read.said;
-  for (std::size_t message = evidence.turn_end; message-- > 1;) {
-    const bool is_answer =
-        said[message - 1].speaker == Speaker::assistant && said[message - 1].asks;
-    if (said[message].speaker == Speaker::user && said[message - 1].speaker != Speaker::user &&
-        said[message].opens_request && !said[message].accepts &&
-        (!is_answer || evidence.was_acted_on(message - 2))) {
-      return message;
-    }
-  }
-  return 0;
-}
 
 // "Two days before my flight", "a bit later": the user means a time that we cannot give.
 bool is_unsettled(const Fact& fact) {
@@ -51,6 +38,8 @@ std::vector<std::pair<int, int>> local_clocks(const Fact& fact, const Zone& zone
     const auto [from, until] = one.instants;
     if (from && one.kind == Kind::instant) {
       clocks.emplace_back(second(*from), second(*from));
+    } else if (fact.form == Form::clock && from.has_value() != until.has_value()) {
+      clocks.emplace_back(from ? second(*from) : 0, until ? second(*until) : whole_day);
     } else if (from && until && one.grain < Grain::day && *until - *from < std::chrono::days(1)) {
       clocks.emplace_back(second(*from),
                           second(*from) + (*until - *from) / std::chrono::seconds(1));
@@ -65,8 +54,12 @@ std::vector<std::pair<int, int>> local_clocks(const Fact& fact, const Zone& zone
 
 class Settlement {
  public:
-  Settlement(const Evidence& evidence, Terms& terms)
-      : evidence_(evidence), said_(evidence.read.said), terms_(terms) {}
+  Settlement(const Evidence& evidence, Terms& terms, const Arguments* call)
+      : evidence_(evidence),
+        said_(evidence.read.said),
+        terms_(terms),
+        writes_(call != nullptr && call->writes()),
+        is_exact_(call != nullptr && call->is_exact) {}
 
   void run() {
     const std::span<const Fact> facts = evidence_.read.facts;
@@ -113,7 +106,7 @@ class Settlement {
          fact.form != Form::festival && (fact.form != Form::yearless_period || fact.revises));
     if (!is_meant || fact.frame != discourse::Frame::live || fact.message < terms_.begin ||
         fact.form == Form::present || fact.form == Form::vague || fact.cues.has(Cue::counts) ||
-        (is_users(fact) && fact.cues.has(Cue::free))) {
+        fact.is_loose || !terms_.binding.serves(fact)) {
       return Force::allows;
     }
     if (is_users(fact)) {
@@ -135,8 +128,8 @@ class Settlement {
   }
 
   void add(const Fact& fact) {
-    const bool is_own =
-        is_users(fact) && fact.message >= terms_.begin && fact.frame == discourse::Frame::live;
+    const bool is_own = is_users(fact) && fact.message >= terms_.begin &&
+                        fact.frame == discourse::Frame::live && terms_.binding.serves(fact);
     // Few fiscal years are the calendar's, which is all that we can assume.
     if (is_own && (is_unsettled(fact) ||
                    (fact.used("fiscal_year") && evidence_.policy.fiscal_year_start == 1))) {
@@ -167,6 +160,18 @@ class Settlement {
       Term& added = terms_.all.emplace_back(term);
       added.clocks = std::move(clocks);
       added.force = is_own && fact.schedule ? Force::governs : added.force;
+      if (const auto length = pending_ != nullptr && pending_->message < fact.message
+                                  ? timeline::length_of(pending_->distance.value().amount)
+                                  : std::nullopt) {
+        const auto shift =
+            static_cast<int>(length->count() / 1000 % whole_day) * pending_->distance->direction;
+        Term counted = added;
+        added.force = Force::allows;
+        for (auto& [first, last] : counted.clocks) {
+          std::tie(first, last) = std::pair(first + shift, last + shift);
+        }
+        terms_.all.push_back(std::move(counted));
+      }
     }
     term.days = ranges_of(fact);
     for (const Reading& next : fact.schedule ? fact.schedule->next : std::vector<Reading>()) {
@@ -176,8 +181,52 @@ class Settlement {
     term.force = fact.form == Form::clock && fact.source && term.force == Force::governs
                      ? Force::allows
                      : term.force;
+    // "Since Monday" ends today, though a look-up may stop sooner and go on later.
+    const Date today = evidence_.context.today();
+    for (DateRange& days : is_exact_ || (writes_ && fact.footing.direction == Prefer::past)
+                               ? std::span(term.days)
+                               : std::span<DateRange>()) {
+      days.end = !days.end && days.start < today ? today : days.end;
+    }
     if (!term.days.empty()) {
+      add_other_direction(term);
+      count_from(term);
       terms_.all.push_back(std::move(term));
+    }
+    pending_ =
+        is_own && is_unsettled(fact) && fact.distance && !fact.distance->moves ? &fact : pending_;
+  }
+
+  // Only a tense proves which way a date with no year looks.
+  void add_other_direction(Term& term) const {
+    const Fact& fact = *term.fact;
+    const bool is_yearless = fact.form == Form::yearless_date || fact.form == Form::yearless_period;
+    if (!is_yearless || term.days.size() != 1 || !fact.used("direction") ||
+        !term.days.front().start || fact.footing.strength == discourse::Strength::firm) {
+      return;
+    }
+    // Unless its own is far nearer.
+    constexpr int near = 120;
+    const DateRange other =
+        moved(term.days.front(), fact.footing.direction == Prefer::future ? -12 : 12);
+    const int distance = std::abs(other.start.value() - evidence_.context.today());
+    if (distance <= near || (fact.footing.strength == discourse::Strength::weak &&
+                             (distance <= 365 - near / 2 || length_of(other) >= 28))) {
+      term.days.push_back(other);
+    }
+  }
+
+  // "Remind me two days before my trip." "When is it?" "On the 12th."
+  void count_from(Term& term) {
+    if (pending_ == nullptr || pending_->message == term.fact->message || !term.is_users) {
+      return;
+    }
+    const discourse::Distance& distance = pending_->distance.value();
+    terms_.all.emplace_back(term).force = Force::allows;
+    for (DateRange& days : term.days) {
+      const auto counted = timeline::counted_from(
+          {.days = days}, distance.amount, distance.direction, evidence_.context, evidence_.policy);
+      days = counted ? counted->days.value() : days;
     }
   }
 
@@ -193,12 +242,11 @@ class Settlement {
     }
     terms_.names_other_place = terms_.names_other_place || said.names_other_place;
     if (said.speaker == Speaker::user && message >= terms_.begin) {
-      terms_.cues.add(said.cues);
       terms_.nights = said.nights ? said.nights : terms_.nights;
       const bool is_dated =
           std::ranges::binary_search(evidence_.read.facts, message, {}, &Fact::message);
       // "Anything else?", "Can we do it later?"
-      const bool reopens = said.cues.has_any({Cue::free, Cue::moves}) ||
+      const bool reopens = said.cues.has_any({Cue::free, Cue::moves, Cue::soonest}) ||
                            (said.cues.has(Cue::apart) && !said.accepts);
       unsettled_ = !is_dated && reopens ? std::max(unsettled_, message + 1) : unsettled_;
     }
@@ -245,10 +293,14 @@ class Settlement {
   const Evidence& evidence_;
   const std::vector<discourse::History::Said>& said_;
   Terms& terms_;
+  bool writes_;
+  bool is_exact_;
   /// Nothing before this message governs.
   std::size_t unsettled_ = 0;
   std::size_t last_dated_ = 0;
   int lengths_ = 0;
+  /// An amount before or after something that has yet to be dated.
+  const Fact* pending_ = nullptr;
 };
 
 }  // namespace
@@ -257,8 +309,9 @@ Ground Term::ground() const {
   return {is_users ? Ground::Source::user : Ground::Source::agreed, fact->text};
 }
 
-Terms::Terms(const Evidence& evidence) : begin(beginning_of_request(evidence)) {
-  Settlement(evidence, *this).run();
+Terms::Terms(const Evidence& evidence, const Arguments* call)
+    : binding(evidence, call), begin(beginning_of_request(evidence)) {
+  Settlement(evidence, *this, call).run();
 }
 
 }  // namespace nowline::check

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/binding.hpp"
 #include "check/evidence.hpp"
 
 namespace nowline::check {
@@ -29,13 +30,14 @@ struct Term {
 
 /// What the conversation has settled for the request that a call serves.
 struct Terms {
-  explicit Terms(const Evidence& evidence);
+  /// `call` is null for an answer.
+  Terms(const Evidence& evidence, const Arguments* call);
+
+  Binding binding;
 
   std::vector<Term> all;
   /// The request's first message.
   std::size_t begin = 0;
-  /// Of the user's messages from there on.
-  discourse::Cues cues;
   /// The one length that the request gives, if it does.
   const discourse::Fact* length = nullptr;
   std::optional<int> nights;

@@ -29,6 +29,8 @@ class ValueCheck {
   static bool brackets(const Argument& one, const Term& term);
   bool answers(const Argument& one, const Term& term) const;
   bool has_term(const Argument& one, bool of_days) const;
+  bool is_outranked(const Term& term) const;
+  bool is_only_day(const Term& term) const;
   bool meets(const Argument& one, const Term& term) const;
   bool is_shared_out(const Term& term) const;
   bool is_met(const Term& term) const;
@@ -68,12 +70,13 @@ class ValueCheck {
   }
 
   bool may_need_old_value() const;
-  bool may_look_back(const Term& term) const;
   bool may_be_fiscal(const Term& term) const;
   bool is_supplied() const;
 
   // Findings, of which the first stands: days.cpp, hours.cpp and spans.cpp.
-  std::string spelled_like_value(Date day, std::optional<int> clock, const Zone& zone) const;
+  std::string spelled_like_value(Date day, std::optional<int> clock, const Zone& zone) const {
+    return spelled_like(value_, day, clock, zone, now_.as_of());
+  }
   Finding on_day(FindingCode code, const Term& term) const;
   Finding on_clock(FindingCode code, const Term& term) const;
   std::optional<Finding> check_unit() const;
@@ -84,10 +87,12 @@ class ValueCheck {
   std::optional<Finding> check_stamp() const;
   std::optional<Finding> check_choice() const;
   std::optional<Finding> check_day() const;
+  std::optional<Finding> check_embedded() const;
   bool is_the_end_at_fault(const Term& term) const;
   std::optional<Finding> check_clock() const;
   std::optional<Finding> check_order() const;
   std::optional<Finding> check_stay() const;
+  std::optional<Finding> check_stretch() const;
   std::optional<Finding> check_length() const;
   std::optional<Finding> check_past() const;
 

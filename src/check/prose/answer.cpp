@@ -134,6 +134,7 @@ CheckResult check_text(std::string_view text, const Evidence& evidence) {
   check_clocks(answer);
   check_counts(answer);
   check_window(answer);
+  check_reports(answer);
 
   if (answer.has_too_many) {
     result.unchecked.insert("many_times");

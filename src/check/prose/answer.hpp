@@ -53,6 +53,8 @@ void check_clocks(Answer& answer);
 /// Days until, years ago, and ages.
 void check_counts(Answer& answer);
 void check_window(Answer& answer);
+/// A tool's time misreported, a slot that is not free, and a policy's limit.
+void check_reports(Answer& answer);
 
 /// The zones by whose clocks a clause may tell the present. Empty if it names a place that we do
 /// not know.

@@ -272,7 +272,7 @@ Match deadline(Cursor at) {
   const Cursor start = at;
   const Match base = at.read(moment);
   if (!base || names_event(start, base)) {
-    return at.match(node::Refusal{refusals::unknown_event});
+    return at.match(from_event(at, node::Open{Bound::by, at.add(node::Shift{*amount})}));
   }
   return at.match(node::Between{base.node, at.add(node::Shift{*amount, 1, base.node})});
 }

@@ -65,8 +65,10 @@ Evidence evidence_of(Cursor at, Match first, Match last, bool opened) {
 // Whether two times are of a kind that one range would join, and not "today - 2019".
 bool belong_together(Cursor at, Match first, Match last, bool worded) {
   const auto is_stretch = [&at](Match end) {
+    const auto* timed = at.tree().get<node::Timed>(end.node);
     return at.tree().get<node::Vague>(end.node) != nullptr ||
-           at.tree().get<node::Window>(end.node) != nullptr;
+           at.tree().get<node::Window>(end.node) != nullptr ||
+           at.tree().get<node::Recurrence>(timed != nullptr ? timed->day : end.node) != nullptr;
   };
   const Shape one = at.shape(first);
   const Shape other = at.shape(last);

@@ -16,7 +16,7 @@
   TAG(repeats)    /* A run of it is one token with a count: 上上上. */ \
   TAG(label)      /* The number after it is no date: "version". */ \
   TAG(measure)    /* The number before it is no date: "dollars". */ \
-  TAG(copula) TAG(pronoun) TAG(determiner) TAG(own) TAG(modal_follower) \
+  TAG(copula) TAG(pronoun) TAG(determiner) TAG(own) TAG(modal_follower) TAG(adverb) \
   TAG(filler)     /* May stand around a whole expression: "on", 在. */ \
   TAG(preposition) TAG(year_cue) TAG(day_cue) TAG(clock_cue) \
   TAG(term)       /* = its place in the user's vocabulary */ \

@@ -4,6 +4,10 @@
 namespace nowline::language::zh {
 namespace {
 
+bool may_name_event(const Token& word) {
+  return word.is_han() && (word.is_unknown() || word.is(Tag::noise));
+}
+
 // 三天后, 半个月前, 再过两周, 三天内, 三年来.
 Match counted(Cursor at, NodeId base) {
   const Cursor start = at;
@@ -84,12 +88,15 @@ Match rolling_window(Cursor at) {
               at.sees(Tag::looks_back)));
 
   // 发布后三天 and 前一天 count from something else.
-  const bool after_event = before.is_han() && word.joined && before.is_unknown();
+  const bool after_event = word.joined && may_name_event(before);
   if (word.is(Tag::relation) && amount->is_one(Unit::day) && !after_event) {
     return at.match(from_earlier(at, today(at, word.value(Tag::relation))));
   }
   if (word.is(Tag::relation) && after_event) {
-    return at.match(from_event(at, node::Shift{*amount, word.value(Tag::relation)}));
+    const node::Shift shift{*amount, word.value(Tag::relation)};
+    return at.match(at.sees(Tag::within, -1) && shift.direction > 0
+                        ? from_event(at, node::Open{Bound::by, at.add(shift)})
+                        : from_event(at, shift));
   }
   if (rolls) {
     return at.match(node::Window{*amount, word.value(Tag::rolling)});
@@ -103,8 +110,11 @@ Match rolling_window(Cursor at) {
 
 // 手术后的第一个周五, 发布之后的周一.
 Match after_event(Cursor at) {
-  if (!at.previous().is_han() || !at.previous().is_unknown() || !at.skip(Tag::relation)) {
+  if (!may_name_event(at.previous()) || !at.skip(Tag::relation)) {
     return {};
+  }
+  if (Cursor end = at; read_amount(end, true) && end.sees(Tag::within)) {
+    return {};  // A window, which keeps its amount.
   }
   const Match found = offset_from(at.ahead(-1), at.match(node::Refusal{refusals::unknown_event}));
   return found ? at.after(found).match(node::Refusal{refusals::unknown_event}) : Match();

@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include "check/calls/calls.hpp"
+#include "check/choice.hpp"
+#include "check/stated.hpp"
+
+namespace nowline::check {
+namespace {
+
+using discourse::Cue;
+
+// "For an hour and a half", in an argument of its own.
+std::optional<Finding> check_duration(const Calling& calling, const Arguments& call) {
+  const Terms& terms = calling.terms;
+  const auto asked = terms.length != nullptr ? minutes_of(*terms.length) : std::nullopt;
+  if (!asked || call.lengths.size() != 1 || call.looks_up() ||
+      call.lengths.front().length == *asked ||
+      terms.length->stance == discourse::Stance::background ||
+      terms.binding.cues.has(Cue::corrects) ||
+      terms.length->cues.has_any(
+          {Cue::moves, Cue::roughly, Cue::denies, Cue::against, Cue::limit}) ||
+      std::ranges::count(calling.calls, call.name, &Arguments::name) > 1) {
+    return std::nullopt;
+  }
+  const timeline::Length& given = call.lengths.front();
+  Finding finding = finding_at(given.place, FindingCode::wrong_length,
+                               {Ground::Source::user, terms.length->text});
+  finding.right = given.unit != 0
+                      ? fmt::format("{}", 1000.0 * static_cast<double>(asked->count()) / given.unit)
+                      : fmt::format("PT{}M", asked->count() / 60);
+  return finding;
+}
+
+}  // namespace
+
+std::optional<Finding> check_booking(const Calling& calling, const Arguments& call) {
+  if (std::optional<Finding> finding = check_duration(calling, call)) {
+    return finding;
+  }
+  const Zone& zone = calling.evidence.context.zone();
+  const Value* start = call.start();
+  // A reminder takes up no time, and midnight stands for a whole day.
+  if (start == nullptr || start->form != Value::Form::field || start->delay_unit != 0 ||
+      start->clock == 0 || start->key.all.has(Name::bound) ||
+      call.tool.has_any({Name::looks_up, Name::removes, Name::alerts, Name::logs, Name::totals,
+                         Name::converts}) ||
+      (!call.writes() &&
+       (start->partner ||
+        !calling.terms.binding.cues.has_any({Cue::plans, Cue::vacant, Cue::soonest, Cue::free})))) {
+    return std::nullopt;
+  }
+  const Instant from = start->instant(zone).value();
+  std::optional<Finding> finding =
+      check_choice_of({from, from + call.extent(zone).value_or(std::chrono::milliseconds())},
+                      calling.evidence, calling.terms, call);
+  if (finding) {
+    const Place place = start->clock_place.value_or(start->place);
+    finding->text = place.text;
+    finding->span = place.bytes;
+    finding->path = place.path;
+    finding->found = Value::of(from, zone).days;
+  }
+  return finding;
+}
+
+}  // namespace nowline::check

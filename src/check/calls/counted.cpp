@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <span>
+
+#include "check/calls/meaning.hpp"
+#include "check/needs.hpp"
+#include "check/stated.hpp"
+#include "timeline/spelling.hpp"
+
+// A call against the records that it counts from, or acts on.
+namespace nowline::check {
+namespace {
+
+using discourse::Cue;
+using discourse::Fact;
+using timeline::Record;
+
+// By either's figures where one has no zone, since a tool's may be another place's.
+bool is_same_time(const Value& given, const Value& due, const Fact& fact, const Zone& zone) {
+  const bool by_day = fact.distance.value().amount.smallest() >= language::Unit::day;
+  const auto [one, other] = std::pair(given.instant(zone), due.instant(zone));
+  if (by_day || !one || !other) {
+    const auto local = [&zone](const Value& value, std::optional<Instant> at) {
+      return at ? Value::of(*at, zone).days : value.days;
+    };
+    return given.days ? given.days == due.days || local(given, one) == local(due, other)
+                      : !due.clock || by_day || given.clock == due.clock ||
+                            (other && given.clock == Value::of(*other, zone).clock);
+  }
+  // People round a time that is only for them.
+  const auto rounding = std::chrono::minutes(fact.distance->moves ? 0 : 5);
+  return std::chrono::abs(*one - *other) <= rounding ||
+         (given.zone.has_value() != due.zone.has_value() && given.days == due.days &&
+          given.clock == due.clock);
+}
+
+Finding miscounted(const Calling& calling, const Value& given, const Value& due, FindingCode code,
+                   Ground because) {
+  const TimeContext& now = calling.evidence.context;
+  const auto at = given.clock ? due.instant(now.zone()) : std::nullopt;
+  const Value local = at ? Value::of(*at, now.zone()) : Value{.days = due.days};
+  const bool is_day_right = local.days == given.days || !given.days;
+  Finding finding = finding_at(is_day_right ? given.clock_place.value_or(given.place) : given.place,
+                               code, std::move(because));
+  finding.found = given.days;
+  finding.expected = local.days;
+  finding.right = spelled_like(given, local.days.value().start.value(),
+                               is_day_right || !given.clock_place ? local.clock : std::nullopt,
+                               now.zone(), now.as_of());
+  return finding;
+}
+
+// The one time that a call sets, whatever end follows from it.
+const Value* time_set_by(const Arguments& call) {
+  const auto is_set = [](const Value& value) {
+    return value.form == Value::Form::field && !(value.partner && value.end == Value::End::end) &&
+           !value.key.all.has_any({Name::former, Name::current, Name::bound}) &&
+           !value.is_impossible;
+  };
+  return call.looks_up() || std::ranges::count_if(call.values, is_set) != 1
+             ? nullptr
+             : &*std::ranges::find_if(call.values, is_set);
+}
+
+std::optional<Finding> check_distance(const Calling& calling, const Arguments& call,
+                                      const Value& given) {
+  const Evidence& evidence = calling.evidence;
+  const Terms& terms = calling.terms;
+  const Fact* fact = distance_asked(terms.binding);
+  if (fact == nullptr || !evidence.has_results()) {
+    return std::nullopt;
+  }
+  const Argument own(calling, call, given);
+  const bool by_day = fact->distance.value().amount.smallest() >= language::Unit::day;
+  // The user may have given the time that it counts from, or the one that it comes to.
+  const bool is_given = std::ranges::any_of(terms.all, [&](const Term& term) {
+    return term.days.empty() != by_day && own.is_of(term) && term.fact->footing.earlier;
+  });
+  const std::vector<Counted> all = counted_for(evidence, terms.binding, *fact, &call, given.end);
+  const auto agrees = [&](const Counted& one) {
+    return is_same_time(given, one.due, *fact, evidence.context.zone());
+  };
+  if (is_given || all.empty() || std::ranges::any_of(all, agrees)) {
+    return std::nullopt;
+  }
+  // Another call may be the one that was to be counted.
+  for (const Arguments& other : calling.calls) {
+    const Value* set = &other == &call || fact->distance->moves || other.name != call.name
+                           ? nullptr
+                           : time_set_by(other);
+    if (set != nullptr && std::ranges::any_of(all, [&](const Counted& one) {
+          return is_same_time(*set, one.due, *fact, evidence.context.zone());
+        })) {
+      return std::nullopt;
+    }
+  }
+  const Counted& nearest = *std::ranges::min_element(all, {}, [&](const Counted& one) {
+    const Zone& zone = evidence.context.zone();
+    return std::chrono::abs(one.due.instant(zone).value_or(Instant()) -
+                            given.instant(zone).value_or(Instant()));
+  });
+  return miscounted(
+      calling, given, nearest.due, FindingCode::wrong_shift,
+      {Ground::Source::user, fact->words, spelled(*nearest.from, evidence.context.zone())});
+}
+
+// A policy's end that the call sets, or something that it grants after that.
+std::optional<Finding> check_limit(const Calling& calling, const Arguments& call,
+                                   const Value* given) {
+  const Evidence& evidence = calling.evidence;
+  const TimeContext& now = evidence.context;
+  const bool sets_end =
+      given != nullptr && given->key.all.has_any({Name::end, Name::closes}) && given->days;
+  const bool refuses =
+      call.tool.has(Name::refuses) || std::ranges::any_of(call.leaves, [](const auto& leaf) {
+        return discourse::key_named(leaf.place.text).all.has(Name::refuses);
+      });
+  if (!evidence.has_results() || call.looks_up() ||
+      (given != nullptr ? !sets_end : refuses || !call.tool.has(Name::grants))) {
+    return std::nullopt;
+  }
+  const Timeline& known = evidence.timeline();
+  const std::vector<timeline::Deadline> all = deadlines_of(
+      known.limits, known.records, timeline::words_of(call.name), now, evidence.policy);
+  const auto allows = [&](const timeline::Deadline& one) {
+    const Date due = one.due.days.value().start.value();
+    return given != nullptr
+               ? given->days->overlaps({due - 1, due + 1})
+               : now.today() <= due || one.limit.has_exceptions || one.limit.direction < 0;
+  };
+  if (all.empty() || std::ranges::any_of(all, allows) ||
+      (given != nullptr && !calling.terms.binding.facts.empty())) {
+    return std::nullopt;
+  }
+  const Ground because{Ground::Source::instructions, all.front().limit.words,
+                       spelled(all.front().event, now.zone())};
+  if (given != nullptr) {
+    return miscounted(calling, *given, all.front().due, FindingCode::wrong_deadline, because);
+  }
+  Finding finding =
+      finding_at({.text = std::string(call.name)}, FindingCode::wrong_deadline, because);
+  finding.expected = all.front().due.days;
+  return finding;
+}
+
+// "Delete tomorrow's meetings", with the id of one on another day.
+std::optional<Finding> check_removal(const Calling& calling, const Arguments& call) {
+  const Terms& terms = calling.terms;
+  const auto asked = std::ranges::find_if(terms.all, [](const Term& term) {
+    return term.force == Term::Force::governs && term.is_users && !term.days.empty();
+  });
+  if (!call.tool.has(Name::removes) || !calling.evidence.has_results() ||
+      asked == terms.all.end() ||
+      terms.binding.cues.has_any({Cue::denies, Cue::except, Cue::moves, Cue::instead, Cue::free})) {
+    return std::nullopt;
+  }
+  const auto is_asked_for = [&](const Value& value) {
+    return std::ranges::any_of(terms.all, [&](const Term& term) {
+      return !term.days.empty() && Argument(calling, call, value).is_of(term);
+    });
+  };
+  for (const timeline::Source& source : calling.evidence.timeline().records.sources) {
+    // Another of the list shows that its times are those which the user meant.
+    const bool is_meant = std::ranges::any_of(source.records, [&](const Record& record) {
+      return record.start() != nullptr && Argument(calling, call, *record.start()).is_of(*asked);
+    });
+    for (const Record& record : is_meant ? std::span(source.records) : std::span<const Record>()) {
+      const auto id = std::ranges::find_first_of(call.leaves, record.ids, {},
+                                                 [](const auto& leaf) { return leaf.place.text; });
+      if (record.is_named_in(call) && record.start() != nullptr &&
+          std::ranges::none_of(record.values, is_asked_for)) {
+        Finding finding = finding_at(id->place, FindingCode::outside_window, asked->ground());
+        finding.because.record = spelled(*record.start(), calling.evidence.context.zone());
+        finding.found = record.start()->days;
+        finding.expected = asked->days.front();
+        return finding;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Finding> check_counted(const Calling& calling, const Arguments& call) {
+  const Value* given = time_set_by(call);
+  std::optional<Finding> finding =
+      given != nullptr ? check_distance(calling, call, *given) : check_removal(calling, call);
+  return finding || (given == nullptr && !call.values.empty()) ? finding
+                                                               : check_limit(calling, call, given);
+}
+
+}  // namespace nowline::check

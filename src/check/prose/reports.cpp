@@ -1,0 +1,358 @@
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "check/choice.hpp"
+#include "check/prose/answer.hpp"
+#include "check/stated.hpp"
+#include "discourse/clocks.hpp"
+#include "text/text.hpp"
+
+// An answer against the tools' records.
+namespace nowline::check {
+namespace {
+
+using discourse::Cue;
+using discourse::Form;
+using discourse::Prose;
+using timeline::Record;
+using Clocks = std::vector<std::pair<int, int>>;
+
+/// A day or a time of day that the answer gives.
+struct Reported {
+  const Mention* mention = nullptr;
+  std::size_t word = 0;
+  /// Empty if it names no day. A weekday alone has none either.
+  std::vector<DateRange> days;
+  std::optional<Weekday> weekday;
+  Clocks clocks;
+
+  bool names_day() const { return weekday || !days.empty(); }
+  bool is_on(Date day) const {
+    return weekday ? day.weekday() == weekday
+                   : std::ranges::any_of(
+                         days, [day](const DateRange& one) { return one.contains({day, day}); });
+  }
+  bool is_at(int clock) const {
+    return std::ranges::any_of(clocks, [clock](std::pair<int, int> span) {
+      return std::abs(span.first - clock) <= 300 ||
+             std::abs(span.second % whole_day - clock) <= 300;
+    });
+  }
+};
+
+class Reports {
+ public:
+  explicit Reports(Answer& answer)
+      : answer_(answer), evidence_(answer.evidence), zone_(answer.now.zone()) {
+    for (const Mention& mention : answer.mentions) {
+      const language::Phrase& phrase = answer.time_of(mention).phrase;
+      const language::Evaluation alone =
+          language::evaluate(*phrase.tree, phrase.root, answer.now, evidence_.policy);
+      const Form form = discourse::form_of(phrase, alone);
+      const language::TimeOfDay* time = discourse::time_of(phrase);
+      Reported told{&mention, answer.word_of(mention)};
+      told.clocks = time != nullptr && time->clock && !discourse::names_zone(time)
+                        ? discourse::clocks_of(phrase, evidence_.policy)
+                        : Clocks();
+      if (const std::vector<DateRange> days = answer.readings_of(mention);
+          !days.empty() && form != Form::clock && form != Form::present && form != Form::vague) {
+        told.days = days;
+        told.weekday = form == Form::weekday && days.front().is_one_day()
+                           ? std::optional(days.front().start.value().weekday())
+                           : std::nullopt;
+      }
+      told_.push_back(std::move(told));
+    }
+  }
+
+  void run() {
+    for (const timeline::Source& source : evidence_.timeline().records.sources) {
+      for (const Record& record : source.is_of_turn && !source.is_cut ? std::span(source.records)
+                                                                      : std::span<const Record>()) {
+        records_.push_back(&record);
+      }
+    }
+    check_limits();
+    for (const Reported& told : told_) {
+      if (answer_.asserts(told.word)) {
+        check_last_day(told);
+        check_slot(told);
+        check_report(told);
+      }
+    }
+  }
+
+ private:
+  const Prose::Clause& clause_of(const Reported& told) const {
+    return answer_.prose.clause_of(told.word);
+  }
+
+  // By the user's clocks, and as written.
+  std::array<Value, 2> views_of(const Value& value) const {
+    const auto at = value.instant(zone_);
+    return {at ? Value::of(*at, zone_) : value, value};
+  }
+
+  bool tells(const Reported& told, const Value& value, bool of_day) const {
+    return std::ranges::any_of(views_of(value), [&](const Value& view) {
+      return of_day ? view.days && told.is_on(view.days->start.value())
+                    : view.clock && told.is_at(*view.clock);
+    });
+  }
+
+  // The one record that its line names, or else all, if the user asked when.
+  std::vector<const Record*> subjects_of(const Reported& told) const {
+    const timeline::Words words = timeline::words_of(
+        answer_.prose.text_of(answer_.prose.bytes_of(answer_.prose.sentence_of(told.word))));
+    std::vector<const Record*> named;
+    std::ranges::copy_if(records_, std::back_inserter(named), [&](const Record* record) {
+      return timeline::shared(record->words(), words) > 0;
+    });
+    const discourse::Cues asked = evidence_.asked_cues();
+    const bool asks_when = asked.has_any({Cue::asks_when, Cue::asks_time, Cue::when});
+    return named.size() == 1 || !asks_when
+               ? (named.size() == 1 ? named : std::vector<const Record*>())
+               : records_;
+  }
+
+  // The record's own time goes untold, and one that nothing explains stands in its place.
+  void check_report(const Reported& told) {
+    constexpr std::size_t most_records = 32;
+    const bool derives = std::ranges::any_of(terms_.binding.facts, [](const auto* fact) {
+      return fact->distance || fact->role == discourse::Role::length ||
+             fact->role == discourse::Role::recurrence;
+    });
+    const language::Phrase& phrase = answer_.time_of(*told.mention).phrase;
+    if (records_.size() > most_records || derives || has_limits_ ||
+        phrase.as<language::node::Open>() != nullptr ||
+        terms_.binding.cues.has_any({Cue::vacant, Cue::soonest, Cue::counts}) ||
+        clause_of(told).has_any({Cue::apart, Cue::vacant, Cue::limit, Cue::place, Cue::said,
+                                 Cue::requests, Cue::nothing})) {
+      return;
+    }
+    const std::vector<const Record*> subjects = subjects_of(told);
+    for (const bool of_day : {true, false}) {
+      if (of_day ? !told.names_day() || length_of(told.days.front()) > 1
+                 : told.clocks.empty() || told.clocks.front().first == 0 ||
+                       told.clocks.front().second == whole_day) {
+        continue;
+      }
+      const Value* given = nullptr;
+      bool is_told = false;
+      for (const Record* record : subjects) {
+        for (const Value& value : record->values) {
+          const bool counts =
+              of_day ? value.days.has_value() : value.clock && value.days && value.clock != 0;
+          given = counts && given == nullptr ? &value : given;
+          is_told = is_told || std::ranges::any_of(told_, [&](const Reported& other) {
+                      return tells(other, value, of_day);
+                    });
+        }
+      }
+      if (given != nullptr && !is_told && !is_explained(told, of_day)) {
+        answer_.add(FindingCode::misreported, told.mention->bytes,
+                    {.found = told.days.empty() ? std::nullopt : std::optional(told.days.front()),
+                     .expected = views_of(*given).front().days,
+                     .right = spelled(*given, zone_),
+                     .because = {Ground::Source::result, given->place.text}});
+      }
+    }
+  }
+
+  bool is_explained(const Reported& told, bool of_day) const {
+    const Supplied& supplied = evidence_.supplied();
+    const auto is_users = [&](const Term& term) {
+      return of_day ? !term.days.empty() && term.days.front().start &&
+                          told.is_on(*term.days.front().start)
+                    : !term.clocks.empty() && told.is_at(term.clocks.front().first);
+    };
+    const auto ends_then = [&](const Record* record) {
+      const auto own = record->stretch(zone_);
+      return own && tells(told, Value::of(own->until, zone_), of_day);
+    };
+    return !supplied.is_whole || std::ranges::any_of(terms_.all, is_users) ||
+           std::ranges::any_of(records_, ends_then) ||
+           (of_day ? (told.is_on(answer_.now.today()) && clause_of(told).first == told.word) ||
+                         std::ranges::any_of(supplied.days,
+                                             [&](Date day) {
+                                               return told.is_on(day) && day != answer_.now.today();
+                                             })
+                   : (!supplied.zones.empty() && supplied.zones != std::set{zone_.name()}) ||
+                         std::ranges::any_of(supplied.clocks,
+                                             [&](int clock) { return told.is_at(clock); }));
+  }
+
+  // An all-day event's end is the day after its last.
+  void check_last_day(const Reported& told) {
+    const discourse::Cues lead = answer_.beside(told.word, -1).cues;
+    for (const Record* record : records_) {
+      const Value* end =
+          record->ends_day_after && record->values.size() == 2 ? &record->values.back() : nullptr;
+      if (end == nullptr || !end->days || told.weekday || told.days.empty() ||
+          told.days.front().end != end->days->end ||
+          (told.days.front().is_one_day() &&
+           !lead.has_any({Cue::joins, Cue::limit, Cue::copula, Cue::toward})) ||
+          (clause_of(told).has_any({Cue::onward, Cue::apart, Cue::vacant}) &&
+           !lead.has(Cue::limit)) ||
+          std::ranges::any_of(records_, [&](const Record* other) {
+            return other != record && tells(told, other->values.front(), true);
+          })) {
+        continue;
+      }
+      const Date last = end->days->end.value() - 1;
+      if (record->values.front().days.value_or(DateRange()).start <= last) {
+        answer_.add(FindingCode::misreported, told.mention->bytes,
+                    {.found = told.days.front(),
+                     .expected = DateRange{record->values.front().days.value().start, last},
+                     .because = {Ground::Source::result, end->place.text}});
+      }
+    }
+  }
+
+  // "You are both free from 2:30", "The soonest we have is…".
+  void check_slot(const Reported& told) {
+    const Prose::Sentence& sentence = answer_.prose.sentence_of(told.word);
+    const auto has_clock = [](const Reported& other) { return !other.clocks.empty(); };
+    const auto dated = std::ranges::find_if(
+        told_.rbegin(), told_.rend(),
+        [&](const Reported& other) { return other.word <= told.word && other.names_day(); });
+    if (told.clocks.size() != 1 || told.clocks.front().first == 0 || dated == told_.rend() ||
+        dated->weekday || !dated->days.front().is_one_day() ||
+        !terms_.binding.cues.has_any({Cue::vacant, Cue::soonest}) ||
+        !sentence.has_any({Cue::vacant, Cue::soonest}) ||
+        sentence.has_any({Cue::except, Cue::denies, Cue::joins}) ||
+        std::ranges::count_if(told_, has_clock) > 1) {
+      return;
+    }
+    const auto at = [&](int second) {
+      return zone_.start_of(dated->days.front().start.value()) + std::chrono::seconds(second);
+    };
+    const auto [from, until] = told.clocks.front();
+    if (auto finding = check_choice_of({at(from), at(until == whole_day ? from : until)}, evidence_,
+                                       terms_, {})) {
+      finding->found = dated->days.front();
+      answer_.add(finding->code, told.mention->bytes, *finding);
+    }
+  }
+
+  void check_limits() {
+    timeline::Words topic = timeline::words_of(answer_.plain);
+    topic.insert(terms_.binding.words.begin(), terms_.binding.words.end());
+    const Timeline& known = evidence_.timeline();
+    const std::vector<timeline::Deadline> all =
+        deadlines_of(known.limits, known.records, topic, answer_.now, evidence_.policy);
+    has_limits_ = !known.limits.empty();
+    if (all.empty()) {
+      return;
+    }
+    const auto add = [&](Span bytes, std::optional<DateRange> found) {
+      answer_.add(FindingCode::wrong_deadline, bytes,
+                  {.found = found,
+                   .expected = all.front().due.days,
+                   .because = {Ground::Source::instructions, all.front().limit.words,
+                               spelled(all.front().event, zone_)}});
+    };
+    // The day of the event may count as the first, and a limit in hours has one day.
+    const auto is_due = [&](const Reported& told) {
+      return std::ranges::any_of(all, [&](const timeline::Deadline& one) {
+        const DateRange due = one.due.days.value();
+        const bool has_hours = one.limit.amount.smallest() < language::Unit::day;
+        return told.names_day() &&
+               (told.weekday ? told.is_on(*due.end)
+                             : std::ranges::any_of(told.days, [&](const DateRange& days) {
+                                 return days.end == due.end ||
+                                        (!has_hours && days.end == *due.end - 1) ||
+                                        (days.end == *due.end - 1 && !one.due.clock);
+                               }));
+      });
+    };
+    const std::set<Date>& supplied = evidence_.supplied().days;
+    for (const Reported& told :
+         std::ranges::any_of(told_, is_due) ? std::span<const Reported>() : std::span(told_)) {
+      const bool is_limit =
+          clause_of(told).has(Cue::limit) ||
+          answer_.time_of(*told.mention).opening.has(Cue::limit) ||
+          answer_.time_of(*told.mention).phrase.as<language::node::Open>() != nullptr;
+      const timeline::Words words = timeline::words_of(
+          answer_.prose.text_of(answer_.prose.bytes_of(answer_.prose.sentence_of(told.word))));
+      if (is_limit && !told.days.empty() && !told.weekday && told.days.front().end &&
+          answer_.asserts(told.word) &&
+          (states_a_date(*told.mention) ||
+           std::ranges::any_of(told.mention->text, text::is_digit)) &&
+          !supplied.contains(*told.days.front().end) &&
+          timeline::shared(all.front().limit.topic, words) > 0) {
+        add(told.mention->bytes, told.days.front());
+      }
+    }
+
+    const Date today = answer_.now.today();
+    for (std::size_t index = 0; index < answer_.prose.words.size(); ++index) {
+      const Prose::Word& word = answer_.prose.word(index);
+      const auto contradicts = [&](const timeline::Deadline& one) {
+        const Date due = one.due.days.value().end.value();
+        return !one.limit.has_exceptions && (word.is(Cue::inside) ? today > due : today < due - 1);
+      };
+      if (word.is_any({Cue::inside, Cue::outside}) && answer_.asserts(index) &&
+          std::ranges::all_of(all, contradicts) &&
+          !(answer_.prose.cues.has(Cue::inside) && answer_.prose.cues.has(Cue::outside)) &&
+          timeline::shared(all.front().limit.topic,
+                           timeline::words_of(answer_.prose.text_of(
+                               answer_.prose.bytes_of(answer_.prose.sentence_of(index))))) > 0) {
+        add(word.bytes, DateRange{today, today});
+        return;
+      }
+    }
+  }
+
+  Answer& answer_;
+  const Evidence& evidence_;
+  const Zone& zone_;
+  const Terms terms_{evidence_, nullptr};
+  std::vector<Reported> told_;
+  /// Those of this turn.
+  std::vector<const Record*> records_;
+  bool has_limits_ = false;
+};
+
+// "The visit is tomorrow at 4pm", of one that the user put at 4pm on another day.
+void check_retold(Answer& answer) {
+  const std::span<const discourse::Fact> asked = answer.evidence.asked();
+  if (asked.size() != 1 || answer.mentions.size() != 1 || asked.front().form != Form::calendar ||
+      asked.front().kind != Kind::instant || answer.mentions.front().kind != Kind::instant) {
+    return;
+  }
+  const Mention& told = answer.mentions.front();
+  const Prose::Clause& clause = answer.prose.clause_of(answer.word_of(told));
+  if (!told.reading || !asked.front().reading || !told.relative ||
+      !answer.asserts(answer.word_of(told)) ||
+      !answer.beside(answer.word_of(told), -1).is(Cue::copula) ||
+      clause.has_any({Cue::apart, Cue::instead, Cue::limit}) ||
+      timeline::shared(timeline::words_of(asked.front().clause),
+                       timeline::words_of(answer.plain)) == 0) {
+    return;
+  }
+  const auto gap = std::chrono::abs(told.reading->instants.from.value() -
+                                    asked.front().reading->instants.from.value());
+  if (gap == std::chrono::days(1)) {
+    answer.add(FindingCode::wrong_day, told.bytes,
+               {.found = told.reading->range,
+                .expected = asked.front().reading->range,
+                .because = {Ground::Source::user, asked.front().text}});
+  }
+}
+
+}  // namespace
+
+void check_reports(Answer& answer) {
+  check_retold(answer);
+  // A longer answer is a table of the results themselves.
+  constexpr std::size_t most_times = 32;
+  const bool may_report =
+      !answer.mentions.empty() || answer.prose.cues.has_any({Cue::inside, Cue::outside});
+  if (answer.evidence.has_results() && may_report && answer.mentions.size() <= most_times) {
+    Reports(answer).run();
+  }
+}
+
+}  // namespace nowline::check
