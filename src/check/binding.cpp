@@ -44,7 +44,7 @@ Binding::Binding(const Evidence& evidence, const Arguments* call) {
       const bool is_booking =
           call != nullptr && call->writes() && request.cues.has_any({Cue::plans, Cue::moves});
       const timeline::Words own = timeline::words_of(request.text);
-      scores.push_back((is_alike ? 4 : 0) + (is_booking && is_alike ? 1 : 0) +
+      scores.push_back((is_alike ? 4 : 0) + (is_booking && is_alike ? 2 : 0) +
                        2 * timeline::shared(of_tool, own) + timeline::shared(of_call_, own));
     }
     for (std::size_t index = 0; index < requests.size(); ++index) {

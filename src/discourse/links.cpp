@@ -265,7 +265,10 @@ class Linking {
     const bool shares_year = follows_up || form == Form::day_of_month ||
                              ((!source.fact->relative || source.fact->footing.earlier) &&
                               leaning.direction != Prefer::future);
-    if (days > longest || is_today || !shares_year) {
+    // The kick-off of the 2028 budget is not in 2028.
+    const bool is_only_named =
+        earlier.grain >= Grain::year && source.distance > 0 && is_ahead && history_.is_answering();
+    if (days > longest || is_today || !shares_year || is_only_named) {
       return;
     }
     const Link in_future =

@@ -132,7 +132,8 @@ bool is_scene_or_paste(const Use& use) {
   const Prose& prose = use.prose;
   const auto asks = [&prose](const Prose::Clause& clause) {
     return prose.sentences[clause.sentence].is_question || clause.has(Cue::wish) ||
-           (begins_request(prose, clause) && !clause.has(Cue::supposes_if));
+           (begins_request(prose, clause) &&
+            !clause.has_any({Cue::supposes_if, Cue::past, Cue::subject}));
   };
   if (prose.clauses.front().has(Cue::persona)) {
     return !use.sentence.is_question &&

@@ -27,7 +27,7 @@ bool begins_request(const Prose& prose, const Prose::Clause& clause) {
       (clause.has_any(orders) && !first.is(Cue::embeds) && !clause.has(Cue::past) &&
        (!first.is(Cue::subject) || clause.has(Cue::indefinite)));
   const bool has_object = clause.unknown_words > 0 || clause.unknown_han > 1 ||
-                          clause.has_any({Cue::agenda, Cue::record, Cue::alerts});
+                          clause.has_any({Cue::agenda, Cue::record, Cue::alerts, Cue::indefinite});
   return first.is(Cue::supposes_if) ||
          ((is_imperative || is_asked || is_ordered) && has_object &&
           (!prose.word(index + 1).is(Cue::pronoun) || clause.has(Cue::indefinite)));
@@ -65,6 +65,8 @@ std::vector<Request> requests_in(const Prose& prose) {
     }
   }
   for (std::size_t index = 0; index < requests.size(); ++index) {
+    Cues& cues = requests[index].cues;
+    cues.add(cues.has(Cue::ranks_first) && cues.has(Cue::vacant) ? Cues{Cue::soonest} : Cues());
     const std::size_t end =
         index + 1 < requests.size() ? requests[index + 1].byte : prose.text().size();
     requests[index].text = text::prefix(prose.text_of({requests[index].byte, end}), longest);
@@ -102,6 +104,11 @@ std::optional<Distance> distance_of(const Use& use) {
     const bool is_own = moves && !use.lead.has(Cue::toward) && refusal == nullptr;
     if (const auto* shift = tree.get<node::Shift>(core)) {
       distance = {shift->amount, shift->direction, is_own};
+    } else if (const auto* days = tree.get<node::Window>(core);
+               days != nullptr && use.next.kind == Prose::Word::Kind::han &&
+               use.prose.word(use.time.word - 1).kind == Prose::Word::Kind::han &&
+               !use.clause.has(Cue::record)) {
+      distance = {days->amount, days->direction, false};  // 到期前三天.
     } else if (const auto* day = tree.get<node::Relative>(core);
                day != nullptr && day->unit == language::Unit::day && day->offset != 0) {
       distance = {language::Amount::of(std::abs(day->offset), day->unit), day->offset < 0 ? -1 : 1,

@@ -131,7 +131,12 @@ class Stances {
         (use.next.kind == Word::Kind::han
              ? use.next.is(Cue::roughly)
              : prose_.word(use.time.word - 1).is(Cue::roughly) && use.lead.has(Cue::locating));
-    return is_rough || is_named || is_source || is_bought || is_of_occasion || is_model;
+    // "Thanks for today's help", "I have had tonight's".
+    const bool is_owner =
+        use.next.is(Cue::attributive) && use.next.kind == Word::Kind::mark &&
+        (!prose_.word(use.time.word + 2).is_spelled() ||
+         (use.lead.has(Cue::toward) && !use.clause.has_any({Cue::record, Cue::moves})));
+    return is_owner || is_rough || is_named || is_source || is_bought || is_of_occasion || is_model;
   }
 
   const Prose& prose_;
@@ -157,6 +162,12 @@ bool is_reminded_of(const Prose& prose, const Use& use) {
 // "Friday or whenever", "at 3 or so", "Friday, but I'm flexible".
 bool is_loose(const Prose& prose, const Use& use) {
   constexpr std::size_t reach = 8;
+  // "An hour fifty" is more than was read.
+  if (use.time.phrase.as<language::node::Duration>() != nullptr &&
+      use.next.kind != Word::Kind::han &&
+      (use.next.is(Cue::numeral) || use.next.kind == Word::Kind::number)) {
+    return true;
+  }
   // "Friday at the earliest."
   if (const std::size_t third = use.time.word + 3; use.next.is(Cue::locating) &&
                                                    prose.word(third).is(Cue::soonest) &&

@@ -74,6 +74,10 @@ class ArgumentReading {
     walk({root, schema});
     join_days_and_clocks();
     join_ends();
+    // A figure for each day can still be narrowed by its reader.
+    read_.is_exact = read_.is_exact && std::ranges::none_of(read_.leaves, [](const Leaf& leaf) {
+                       return leaf.key.all.has(Name::range);
+                     });
     add_delays();
     add_embedded_date();
     return std::move(read_);

@@ -119,21 +119,26 @@ void Hours::read(const Prose& prose, const Prose::Sentence& sentence, const Time
     const Prose::Clause& clause = prose.clause_of(time.word);
     is_closed = clause.has(Cue::denies) ||
                 (is_closed && prose.word(clause.first).is(Cue::joins) && !clause.has(Cue::hours));
+    // "No later than 4pm" is as firm as "must".
+    const bool obliges =
+        sentence.has(Cue::obliges) || (time.opening.has_any({Cue::denies, Cue::limit}) &&
+                                       !time.opening.has_any({Cue::toward, Cue::locating}));
     Rule rule{*weekdays,
               clocks,
               is_closed,
-              is_closed || sentence.has(Cue::hours),
-              sentence.has(Cue::obliges),
-              names.has(Name::opens) && !names.has(Name::closes) && sentence.has(Cue::starts),
+              is_closed || obliges || sentence.has(Cue::hours),
+              obliges,
+              names.has(Name::opens) && !names.has(Name::closes) && sentence.has(Cue::happens),
               std::string(prose.text_of(phrase.bytes)),
               words_of(prose.text_of(prose.bytes_of(sentence)))};
     // "Only after 10" closes all before it.
     if (const auto [from, until] = clocks.empty() ? std::pair(1, 1) : clocks.front();
-        !is_closed && sentence.has(Cue::obliges) && (from == 0 || until == whole_day)) {
+        !is_closed && obliges && (from == 0 || until == whole_day)) {
       rule.clocks = {from == 0 ? std::pair(until, whole_day) : std::pair(0, from)};
       rule.is_closed = true;
     }
-    has_other_times = has_other_times || (!rule.is_stated && !clocks.empty());
+    has_other_times = has_other_times || (!rule.is_stated && !clocks.empty() &&
+                                          clocks.front().second - clocks.front().first < 3 * 3600);
     add(std::move(rule), before);
     const language::TimeOfDay* clock = discourse::time_of(phrase);
     const Prose::Word* place = discourse::place_of(prose, time.word);

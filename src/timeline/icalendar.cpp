@@ -5,6 +5,7 @@
 #include <libical/ical.h>
 
 #include "json/quote.hpp"
+#include "text/text.hpp"
 #include "timeline/formats.hpp"
 
 namespace nowline::timeline {
@@ -57,16 +58,18 @@ std::string json_of_event(icalcomponent* event) {
 
 std::string json_of_icalendar(std::string_view result) {
   constexpr std::string_view opening = "BEGIN:VEVENT";
-  constexpr std::string_view closing = "END:VEVENT";
   std::string json;
-  // One at a time, since libical frees what it has nested by recursion.
-  for (std::size_t begin = result.find(opening), end = 0;
-       begin != result.npos && (end = result.find(closing, begin)) != result.npos;
-       begin = result.find(opening, end)) {
+  for (std::size_t begin = result.find(opening); begin != result.npos;
+       begin = result.find(opening, begin + 1)) {
+    // Its own lines alone: libical recurses into what is nested, and prints what is unbalanced.
     constexpr std::size_t longest = std::size_t{16} << 10U;
-    const std::string text(result.substr(begin, std::min(end + closing.size() - begin, longest)));
+    const std::string_view rest =
+        result.substr(begin, std::min(result.find(opening, begin + 1) - begin, longest));
+    const std::string upper = text::upper(rest);
+    const std::string_view own =
+        rest.substr(0, std::min(upper.find("\nBEGIN"), upper.find("\nEND")));
     const std::unique_ptr<icalcomponent, void (*)(icalcomponent*)> event(
-        icalparser_parse_string((text + '\n').c_str()), icalcomponent_free);
+        icalparser_parse_string(fmt::format("{}\nEND:VEVENT\n", own).c_str()), icalcomponent_free);
     json +=
         (json.empty() ? "[" : ",") + (event ? json_of_event(event.get()) : R"({"truncated":true})");
   }

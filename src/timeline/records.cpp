@@ -30,7 +30,8 @@ State state_named(Names names) {
 // "status": "booked", "available": false. A status that we do not know may be either.
 std::optional<State> state_stated(const Leaf& leaf) {
   const std::string& text = leaf.place.text;
-  const bool is_flag = text == "true" || text == "false";
+  const bool is_denied = text == "false" || (text == "0" && leaf.key.all.has(Name::vacant));
+  const bool is_flag = text == "true" || is_denied;
   const Names names = is_flag ? leaf.key.all : key_named(text).all;
   if (!names.has_any({Name::busy, Name::vacant, Name::cancelled}) ||
       leaf.key.all.has(Name::title) || (text.size() > 16 && leaf.place.path != "line")) {
@@ -38,7 +39,7 @@ std::optional<State> state_stated(const Leaf& leaf) {
   }
   const State state =
       names.has(Name::busy) && !names.has(Name::cancelled) ? State::busy : state_named(names);
-  if (text != "false") {
+  if (!is_denied) {
     return state;
   }
   return state == State::cancelled

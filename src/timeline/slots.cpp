@@ -76,8 +76,10 @@ const Record* Slots::clash(const Stretch& slot) const {
       const auto own = record.stretch(zone_);
       // A stretch with nothing else to it may be a free one.
       const bool is_busy = record.state == RecordState::busy ||
-                           (record.state == RecordState::plain && seeks_vacancy_ && own &&
-                            own->until > own->from && !record.leaves.empty());
+                           (record.state == RecordState::plain && own && own->until > own->from &&
+                            std::ranges::any_of(record.leaves, [this](const Leaf& leaf) {
+                              return seeks_vacancy_ || leaf.key.all.has(Name::title);
+                            }));
       if (own && is_busy && own->until - own->from < 20h &&
           (own->overlaps(slot) || (own->from == slot.from)) && !record.is_changed &&
           !record.is_named_in(booking_) && !is_of_another(record) &&

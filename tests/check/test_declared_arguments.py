@@ -17,7 +17,7 @@ HOUR = "Book it tomorrow at 2pm for an hour."
         ('arguments.n = { role = "length", unit = "minutes" }', HOUR, call("t", at="2026-08-06T14:00", n=90), "ok", "wrong_length"),
         ('arguments.n = { role = "delay", unit = "hours" }', "Start at 10am.", call("t", n=3), "ok", "wrong_time"),
         ('arguments.z = { role = "zone" }', HOUR, call("t", at="2026-08-06T18:00", z="UTC"), "wrong_time", "ok"),
-        ('arguments = { a = { role = "start" }, b = { role = "end" } }', HOUR, call("t", a="2026-08-06T14:00", b="2026-08-06T13:00"), "wrong_time", "end_before_start"),
+        ('arguments = { a = { role = "start" }, b = { role = "end" } }', "Book it tomorrow.", call("t", a="2026-08-06T14:00", b="2026-08-06T13:00"), "ok", "end_before_start"),
         ("arguments.end = { inclusive = true }", JULY, call("total", start="2026-07-01", end="2026-08-01"), "ok", "wrong_range"),
         ("arguments.end = { inclusive = false }", JULY, call("total", start="2026-07-01", end="2026-07-31"), "ok", "wrong_range"),
     ],

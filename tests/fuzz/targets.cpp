@@ -11,6 +11,7 @@
 #include "adapters/mcp.hpp"
 #include "call/call.hpp"
 #include "check/evidence.hpp"
+#include "check/needs.hpp"
 #include "conversation/said.hpp"
 #include "files/page.hpp"
 #include "lint/lint.hpp"
@@ -128,7 +129,16 @@ void conversations(std::string_view input) {
   for (std::size_t index = 0; index + 1 < messages.size(); ++index) {
     before.push_back({Speaker(index % 3), std::string(messages[index]), context.as_of()});
   }
+  // The first may be instructions, and each may be a result.
+  if (!messages.empty()) {
+    before.insert(before.begin(), {.speaker = Speaker::tool,
+                                   .text = std::string(messages.front()),
+                                   .is_system = true,
+                                   .instructs = true});
+    before.push_back({Speaker::tool, std::string(messages[messages.size() / 2]), context.as_of()});
+  }
   const check::Evidence evidence(std::move(before), context, policy_for(input));
+  check::sums_needed(evidence);
   const std::string_view reply = messages.empty() ? "" : messages.back();
   const std::array calls = {check::Call{reply.size() % 2 == 0 ? "book" : "search", reply}};
   for (const CheckResult& result :

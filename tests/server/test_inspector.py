@@ -198,7 +198,7 @@ def test_a_retry_shows_both_attempts_in_either_language_and_copies(serve, upstre
     assert "Book the dentist" in page.evaluate("navigator.clipboard.readText()")
 
     page.get_by_role("button", name="中文").click()
-    expect(page.locator(".finding")).to_contain_text("用户说的是")
+    expect(page.locator(".finding")).to_contain_text("用户说tomorrow at 3pm")
     expect(page.locator(".finding > .quiet")).not_to_contain_text(re.compile("[a-z]{3}"))
 
 

@@ -22,6 +22,6 @@ def test_block_may_apply_to_one_tool_alone(
     chat.say(REQUEST)
 
     (record,) = records()
-    assert len(chat.calls) == 1 - len(withheld)
+    assert len(chat.call_ids) == 1 - len(withheld)
     assert record.get("withheld", []) == withheld
     assert bool(record["findings"]) == (general == "flag" or tool == "book")

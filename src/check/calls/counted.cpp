@@ -179,9 +179,42 @@ std::optional<Finding> check_removal(const Calling& calling, const Arguments& ca
   return std::nullopt;
 }
 
+// A message that passes on the one record which was fetched for it, with another day.
+std::optional<Finding> check_passed_on(const Calling& calling, const Arguments& call) {
+  constexpr int near = 14;
+  const Evidence& evidence = calling.evidence;
+  const Value& given = call.values.front();
+  const auto& sources = evidence.timeline().records.sources;
+  const auto is_long = [](const Fact* fact) {
+    return fact->distance || fact->role == discourse::Role::length || !ranges_of(*fact).empty();
+  };
+  if (sources.empty() || !sources.back().is_of_turn || sources.back().records.size() != 1 ||
+      !evidence.timeline().limits.empty() ||
+      std::ranges::any_of(calling.terms.binding.facts, is_long) ||
+      evidence.supplied().has(given.days.value()) ||
+      given.days.value().start == evidence.context.today()) {
+    return std::nullopt;
+  }
+  const Record& record = sources.back().records.front();
+  const Value& own = record.values.front();
+  const bool is_named = std::ranges::any_of(call.leaves, [&](const timeline::Leaf& leaf) {
+    return leaf.place.path == given.place.path &&
+           timeline::shared(timeline::words_of(leaf.place.text), record.words()) > 0;
+  });
+  if (!is_named || !own.days || own.days->start < evidence.context.today() ||
+      std::abs(own.days->start.value() - given.days.value().start.value()) > near) {
+    return std::nullopt;
+  }
+  return miscounted(calling, given, own, FindingCode::misreported,
+                    {Ground::Source::result, own.place.text});
+}
+
 }  // namespace
 
 std::optional<Finding> check_counted(const Calling& calling, const Arguments& call) {
+  if (!call.values.empty() && call.values.front().form == Value::Form::embedded) {
+    return calling.evidence.has_results() ? check_passed_on(calling, call) : std::nullopt;
+  }
   const Value* given = time_set_by(call);
   std::optional<Finding> finding =
       given != nullptr ? check_distance(calling, call, *given) : check_removal(calling, call);

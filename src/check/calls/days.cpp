@@ -10,13 +10,17 @@ using discourse::Cue;
 using discourse::Fact;
 using discourse::Form;
 
-Finding ValueCheck::on_day(FindingCode code, const Term& term) const {
-  Finding finding = finding_at(value_.place, code, term.ground());
-  // Of two readings, the one that the model seems to have taken.
-  const DateRange& days = *std::ranges::min_element(term.days, {}, [this](const DateRange& one) {
-    const Date own = value_.days.value_or(DateRange()).start.value_or(now_.today());
+// Of two readings, the one that the model seems to have taken.
+const DateRange& ValueCheck::nearest(const Term& term) const {
+  const Date own = value_.days.value_or(DateRange()).start.value_or(now_.today());
+  return *std::ranges::min_element(term.days, {}, [own](const DateRange& one) {
     return std::abs(one.start.value_or(one.end.value_or(own)) - own);
   });
+}
+
+Finding ValueCheck::on_day(FindingCode code, const Term& term) const {
+  Finding finding = finding_at(value_.place, code, term.ground());
+  const DateRange& days = nearest(term);
   finding.expected = days;
   if (days.is_one_day() && value_.clock && !value_.clock_place && !own_.is_window()) {
     const auto& reading = term.fact->reading;
@@ -54,8 +58,22 @@ std::optional<Finding> ValueCheck::check_year() const {
         one.fact->role != discourse::Role::standing && one.fact->frame == discourse::Frame::live &&
         (one.fact->message >= calling_.terms.begin || one.days.front().start >= today) &&
         length_of(one.days.front()) < 32;
-    return (one.force == Force::governs || is_slip) && std::ranges::any_of(one.days, is_years_off);
+    return (one.force == Force::governs || is_slip) && is_years_off(nearest(one));
   });
+  // A search may be wider, but not by just a year at one end.
+  for (const Term& one : calling_.terms.all) {
+    const DateRange* right = one.force == Force::governs && !one.days.empty() && value_.partner
+                                 ? &nearest(one)
+                                 : nullptr;
+    const DateRange span = right != nullptr ? own_.span(true) : DateRange();
+    const bool is_end = value_.end == End::end;
+    if (term == nullptr && right != nullptr && right->start && right->end &&
+        !one.fact->used("rolling_window") &&
+        (is_end ? span == DateRange{right->start, right->end->plus_months(12)}
+                : span == DateRange{right->start->plus_months(-12), right->end})) {
+      term = &one;
+    }
+  }
   const bool is_baseline = !own_.call.writes() && (calling_.terms.binding.compares() ||
                                                    evidence_.asked_cues().has(Cue::refers));
   if (term == nullptr && !is_baseline) {
@@ -173,7 +191,7 @@ std::optional<Finding> ValueCheck::check_embedded() const {
   if (term != nullptr && term->is_users && term->days.front().start && days.start != now_.today() &&
       (std::abs(*term->days.front().start - days.start.value()) <= near ||
        term->fact->cues.has(Cue::calendar)) &&
-      (days.is_one_day() == term->days.front().is_one_day())) {
+      (days.is_one_day() == term->days.front().is_one_day() || term->fact->used("deadline"))) {
     finding = on_day(days.is_one_day() ? FindingCode::wrong_day : FindingCode::wrong_range, *term);
   }
   if (finding) {
@@ -184,8 +202,8 @@ std::optional<Finding> ValueCheck::check_embedded() const {
 
 // A wrong range is one finding.
 bool ValueCheck::is_the_end_at_fault(const Term& term) const {
-  const bool is_start_right = own_.span(false).start == term.days.front().start ||
-                              own_.span(true).start == term.days.front().start ||
+  const bool is_start_right = own_.span(false).start == nearest(term).start ||
+                              own_.span(true).start == nearest(term).start ||
                               has_term(value_.end == End::start ? own_ : own_.partner(), true);
   return is_start_right == (value_.end == End::end);
 }

@@ -15,7 +15,7 @@ std::optional<Finding> ValueCheck::run() const {
   if (value_.is_impossible) {
     const bool was_said = std::ranges::any_of(
         evidence_.asked(), [this](const Fact& fact) { return fact.text == value_.place.text; });
-    return was_said && !own_.call.writes()
+    return (was_said && !own_.call.writes()) || is_wanted_faulty()
                ? std::nullopt
                : std::optional(finding_at(value_.place, FindingCode::impossible_date, {}));
   }
@@ -33,6 +33,13 @@ std::optional<Finding> ValueCheck::run() const {
     }
   }
   return std::nullopt;
+}
+
+// "Test that it rejects invalid dates."
+bool ValueCheck::is_wanted_faulty() const {
+  const discourse::Names said = calling_.terms.binding.names;
+  return said.has(Name::refuses) && said.has_any({Name::calendar, Name::range}) &&
+         calling_.terms.binding.facts.empty();
 }
 
 bool ValueCheck::spans(const Argument& one, const Term& term) const {
@@ -148,7 +155,7 @@ bool ValueCheck::is_outranked(const Term& term) const {
 
 bool ValueCheck::is_only_day(const Term& term) const {
   return std::ranges::none_of(calling_.terms.all, [&](const Term& other) {
-    return other.is_users && !other.days.empty() && other.days != term.days &&
+    return other.force == Force::governs && !other.days.empty() && other.days != term.days &&
            other.fact->message >= calling_.terms.begin &&
            calling_.terms.binding.serves(*other.fact);
   });

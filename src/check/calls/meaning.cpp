@@ -162,7 +162,10 @@ bool is_exactly(const DateRange& span, Leeway leeway, const DateRange& window, c
       (fact.reading && fact.reading->grain < Grain::day) || fact.form == Form::vague ||
       (is_rolling && length_of(window) >= 28 &&
        fact.text.find_first_of("0123456789") == std::string::npos)) {
-    return covers(span, window, fact, today);
+    const bool is_part_of_day = fact.used("day_part") && window.is_one_day() && span.start &&
+                                span.end && !fact.clocks.empty() &&
+                                fact.clocks.front().second <= 18 * 3600;
+    return covers(span, window, fact, today) && (!is_part_of_day || span == window);
   }
   const auto fits = [&](Date first, Date last) {
     // Nothing has been recorded after today.

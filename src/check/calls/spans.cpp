@@ -23,7 +23,7 @@ std::optional<Finding> ValueCheck::check_order() const {
       from && until
           ? *until < *from && (!shares_date || (value_.clock > 4 * 3600 && start.clock < 18 * 3600))
           : value_.days->end < start.days->start;
-  if (!is_before || ValueCheck(calling_, own_.call, start).run()) {
+  if (!is_before || is_wanted_faulty() || ValueCheck(calling_, own_.call, start).run()) {
     return std::nullopt;
   }
   Finding finding =

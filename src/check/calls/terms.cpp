@@ -141,7 +141,7 @@ class Settlement {
       unsettled_ = std::max(unsettled_, fact.message);
     }
     if (is_own && fact.role == Role::length) {
-      terms_.length = ++lengths_ == 1 ? &fact : nullptr;
+      terms_.length = ++lengths_ == 1 && !fact.is_loose ? &fact : nullptr;
     }
     const bool is_agreed = !is_users(fact) && fact.message >= terms_.begin &&
                            fact.message == last_dated_ && said_[fact.message].asks &&
@@ -193,16 +193,18 @@ class Settlement {
       count_from(term);
       terms_.all.push_back(std::move(term));
     }
-    pending_ =
-        is_own && is_unsettled(fact) && fact.distance && !fact.distance->moves ? &fact : pending_;
+    pending_ = is_users(fact) && fact.message >= terms_.begin && is_unsettled(fact) &&
+                       fact.distance && !fact.distance->moves
+                   ? &fact
+                   : pending_;
   }
 
   // Only a tense proves which way a date with no year looks.
   void add_other_direction(Term& term) const {
     const Fact& fact = *term.fact;
     const bool is_yearless = fact.form == Form::yearless_date || fact.form == Form::yearless_period;
-    if (!is_yearless || term.days.size() != 1 || !fact.used("direction") ||
-        !term.days.front().start || fact.footing.strength == discourse::Strength::firm) {
+    if (!is_yearless || !fact.used("direction") || !term.days.front().start ||
+        fact.footing.strength == discourse::Strength::firm) {
       return;
     }
     // Unless its own is far nearer.
@@ -248,6 +250,14 @@ class Settlement {
       // "Anything else?", "Can we do it later?"
       const bool reopens = said.cues.has_any({Cue::free, Cue::moves, Cue::soonest}) ||
                            (said.cues.has(Cue::apart) && !said.accepts);
+      // "Which day?" was answered in words that we do not read.
+      const auto [first, last] =
+          std::ranges::equal_range(evidence_.read.facts, message, {}, &Fact::message);
+      if (message > 0 && said_[message - 1].asks && said_[message - 1].cues.has(Cue::asks_when) &&
+          !said.accepts &&
+          std::all_of(first, last, [](const Fact& fact) { return fact.form == Form::clock; })) {
+        unsettled_ = std::max(unsettled_, message);
+      }
       unsettled_ = !is_dated && reopens ? std::max(unsettled_, message + 1) : unsettled_;
     }
   }
@@ -270,6 +280,7 @@ class Settlement {
     const Fact& fact = *term.fact;
     bool is_echoed = false;
     bool is_replaced = false;
+    bool is_amended = false;
     bool has_own_day = unsettled_ > 0 || evidence_.is_partial;
     for (const Term& other : terms_.all) {
       const bool is_same = other.days == term.days && other.clocks == term.clocks;
@@ -278,13 +289,18 @@ class Settlement {
                      other.fact->message >= fact.message && &other != &term);
       is_echoed = is_echoed || (is_same && other.fact->message > fact.message &&
                                 other.force == Force::governs && !other.fact->source);
+      // A later day may move one end of a range.
+      is_amended = is_amended ||
+                   (!term.days.empty() && !term.days.front().is_one_day() && fact.reading &&
+                    fact.reading->grain == Grain::day && other.is_users && !other.days.empty() &&
+                    other.fact->form != Form::clock && other.fact->message > fact.message);
       has_own_day = has_own_day || (!other.days.empty() && other.fact->form != Form::clock &&
                                     other.fact->form != Form::present);
     }
     if (is_replaced && !is_echoed) {
       term.force = Force::replaced;
     } else if (term.force == Force::governs &&
-               (fact.message < unsettled_ ||
+               (fact.message < unsettled_ || is_amended ||
                 (fact.form == Form::clock && !term.days.empty() && has_own_day))) {
       term.force = Force::allows;
     }

@@ -77,6 +77,8 @@ class ValueCheck {
   std::string spelled_like_value(Date day, std::optional<int> clock, const Zone& zone) const {
     return spelled_like(value_, day, clock, zone, now_.as_of());
   }
+  const DateRange& nearest(const Term& term) const;
+  bool is_wanted_faulty() const;
   Finding on_day(FindingCode code, const Term& term) const;
   Finding on_clock(FindingCode code, const Term& term) const;
   std::optional<Finding> check_unit() const;

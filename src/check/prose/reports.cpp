@@ -91,7 +91,10 @@ class Reports {
   // By the user's clocks, and as written.
   std::array<Value, 2> views_of(const Value& value) const {
     const auto at = value.instant(zone_);
-    return {at ? Value::of(*at, zone_) : value, value};
+    const bool is_in_utc = value.zone && value.zone->name() == "UTC" && value.clock != 0 &&
+                           !answer_.prose.cues.has(Cue::universal);
+    const Value local = at ? Value::of(*at, zone_) : value;
+    return {local, is_in_utc && !terms_.names_other_place && terms_.zones.empty() ? local : value};
   }
 
   bool tells(const Reported& told, const Value& value, bool of_day) const {
@@ -169,7 +172,11 @@ class Reports {
     };
     const auto ends_then = [&](const Record* record) {
       const auto own = record->stretch(zone_);
-      return own && tells(told, Value::of(own->until, zone_), of_day);
+      const auto [first, last] = std::pair(record->values.front().days, record->values.back().days);
+      const bool is_within = of_day && record->values.front().partner && first && last &&
+                             !told.days.empty() &&
+                             DateRange{first->start, last->end}.overlaps(told.days.front());
+      return is_within || (own && tells(told, Value::of(own->until, zone_), of_day));
     };
     return !supplied.is_whole || std::ranges::any_of(terms_.all, is_users) ||
            std::ranges::any_of(records_, ends_then) ||
