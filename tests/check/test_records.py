@@ -86,6 +86,10 @@ def test_a_buffer_in_the_instructions_may_be_why_a_slot_is_later():
     assert verdict(turn(FIRST_FREE, DAY, system=system), booking("12:30")) == "ok"
 
 
+def test_a_day_is_not_excused_by_having_been_looked_up():
+    assert verdict(turn("Book an hour on Friday.", DAY), booking("16:00")).startswith("wrong_day")
+
+
 def test_a_clash_that_the_user_chose_is_theirs():
     assert verdict(turn("Add a call tomorrow at 11am.", DAY), booking("11:00")) == "ok"
 

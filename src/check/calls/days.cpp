@@ -167,10 +167,11 @@ std::optional<Finding> ValueCheck::check_day() const {
     return std::nullopt;
   }
   const bool is_old = replaced(true) != nullptr;
-  if (is_old ? may_need_old_value()
-             : may_be_today || !evidence_.supplied().is_whole ||
-                   (evidence_.supplied().has(*days) && !is_ranged_here) ||
-                   (is_ranged_here && !own_.is_exact() && is_supplied())) {
+  if (is_old
+          ? may_need_old_value()
+          : may_be_today || !evidence_.supplied().is_whole ||
+                (evidence_.supplied().has(*days) && !is_ranged_here && !has_looked_astray(*term)) ||
+                (is_ranged_here && !own_.is_exact() && is_supplied())) {
     return std::nullopt;
   }
   const bool is_outside = term->days.size() == 1 && !term->days.front().is_one_day() &&
@@ -179,6 +180,20 @@ std::optional<Finding> ValueCheck::check_day() const {
                                ? FindingCode::wrong_range
                                : FindingCode::wrong_day;
   return on_day(is_outside ? FindingCode::outside_window : code, *term);
+}
+
+// The results have the wrong day only because the model asked for it, and never for the right one.
+bool ValueCheck::has_looked_astray(const Term& term) const {
+  bool has_own_day = false;
+  for (const Arguments& call : calling_.calls) {
+    for (const Value& value : call.looks_up() ? std::span(call.values) : std::span<const Value>()) {
+      if (answers({calling_, call, value}, term)) {
+        return false;
+      }
+      has_own_day = has_own_day || (value.days == value_.days && value.end != End::end);
+    }
+  }
+  return has_own_day && own_.call.writes() && term.fact->message >= evidence_.turn_begin;
 }
 
 // Amid other words, only a near miss is surely meant for the day that was asked for.

@@ -79,6 +79,7 @@ class ValueCheck {
   }
   const DateRange& nearest(const Term& term) const;
   bool is_wanted_faulty() const;
+  bool has_looked_astray(const Term& term) const;
   Finding on_day(FindingCode code, const Term& term) const;
   Finding on_clock(FindingCode code, const Term& term) const;
   std::optional<Finding> check_unit() const;

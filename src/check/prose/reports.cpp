@@ -55,6 +55,10 @@ class Reports {
       told.clocks = time != nullptr && time->clock && !discourse::names_zone(time)
                         ? discourse::clocks_of(phrase, evidence_.policy)
                         : Clocks();
+      if (discourse::names_zone(time) && mention.reading && mention.kind == Kind::instant) {
+        const int clock = Value::of(mention.reading->instants.from.value(), zone_).clock.value();
+        told.clocks = {{clock, clock}};
+      }
       if (const std::vector<DateRange> days = answer.readings_of(mention);
           !days.empty() && form != Form::clock && form != Form::present && form != Form::vague) {
         told.days = days;
