@@ -4,6 +4,7 @@
 
 #include "discourse/clocks.hpp"
 #include "discourse/requests.hpp"
+#include "text/text.hpp"
 
 namespace nowline::discourse {
 namespace {
@@ -166,6 +167,16 @@ bool is_loose(const Prose& prose, const Use& use) {
   if (use.time.phrase.as<language::node::Duration>() != nullptr &&
       use.next.kind != Word::Kind::han &&
       (use.next.is(Cue::numeral) || use.next.kind == Word::Kind::number)) {
+    return true;
+  }
+  // So are "an hour and three quarters" and "2 to 5 this afternoon".
+  const Word& before = prose.word(use.time.word - 1);
+  if ((use.time.phrase.shape().unit < language::Unit::day && time_of(use.time.phrase) == nullptr &&
+       use.next.is(Cue::joins) && prose.word(use.time.word + 2).is(Cue::numeral)) ||
+      (time_of(use.time.phrase) != nullptr && (before.is(Cue::toward) || before.mark == '-') &&
+       prose.word(use.time.word - 2).kind == Word::Kind::number && !use.clause.has(Cue::moves) &&
+       text::is_digit(prose.text()[use.time.phrase.bytes.begin]) &&
+       !prose.word(use.time.word - 3).is(Cue::toward))) {
     return true;
   }
   // "Friday at the earliest."

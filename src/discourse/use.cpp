@@ -281,8 +281,10 @@ bool Use::is_replaced() const {
       std::ranges::any_of(times, is_target)) {
     return true;
   }
-  return lead.has(Cue::denies) || (times.size() == 1 && clause.has(Cue::denies) &&
-                                   !clause.has_any({Cue::past, Cue::record}));
+  // "Closed on Friday" refuses it, but "were closed on Friday" only tells.
+  return (lead.has(Cue::denies) && !(lead.has(Cue::limit) && clause.has(Cue::past))) ||
+         (times.size() == 1 && clause.has(Cue::denies) &&
+          !clause.has_any({Cue::past, Cue::record}));
 }
 
 Link Use::movement() const {

@@ -60,7 +60,7 @@ bool Slots::is_listed_apart(const Source& source, const Record& record) const {
 bool Slots::has_opening_at(const Source& source, Instant at) const {
   return std::ranges::any_of(source.records, [&](const Record& record) {
     const auto own = record.stretch(zone_);
-    return own &&
+    return own && !is_of_another(record) &&
            ((record.state == RecordState::vacant && (own->from == at || own->overlaps({at, at}))) ||
             (own->from == at && record.state == RecordState::plain && !seeks_vacancy_));
   });

@@ -158,7 +158,7 @@ std::vector<Value> dates_amid(const Leaf& leaf, const TimeContext& context, cons
         language::evaluate(*phrase.tree, phrase.root, context, policy);
     const discourse::Form form = discourse::form_of(phrase, read);
     if (!phrase.is_doubted && read.resolution.reading &&
-        read.resolution.reading->grain <= Grain::day &&
+        read.resolution.reading->grain <= Grain::month &&
         (form == discourse::Form::calendar || form == discourse::Form::yearless_date)) {
       add(phrase.bytes, read.resolution.reading->range);
     }

@@ -221,6 +221,12 @@ std::optional<Time> Evaluator::plus(std::optional<Time> time, JsonValue interval
   if (call.name == "interval" && call.arguments.size() == 1) {
     return shifted(std::move(time), text_of(call.arguments[0]), sign);
   }
+  if (constexpr std::string_view prefix = "tointerval";
+      call.name.starts_with(prefix) && call.arguments.size() == 1) {
+    const auto count = number_of(call.arguments[0]);
+    return count ? shifted(std::move(time), *count * sign, unit_in(call.name.substr(prefix.size())))
+                 : std::nullopt;
+  }
   // query.cpp spells MySQL's INTERVAL 7 DAY so.
   const bool has_unit = call.name == "i" && call.arguments.size() == 2;
   const auto count = number_of(has_unit ? call.arguments[0] : interval);

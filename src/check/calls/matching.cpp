@@ -26,7 +26,7 @@ std::optional<Finding> ValueCheck::run() const {
        {&ValueCheck::check_unit, &ValueCheck::check_year, &ValueCheck::check_zone,
         &ValueCheck::check_day, &ValueCheck::check_choice, &ValueCheck::check_clock,
         &ValueCheck::check_order, &ValueCheck::check_stay, &ValueCheck::check_stretch,
-        &ValueCheck::check_length, &ValueCheck::check_past}) {
+        &ValueCheck::check_length, &ValueCheck::check_length_from_now, &ValueCheck::check_past}) {
     if (std::optional<Finding> finding = (this->*step)()) {
       finding->found = own_.local().days;
       return finding;
@@ -126,6 +126,7 @@ bool ValueCheck::answers(const Argument& one, const Term& term) const {
 bool ValueCheck::has_term(const Argument& one, bool of_days) const {
   return std::ranges::any_of(calling_.terms.all, [&](const Term& term) {
     return term.days.empty() != of_days && term.force != Force::replaced &&
+           !is_mere_setting(term) &&
            !((calling_.terms.binding.is_foreign(*term.fact) || is_outranked(term)) &&
              (one.value.end != End::end || one.is_exact()) &&
              one.call.values.size() <= (one.value.partner ? 2U : 1U)) &&
@@ -135,6 +136,25 @@ bool ValueCheck::has_term(const Argument& one, bool of_days) const {
              !(one.is_exact() && term.force == Force::governs &&
                !term.fact->cues.has(Cue::against) && is_only_day(term))));
   });
+}
+
+// "After 5pm" names no day, nor does the assistant's "by December 31". What a new time is counted
+// from is not that time.
+bool ValueCheck::is_mere_setting(const Term& term) const {
+  const Fact& fact = *term.fact;
+  if (!term.days.empty() && term.force == Force::allows &&
+      (fact.form == Form::clock
+           ? !term.days.front().end
+           : !term.is_users && fact.used("deadline") &&
+                 own_.local().days.value_or(DateRange()).end != term.days.front().end)) {
+    return true;
+  }
+  return own_.call.writes() && own_.call.values.size() == 1 && !term.clocks.empty() &&
+         fact.reading && std::ranges::any_of(calling_.terms.all, [&](const Term& other) {
+           return other.force == Force::governs && other.is_users && other.fact->distance &&
+                  other.fact->message > fact.message && other.fact->footing.earlier &&
+                  other.fact->footing.earlier->instants.from == fact.reading->instants.from;
+         });
 }
 
 // A time of an earlier request explains nothing in a call that does just what is asked now.

@@ -165,7 +165,11 @@ bool is_exactly(const DateRange& span, Leeway leeway, const DateRange& window, c
     const bool is_part_of_day = fact.used("day_part") && window.is_one_day() && span.start &&
                                 span.end && !fact.clocks.empty() &&
                                 fact.clocks.front().second <= 18 * 3600;
-    return covers(span, window, fact, today) && (!is_part_of_day || span == window);
+    // The database's days may not be the user's.
+    const bool is_days_wider = fact.reading && fact.reading->grain < Grain::day && window.start &&
+                               span.start && *span.start < *window.start - 1;
+    return covers(span, window, fact, today) && (!is_part_of_day || span == window) &&
+           !is_days_wider;
   }
   const auto fits = [&](Date first, Date last) {
     // Nothing has been recorded after today.

@@ -116,6 +116,29 @@ std::optional<Finding> ValueCheck::check_length() const {
   return finding;
 }
 
+// "Mute it for three hours", of a tool that takes only the end.
+std::optional<Finding> ValueCheck::check_length_from_now() const {
+  const Terms& terms = calling_.terms;
+  const auto length = terms.length != nullptr ? minutes_of(*terms.length) : std::nullopt;
+  const auto until = value_.instant(now_.zone());
+  if (!length || !until || own_.call.values.size() != 1 || own_.call.looks_up() ||
+      !terms.all.empty() || evidence_.has_results() ||
+      !value_.key.all.has_any({Name::end, Name::closes}) ||
+      value_.key.all.has_any({Name::day, Name::bound}) || terms.binding.facts.size() != 1 ||
+      terms.length->message < evidence_.turn_begin || evidence_.is_partial ||
+      terms.binding.cues.has_any({Cue::moves, Cue::roughly, Cue::free}) ||
+      std::chrono::abs(*until - now_.as_of() - *length) <= std::chrono::minutes(5) ||
+      is_supplied()) {
+    return std::nullopt;
+  }
+  const Value right = Value::of(now_.as_of() + *length, now_.zone());
+  Finding finding =
+      finding_at(value_.place, FindingCode::wrong_time, {Ground::Source::user, terms.length->text});
+  finding.expected = right.days;
+  finding.right = spelled_like_value(right.days.value().start.value(), right.clock, now_.zone());
+  return finding;
+}
+
 std::optional<Finding> ValueCheck::check_past() const {
   const auto days = own_.local().days;
   const auto instant = own_.is_edge_of_day() ? std::nullopt : value_.instant(now_.zone());

@@ -290,10 +290,12 @@ class Settlement {
       is_echoed = is_echoed || (is_same && other.fact->message > fact.message &&
                                 other.force == Force::governs && !other.fact->source);
       // A later day may move one end of a range.
-      is_amended = is_amended ||
-                   (!term.days.empty() && !term.days.front().is_one_day() && fact.reading &&
-                    fact.reading->grain == Grain::day && other.is_users && !other.days.empty() &&
-                    other.fact->form != Form::clock && other.fact->message > fact.message);
+      is_amended =
+          is_amended || (!term.days.empty() && fact.reading &&
+                         (fact.form == Form::festival ||
+                          (!term.days.front().is_one_day() && fact.reading->grain == Grain::day)) &&
+                         other.is_users && !other.days.empty() && other.fact->form != Form::clock &&
+                         other.fact->message > fact.message);
       has_own_day = has_own_day || (!other.days.empty() && other.fact->form != Form::clock &&
                                     other.fact->form != Form::present);
     }

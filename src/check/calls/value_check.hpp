@@ -29,6 +29,7 @@ class ValueCheck {
   static bool brackets(const Argument& one, const Term& term);
   bool answers(const Argument& one, const Term& term) const;
   bool has_term(const Argument& one, bool of_days) const;
+  bool is_mere_setting(const Term& term) const;
   bool is_outranked(const Term& term) const;
   bool is_only_day(const Term& term) const;
   bool meets(const Argument& one, const Term& term) const;
@@ -97,6 +98,7 @@ class ValueCheck {
   std::optional<Finding> check_stay() const;
   std::optional<Finding> check_stretch() const;
   std::optional<Finding> check_length() const;
+  std::optional<Finding> check_length_from_now() const;
   std::optional<Finding> check_past() const;
 
   const Calling& calling_;

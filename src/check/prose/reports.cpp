@@ -174,6 +174,10 @@ class Reports {
                           told.is_on(*term.days.front().start)
                     : !term.clocks.empty() && told.is_at(term.clocks.front().first);
     };
+    // What was booked may not be what was asked for.
+    const timeline::Source& newest = evidence_.timeline().records.sources.back();
+    const bool was_booked = newest.call.writes() && newest.records.size() == 1 &&
+                            newest.records.front().start() != nullptr;
     const auto ends_then = [&](const Record* record) {
       const auto own = record->stretch(zone_);
       const auto [first, last] = std::pair(record->values.front().days, record->values.back().days);
@@ -182,7 +186,7 @@ class Reports {
                              DateRange{first->start, last->end}.overlaps(told.days.front());
       return is_within || (own && tells(told, Value::of(own->until, zone_), of_day));
     };
-    return !supplied.is_whole || std::ranges::any_of(terms_.all, is_users) ||
+    return !supplied.is_whole || (std::ranges::any_of(terms_.all, is_users) && !was_booked) ||
            std::ranges::any_of(records_, ends_then) ||
            (of_day ? (told.is_on(answer_.now.today()) && clause_of(told).first == told.word) ||
                          std::ranges::any_of(supplied.days,
