@@ -194,7 +194,8 @@ export const CHINESE = {
   "Checked in part": "仅部分核查",
   "Nothing was found, but the answer was not checked whole.": "未发现问题，但回答未被完整核查。",
   "Could not be read": "无法读取",
-  "It looked like a request to a model, and went on unread.": "这看起来是对模型的请求，但无法读取，已原样转发。",
+  "It looked like a request to a model, and went on unread.":
+    "这看起来是对模型的请求，但无法读取，已原样转发。",
   "not reported": "未报告",
   "The user's zone was not known, so only what holds in every zone was said and checked.":
     "用户时区未知，因此只写入并检查了在所有时区都成立的内容。",

@@ -292,7 +292,9 @@ const Timeline& Evidence::timeline() const {
   std::size_t first = data_.size();
   for (std::size_t size = 0, count = 0; first > 0; --first) {
     const Message& one = data_[first - 1];
-    if (is_result(one) && ((size += one.text.size()) > reach_of_data || ++count > most_results)) {
+    size += is_result(one) ? one.text.size() : 0;
+    count += is_result(one) ? 1 : 0;
+    if (size > reach_of_data || count > most_results) {
       break;
     }
   }

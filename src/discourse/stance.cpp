@@ -172,7 +172,9 @@ bool is_loose(const Prose& prose, const Use& use) {
   // So are "an hour and three quarters" and "2 to 5 this afternoon".
   const Word& before = prose.word(use.time.word - 1);
   if ((use.time.phrase.shape().unit < language::Unit::day && time_of(use.time.phrase) == nullptr &&
-       use.next.is(Cue::joins) && prose.word(use.time.word + 2).is(Cue::numeral)) ||
+       use.next.is(Cue::joins) &&
+       (prose.word(use.time.word + 2).is(Cue::numeral) ||
+        prose.word(use.time.word + 2).kind == Word::Kind::time)) ||
       (time_of(use.time.phrase) != nullptr && (before.is(Cue::toward) || before.mark == '-') &&
        prose.word(use.time.word - 2).kind == Word::Kind::number && !use.clause.has(Cue::moves) &&
        text::is_digit(prose.text()[use.time.phrase.bytes.begin]) &&

@@ -22,7 +22,7 @@ struct Rule {
                                        const Policy& policy);
 
   /// Whatever its interval and its end.
-  std::vector<Date> days_from(Date first, int count) const;
+  std::vector<Date> days_from(Date first, int days) const;
 
   std::string rrule;
   bool is_cron = false;

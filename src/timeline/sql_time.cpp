@@ -288,7 +288,7 @@ std::optional<Time> Evaluator::of_call(const Function& call) const {
     return shifted(time_of(given[2]), number_of(given[1]),
                    unit_in(bare.empty() ? text_of(given[0]) : bare));
   }
-  const std::optional<Time> time = time_of(given[0]);
+  std::optional<Time> time = time_of(given[0]);
   if (is({"timestamp", "timestamptz", "datetime", "todatetime", "to_date", "str_to_date"})) {
     return time;
   }

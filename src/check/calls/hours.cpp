@@ -6,7 +6,6 @@
 // A call's wrong hour or zone.
 namespace nowline::check {
 
-using discourse::Cue;
 using discourse::Fact;
 
 Finding ValueCheck::on_clock(FindingCode code, const Term& term) const {
