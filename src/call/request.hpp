@@ -21,6 +21,8 @@ enum class Purpose {
   pass_through,
 };
 
+inline const ToolSettings no_tool_settings;
+
 struct Request {
   /// Reads the x-nowline headers. `zone` may be empty. Throws Error, naming the header.
   static Request read(const Settings& settings, Instant received_at,
@@ -40,7 +42,7 @@ struct Request {
   /// For the text, and for the tools that have no mode of their own.
   CheckMode check = CheckMode::flag;
   /// The settings' own.
-  const ToolSettings* tools = nullptr;
+  const ToolSettings* tools = &no_tool_settings;
   prompt::Notes notes = prompt::Notes::dates;
   /// Hashed into the scope, and never stored.
   std::string credential;

@@ -302,6 +302,7 @@ const Timeline& Evidence::timeline() const {
   for (std::size_t index = 0; index < data_.size(); ++index) {
     const Message& message = data_[index];
     const bool is_read = is_result(message) && index >= first;
+    all.is_whole = all.is_whole && (is_read || !is_result(message) || index < data_of_turn_);
     if (is_read) {
       all.records.add(message.answers, message.text, index >= data_of_turn_,
                       {message.at.value_or(context.as_of()), context.zone()}, policy);
@@ -309,6 +310,7 @@ const Timeline& Evidence::timeline() const {
     // A short result may be a policy's text.
     constexpr std::size_t longest_policy = 2048;
     if (message.instructs && message.text.size() > prose_left) {
+      all.is_whole = false;
       all.hours = {};
       all.limits.clear();
       prose_left = 0;  // The rest may make an exception to any rule.
@@ -356,7 +358,7 @@ CheckResult check_reply(std::string_view text, std::span<const Call> calls,
   std::ranges::move(of_calls.dates, std::back_inserter(result.dates));
   std::ranges::move(of_calls.findings, std::back_inserter(result.findings));
   result.unchecked.merge(of_calls.unchecked);
-  if (evidence.was_supply_needed() && !evidence.supplied().is_whole) {
+  if (!evidence.has_read_all()) {
     result.unchecked.insert("long_results");
   }
   return result;

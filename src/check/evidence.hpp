@@ -38,6 +38,8 @@ struct Timeline {
   timeline::Records records;
   timeline::Hours hours;
   std::vector<timeline::Limit> limits;
+  /// Otherwise instructions or results of this turn went unread.
+  bool is_whole = true;
 };
 
 /// The times in texts that the model was shown as data. It may repeat any of them.
@@ -85,6 +87,10 @@ class Evidence {
   discourse::Cues asked_cues() const;
   bool has_results() const { return has_results_; }
   bool was_supply_needed() const { return supplied_.has_value() || timeline_.has_value(); }
+  /// Of as much as was needed.
+  bool has_read_all() const {
+    return (!supplied_ || supplied_->is_whole) && (!timeline_ || timeline_->is_whole);
+  }
   /// Whether a tool was called after this message, and before the user's last turn.
   bool was_acted_on(std::size_t message) const { return last_acted_ > message; }
   /// Whether it is a date that the user gave or agreed to. The model's own excuse nothing.

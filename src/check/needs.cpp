@@ -41,7 +41,8 @@ std::vector<const Record*> records_meant(const Evidence& evidence, const Binding
         named.push_back(binding.cues.has(Cue::ranks_first)
                             ? first_like(record, source, binding, evidence.context.zone())
                             : &record);
-      } else if (source.call.writes() || record.state == Record::State::vacant) {
+      } else if (source.call.writes() || record.state == Record::State::vacant ||
+                 record.tells_now(evidence.context)) {
         continue;
       }
       if (timeline::shared(record.words(), binding.words) > 0) {

@@ -131,7 +131,8 @@ bool is_scene_or_paste(const Use& use) {
   constexpr std::size_t most_clauses = 48;
   const Prose& prose = use.prose;
   const auto asks = [&prose](const Prose::Clause& clause) {
-    return prose.sentences[clause.sentence].is_question || clause.has(Cue::wish) ||
+    return prose.sentences[clause.sentence].is_question ||
+           (clause.has(Cue::wish) && clause.has(Cue::personal)) ||
            (begins_request(prose, clause) &&
             !clause.has_any({Cue::supposes_if, Cue::past, Cue::subject}));
   };
@@ -141,7 +142,7 @@ bool is_scene_or_paste(const Use& use) {
   }
   const auto ends = std::span(prose.clauses);
   const std::size_t half = std::min(ends.size(), most_clauses / 2);
-  return prose.words.size() >= long_text && prose.sentences.size() >= 3 &&
+  return prose.words.size() >= long_text && !asks(use.clause) && prose.sentences.size() >= 3 &&
          std::ranges::none_of(ends.first(half), asks) &&
          std::ranges::none_of(ends.last(half), asks);
 }

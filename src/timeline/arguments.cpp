@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "text/text.hpp"
+#include "timeline/joins.hpp"
 #include "timeline/query.hpp"
 #include "timeline/rule.hpp"
 #include "timeline/spelling.hpp"
@@ -72,8 +73,8 @@ class ArgumentReading {
       read_.may_repeat = read_.may_repeat || key_named(property.key()).all.has(Name::repeat);
     }
     walk({root, schema});
-    join_days_and_clocks();
-    join_ends();
+    join_days_and_clocks(read_.values);
+    join_ends(read_.values, read_.tool);
     // A figure for each day can still be narrowed by its reader.
     read_.is_exact = read_.is_exact && std::ranges::none_of(read_.leaves, [](const Leaf& leaf) {
                        return leaf.key.all.has(Name::range);
@@ -88,7 +89,7 @@ class ArgumentReading {
     walk({.value = record,
           .path = std::string(record.is_object() ? "" : name),
           .key = record.is_object() ? Key() : key_named(name)});
-    join_days_and_clocks();
+    join_days_and_clocks(read_.values);
     std::vector<Value>& values = read_.values;
     for (Value& value : values) {
       value.days = value.days || !day ? value.days : DateRange{day, day};
@@ -99,7 +100,7 @@ class ArgumentReading {
       values[1].end = Value::End::end;
       values[1].parent = values[0].parent;
     }
-    join_ends();
+    join_ends(read_.values, read_.tool);
     return std::move(read_);
   }
 
@@ -359,63 +360,6 @@ class ArgumentReading {
       value = std::move(last);
     }
     read_.values.push_back(std::move(value));
-  }
-
-  void join_days_and_clocks() {
-    std::vector<Value>& values = read_.values;
-    const auto is_day = [](const Value& value) {
-      return value.days && value.days->is_one_day() && !value.clock &&
-             value.form == Value::Form::field;
-    };
-    std::vector<Value> joined;
-    for (Value& clock : values) {
-      if (clock.days || !clock.clock) {
-        continue;
-      }
-      const auto is_beside = [&](const Value& day) {
-        return day.parent == clock.parent && (is_day(day) || day.clock_place);
-      };
-      auto day = std::ranges::find_if(values, [&](const Value& one) {
-        return is_beside(one) && one.key.stem == clock.key.stem;
-      });
-      // One date serves both start_time and end_time.
-      if (day == values.end() && std::ranges::count_if(values, is_beside) == 1) {
-        day = std::ranges::find_if(values, is_beside);
-      }
-      if (day != values.end()) {
-        Value both = clock;
-        both.clock_place = std::exchange(both.place, day->place);
-        both.days = day->days;
-        both.key.all.add(day->end == Value::End::neither ? day->key.all : Names());
-        day->clock_place = clock.place;
-        clock.clock.reset();
-        joined.push_back(std::move(both));
-      }
-    }
-    std::erase_if(values, [](const Value& value) {
-      return !value.clock && (value.clock_place || (!value.days && !value.is_impossible));
-    });
-    std::ranges::move(joined, std::back_inserter(values));
-    std::ranges::stable_sort(values, {},
-                             [](const Value& value) { return value.place.bytes.begin; });
-  }
-
-  void join_ends() {
-    std::vector<Value>& values = read_.values;
-    // A tool that moves something from one time to another gives no range.
-    const bool may_move = read_.tool.has_any({Name::moves, Name::converts});
-    for (std::size_t last = 0; last < values.size(); ++last) {
-      for (std::size_t first = 0; first < values.size() && values[last].end == Value::End::end;
-           ++first) {
-        if (values[first].end == Value::End::start && !values[first].partner &&
-            !values[last].partner && !(may_move && values[last].key.all.has(Name::toward)) &&
-            values[first].parent == values[last].parent &&
-            values[first].key.all.has(Name::stay) == values[last].key.all.has(Name::stay)) {
-          values[first].partner = last;
-          values[last].partner = first;
-        }
-      }
-    }
   }
 
   // Beside a time, a delay may count from that. A timer's length is a delay.

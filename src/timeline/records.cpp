@@ -197,6 +197,17 @@ std::optional<Stretch> Record::stretch(const Zone& own) const {
   return Stretch{from, from + extent(own).value_or(std::chrono::milliseconds())};
 }
 
+bool Record::tells_now(const TimeContext& context) const {
+  return std::ranges::all_of(values, [&](const Value& value) {
+    const auto at = value.instant(context.zone());
+    return value.key.all.has(Name::current) ||
+           (at ? std::chrono::abs(*at - context.as_of()) <= std::chrono::minutes(5)
+               : value.key.stem.empty() &&
+                     value.days.value_or(DateRange{context.today()}).start == context.today() &&
+                     ids.empty());
+  });
+}
+
 Words Record::words() const {
   std::string text = heading;
   for (const Leaf& leaf : leaves) {

@@ -32,6 +32,8 @@ struct Record : Fields {
   /// Nothing for one that is a whole day, or has no start.
   std::optional<Stretch> stretch(const Zone& own) const;
   Words words() const;
+  /// It is a clock's reading, and no thing with a time.
+  bool tells_now(const TimeContext& context) const;
   /// Whether the call names it by its id.
   bool is_named_in(const Arguments& call) const;
 

@@ -237,7 +237,7 @@ std::optional<Time> Evaluator::plus(std::optional<Time> time, JsonValue interval
                        has_unit ? unit_in(text_of(call.arguments[1])) : Unit::day);
 }
 
-// date('now', 'start of month', '-1 month').
+// A time, and changes to it such as 'start of month' and '-1 month'.
 std::optional<Time> Evaluator::of_sqlite(std::string_view start,
                                          std::span<const JsonValue> changes) const {
   std::optional<Time> time = of_text(start);
@@ -324,7 +324,7 @@ std::optional<Time> Evaluator::time_of(JsonValue node) const {
     return text.size() >= 7 ? of_text(text) : std::nullopt;
   }
   if (const std::string_view now = node["SQLValueFunction"]["op"].text(); !now.empty()) {
-    return now == "SVFOP_CURRENT_DATE"
+    return now.ends_with("_DATE")
                ? Time{context_.today()}
                : (now.find("TIMESTAMP") != now.npos ? of_text("now") : std::nullopt);
   }

@@ -283,3 +283,34 @@ def test_an_answer_tells_the_tools_own_time(result, answer, label):
 )
 def test_the_note_after_a_result_gives_the_sums_that_have_one_reading(messages, lines):
     assert note_lines(messages) == lines
+
+
+@pytest.mark.parametrize(
+    ("question", "result", "answer"),
+    [
+        ("When is the next full moon?", {"time": "2026-08-05T08:00"}, "On Friday, August 28."),
+        ("When is Thursday's date?", {"date": "2026-08-05"}, "It is August 6."),
+        ("When was the treaty signed?", [{"published": "2026-08-01"}], "On October 24, 1648."),
+        ("When does it come?", {"shipped": "2026-08-04", "transit_days": 3}, "On August 7."),
+        ("When should I leave?", {"departs": "2026-08-07T14:20"}, "At 11:30am."),
+        (
+            "When is the launch?",
+            [
+                {
+                    "published": "2026-08-03",
+                    "snippet": 3 * "The launch is set for this coming week. ",
+                }
+            ],
+            "On August 11.",
+        ),
+    ],
+)
+def test_not_every_time_in_an_answer_is_a_records(question, result, answer):
+    assert verdict(turn(question, looked_up("fetch", result)), answer) == "ok"
+
+
+@pytest.mark.parametrize("result", [{"now": "2026-08-05T08:00"}, {"rain_at": "2026-08-07T06:00"}])
+def test_what_a_time_counts_from_may_be_in_no_record(result):
+    system = "The user's flight is on 2026-08-07 at 14:20."
+    asked = turn("Get me a cab two hours before my flight.", looked_up("f", result), system=system)
+    assert verdict(asked, call("order_taxi", pickup="2026-08-07T12:20")) == "ok"

@@ -61,6 +61,36 @@ const Value* time_set_by(const Arguments& call) {
              : &*std::ranges::find_if(call.values, is_set);
 }
 
+// It is rightly counted from a time that is in no record: the user's, or one in a text.
+bool counts_from_elsewhere(const Calling& calling, const Arguments& call, const Value& given,
+                           const discourse::Distance& distance) {
+  const Evidence& evidence = calling.evidence;
+  const Zone& zone = evidence.context.zone();
+  auto from = timeline::counted_from(given, distance.amount, -distance.direction, evidence.context,
+                                     evidence.policy);
+  if (!from || distance.direction == 0) {
+    return false;
+  }
+  const bool by_day = distance.amount.smallest() >= language::Unit::day;
+  for (const timeline::Source& source : evidence.timeline().records.sources) {
+    for (const Record& record : source.records) {
+      if (std::ranges::any_of(record.values, [&](const Value& one) {
+            return by_day ? one.days == from->days : one.instant(zone) == from->instant(zone);
+          })) {
+        return false;
+      }
+    }
+  }
+  const Argument base(calling, call, *from);
+  const Supplied& supplied = evidence.supplied();
+  return (by_day ? supplied.has(from->days.value()) && from->days->start != evidence.context.today()
+                 : supplied.clocks.contains(base.local().clock.value_or(-1))) ||
+         std::ranges::any_of(calling.terms.all, [&](const Term& term) {
+           return term.days.empty() != by_day && term.is_users && !term.fact->distance &&
+                  base.is_of(term);
+         });
+}
+
 std::optional<Finding> check_distance(const Calling& calling, const Arguments& call,
                                       const Value& given) {
   const Evidence& evidence = calling.evidence;
@@ -80,6 +110,9 @@ std::optional<Finding> check_distance(const Calling& calling, const Arguments& c
     return is_same_time(given, one.due, *fact, evidence.context.zone());
   };
   if (is_given || all.empty() || std::ranges::any_of(all, agrees)) {
+    return std::nullopt;
+  }
+  if (counts_from_elsewhere(calling, call, given, fact->distance.value())) {
     return std::nullopt;
   }
   // Another call may be the one that was to be counted.

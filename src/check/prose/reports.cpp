@@ -3,10 +3,8 @@
 #include <span>
 
 #include "check/choice.hpp"
-#include "check/prose/answer.hpp"
+#include "check/prose/reported.hpp"
 #include "check/stated.hpp"
-#include "discourse/clocks.hpp"
-#include "text/text.hpp"
 
 // An answer against the tools' records.
 namespace nowline::check {
@@ -16,59 +14,33 @@ using discourse::Cue;
 using discourse::Form;
 using discourse::Prose;
 using timeline::Record;
-using Clocks = std::vector<std::pair<int, int>>;
 
-/// A day or a time of day that the answer gives.
-struct Reported {
-  const Mention* mention = nullptr;
-  std::size_t word = 0;
-  /// Empty if it names no day. A weekday alone has none either.
-  std::vector<DateRange> days;
-  std::optional<Weekday> weekday;
-  Clocks clocks;
+// In its running text, or by an amount to add.
+bool may_give_other_times(const Record* record) {
+  constexpr std::size_t longest_label = 100;
+  return std::ranges::any_of(
+             record->leaves,
+             [](const timeline::Leaf& leaf) {
+               return leaf.place.text.size() > longest_label ||
+                      leaf.key.all.has_any({Name::days, Name::hours, Name::minutes, Name::delay});
+             }) ||
+         (!record->lengths.empty() && record->start() == nullptr);
+}
 
-  bool names_day() const { return weekday || !days.empty(); }
-  bool is_on(Date day) const {
-    return weekday ? day.weekday() == weekday
-                   : std::ranges::any_of(
-                         days, [day](const DateRange& one) { return one.contains({day, day}); });
-  }
-  bool is_at(int clock) const {
-    return std::ranges::any_of(clocks, [clock](std::pair<int, int> span) {
-      return std::abs(span.first - clock) <= 300 ||
-             std::abs(span.second % whole_day - clock) <= 300;
-    });
-  }
-};
+// A day far from the record's is of something else.
+bool is_near(const Reported& told, const Value& value) {
+  constexpr int near = 10;
+  return told.weekday || told.days.empty() ||
+         std::ranges::any_of(told.days, [&value](const DateRange& days) {
+           return moved(days, 0, -near).start <= value.days.value().start &&
+                  value.days.value().start <= moved(days, 0, near).end;
+         });
+}
 
 class Reports {
  public:
   explicit Reports(Answer& answer)
-      : answer_(answer), evidence_(answer.evidence), zone_(answer.now.zone()) {
-    for (const Mention& mention : answer.mentions) {
-      const language::Phrase& phrase = answer.time_of(mention).phrase;
-      const language::Evaluation alone =
-          language::evaluate(*phrase.tree, phrase.root, answer.now, evidence_.policy);
-      const Form form = discourse::form_of(phrase, alone);
-      const language::TimeOfDay* time = discourse::time_of(phrase);
-      Reported told{&mention, answer.word_of(mention)};
-      told.clocks = time != nullptr && time->clock && !discourse::names_zone(time)
-                        ? discourse::clocks_of(phrase, evidence_.policy)
-                        : Clocks();
-      if (discourse::names_zone(time) && mention.reading && mention.kind == Kind::instant) {
-        const int clock = Value::of(mention.reading->instants.from.value(), zone_).clock.value();
-        told.clocks = {{clock, clock}};
-      }
-      if (const std::vector<DateRange> days = answer.readings_of(mention);
-          !days.empty() && form != Form::clock && form != Form::present && form != Form::vague) {
-        told.days = days;
-        told.weekday = form == Form::weekday && days.front().is_one_day()
-                           ? std::optional(days.front().start.value().weekday())
-                           : std::nullopt;
-      }
-      told_.push_back(std::move(told));
-    }
-  }
+      : answer_(answer), evidence_(answer.evidence), zone_(answer.now.zone()) {}
 
   void run() {
     for (const timeline::Source& source : evidence_.timeline().records.sources) {
@@ -77,7 +49,7 @@ class Reports {
         records_.push_back(&record);
       }
     }
-    check_limits();
+    check_limits(answer_, told_, terms_.binding);
     for (const Reported& told : told_) {
       if (answer_.asserts(told.word)) {
         check_last_day(told);
@@ -110,17 +82,17 @@ class Reports {
 
   // The one record that its line names, or else all, if the user asked when.
   std::vector<const Record*> subjects_of(const Reported& told) const {
-    const timeline::Words words = timeline::words_of(
-        answer_.prose.text_of(answer_.prose.bytes_of(answer_.prose.sentence_of(told.word))));
+    const timeline::Words words = words_around(answer_, told.word);
     std::vector<const Record*> named;
     std::ranges::copy_if(records_, std::back_inserter(named), [&](const Record* record) {
       return timeline::shared(record->words(), words) > 0;
     });
     const discourse::Cues asked = evidence_.asked_cues();
     const bool asks_when = asked.has_any({Cue::asks_when, Cue::asks_time, Cue::when});
-    return named.size() == 1 || !asks_when
-               ? (named.size() == 1 ? named : std::vector<const Record*>())
-               : records_;
+    if (named.size() == 1) {
+      return named;
+    }
+    return asks_when ? records_ : std::vector<const Record*>();
   }
 
   // The record's own time goes untold, and one that nothing explains stands in its place.
@@ -131,8 +103,12 @@ class Reports {
              fact->role == discourse::Role::recurrence;
     });
     const language::Phrase& phrase = answer_.time_of(*told.mention).phrase;
-    if (records_.size() > most_records || derives || has_limits_ ||
-        phrase.as<language::node::Open>() != nullptr ||
+    // "When should I leave?" wants a time that no record has.
+    const bool advises = terms_.binding.cues.has(Cue::wish) &&
+                         terms_.binding.cues.has_any({Cue::when, Cue::asks_when, Cue::asks_time});
+    if (records_.size() > most_records || derives || advises ||
+        std::ranges::any_of(records_, may_give_other_times) ||
+        !evidence_.timeline().limits.empty() || phrase.as<language::node::Open>() != nullptr ||
         terms_.binding.cues.has_any({Cue::vacant, Cue::soonest, Cue::counts}) ||
         clause_of(told).has_any({Cue::apart, Cue::vacant, Cue::limit, Cue::place, Cue::said,
                                  Cue::requests, Cue::nothing})) {
@@ -151,7 +127,10 @@ class Reports {
         for (const Value& value : record->values) {
           const bool counts =
               of_day ? value.days.has_value() : value.clock && value.days && value.clock != 0;
-          given = counts && given == nullptr ? &value : given;
+          given =
+              counts && given == nullptr && is_near(told, value) && !record->tells_now(answer_.now)
+                  ? &value
+                  : given;
           is_told = is_told || std::ranges::any_of(told_, [&](const Reported& other) {
                       return tells(other, value, of_day);
                     });
@@ -251,83 +230,13 @@ class Reports {
     }
   }
 
-  void check_limits() {
-    timeline::Words topic = timeline::words_of(answer_.plain);
-    topic.insert(terms_.binding.words.begin(), terms_.binding.words.end());
-    const Timeline& known = evidence_.timeline();
-    const std::vector<timeline::Deadline> all =
-        deadlines_of(known.limits, known.records, topic, answer_.now, evidence_.policy);
-    has_limits_ = !known.limits.empty();
-    if (all.empty()) {
-      return;
-    }
-    const auto add = [&](Span bytes, std::optional<DateRange> found) {
-      answer_.add(FindingCode::wrong_deadline, bytes,
-                  {.found = found,
-                   .expected = all.front().due.days,
-                   .because = {Ground::Source::instructions, all.front().limit.words,
-                               spelled(all.front().event, zone_)}});
-    };
-    // The day of the event may count as the first, and a limit in hours has one day.
-    const auto is_due = [&](const Reported& told) {
-      return std::ranges::any_of(all, [&](const timeline::Deadline& one) {
-        const DateRange due = one.due.days.value();
-        const bool has_hours = one.limit.amount.smallest() < language::Unit::day;
-        return told.names_day() &&
-               (told.weekday ? told.is_on(*due.end)
-                             : std::ranges::any_of(told.days, [&](const DateRange& days) {
-                                 return days.end == due.end ||
-                                        (!has_hours && days.end == *due.end - 1) ||
-                                        (days.end == *due.end - 1 && !one.due.clock);
-                               }));
-      });
-    };
-    const std::set<Date>& supplied = evidence_.supplied().days;
-    for (const Reported& told :
-         std::ranges::any_of(told_, is_due) ? std::span<const Reported>() : std::span(told_)) {
-      const bool is_limit =
-          clause_of(told).has(Cue::limit) ||
-          answer_.time_of(*told.mention).opening.has(Cue::limit) ||
-          answer_.time_of(*told.mention).phrase.as<language::node::Open>() != nullptr;
-      const timeline::Words words = timeline::words_of(
-          answer_.prose.text_of(answer_.prose.bytes_of(answer_.prose.sentence_of(told.word))));
-      if (is_limit && !told.days.empty() && !told.weekday && told.days.front().end &&
-          answer_.asserts(told.word) &&
-          (states_a_date(*told.mention) ||
-           std::ranges::any_of(told.mention->text, text::is_digit)) &&
-          !supplied.contains(*told.days.front().end) &&
-          timeline::shared(all.front().limit.topic, words) > 0) {
-        add(told.mention->bytes, told.days.front());
-      }
-    }
-
-    const Date today = answer_.now.today();
-    for (std::size_t index = 0; index < answer_.prose.words.size(); ++index) {
-      const Prose::Word& word = answer_.prose.word(index);
-      const auto contradicts = [&](const timeline::Deadline& one) {
-        const Date due = one.due.days.value().end.value();
-        return !one.limit.has_exceptions && (word.is(Cue::inside) ? today > due : today < due - 1);
-      };
-      if (word.is_any({Cue::inside, Cue::outside}) && answer_.asserts(index) &&
-          std::ranges::all_of(all, contradicts) &&
-          !(answer_.prose.cues.has(Cue::inside) && answer_.prose.cues.has(Cue::outside)) &&
-          timeline::shared(all.front().limit.topic,
-                           timeline::words_of(answer_.prose.text_of(
-                               answer_.prose.bytes_of(answer_.prose.sentence_of(index))))) > 0) {
-        add(word.bytes, DateRange{today, today});
-        return;
-      }
-    }
-  }
-
   Answer& answer_;
   const Evidence& evidence_;
   const Zone& zone_;
   const Terms terms_{evidence_, nullptr};
-  std::vector<Reported> told_;
+  const std::vector<Reported> told_ = reported_in(answer_);
   /// Those of this turn.
   std::vector<const Record*> records_;
-  bool has_limits_ = false;
 };
 
 // "The visit is tomorrow at 4pm", of one that the user put at 4pm on another day.
