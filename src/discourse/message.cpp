@@ -217,6 +217,7 @@ class MessageReading {
         std::string until = has_hours ? end.date.iso() + 'T' + end.clock() + 'Z' : last->iso();
         std::erase_if(until, [](char mark) { return mark == '-' || mark == ':'; });
         schedule->rrule += ";UNTIL=" + until;
+        fact.needs_neighbours = true;
       }
     }
     return evaluation;

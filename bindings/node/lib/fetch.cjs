@@ -90,14 +90,22 @@ function fetchAround(inner, begin) {
       return inner(input, init);
     }
     const body = await bytesOf(new Response(init?.body ?? original?.clone().body));
-    const call = begin(new URL(original?.url ?? String(input), "http://base").pathname, headers, body);
+    const call = begin(
+      new URL(original?.url ?? String(input), "http://base").pathname,
+      headers,
+      body,
+    );
     if (!call) {
       return inner(input, init?.body instanceof ReadableStream ? { ...init, body } : init);
     }
 
     const signal = init?.signal ?? original?.signal;
     const send = () =>
-      inner(input, { ...init, headers: call.requestHeaders(), body: isJson ? call.requestBody() : undefined });
+      inner(input, {
+        ...init,
+        headers: call.requestHeaders(),
+        body: isJson ? call.requestBody() : undefined,
+      });
     /** @type {Response | undefined} */
     let first;
     let reply;
