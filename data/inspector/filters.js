@@ -1,7 +1,7 @@
 // The filters that the audit's views share.
 import { codeText } from "./findings.js";
 import { choice, field } from "./forms.js";
-import { link, paragraph, quiet, section } from "./page.js";
+import { link, paragraph, section } from "./page.js";
 import { address, here } from "./place.js";
 import { STATES } from "./states.js";
 import { say } from "./words.js";
