@@ -35,6 +35,7 @@ Binding::Binding(const Evidence& evidence, const Arguments* call) {
                evidence.turn_end - std::min(evidence.turn_end, 2 * discourse::reach_in_messages));
   for (std::size_t message = begin; message < evidence.turn_end; ++message) {
     const std::vector<discourse::Request>& requests = evidence.read.said[message].requests;
+    std::vector<timeline::Words> named;
     std::vector<std::size_t> scores;
     for (const discourse::Request& request : requests) {
       // The kind of thing to be done says more than a word, which a title may borrow.
@@ -43,7 +44,7 @@ Binding::Binding(const Evidence& evidence, const Arguments* call) {
                             (!call->looks_up() || !request.cues.has_any({Cue::plans, Cue::moves}));
       const bool is_booking =
           call != nullptr && call->writes() && request.cues.has_any({Cue::plans, Cue::moves});
-      const timeline::Words own = timeline::words_of(request.text);
+      const timeline::Words& own = named.emplace_back(timeline::words_of(request.text));
       scores.push_back((is_alike ? 4 : 0) + (is_booking && is_alike ? 2 : 0) +
                        2 * timeline::shared(of_tool, own) + timeline::shared(of_call_, own));
     }
@@ -54,7 +55,7 @@ Binding::Binding(const Evidence& evidence, const Arguments* call) {
       } else {
         cues.add(requests[index].cues);
         names.add(discourse::key_named(requests[index].text).all);
-        words.merge(timeline::words_of(requests[index].text));
+        words.merge(named[index]);
       }
       if (behind > 1) {
         foreign_.emplace_back(message, index);

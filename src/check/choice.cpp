@@ -148,11 +148,15 @@ class Choice {
     timeline::Words wanted = openings.empty() ? timeline::Words() : openings.front()->words();
     std::erase_if(wanted,
                   [this](const std::string& word) { return !terms_.binding.words.contains(word); });
+    const std::vector<Stretch> obstacles =
+        openings.empty() ? std::vector<Stretch>() : slots.obstacles();
     for (const Record* opening : openings) {
       const Stretch own = opening->stretch(zone_).value();
+      const Stretch taken_up{own.from, std::max(own.until, own.from + 1min)};
       if (timeline::shared(wanted, opening->words()) == wanted.size() &&
           (opening->state == Record::State::plain ||
-           !slots.may_be_taken({own.from, std::max(own.until, own.from + 1min)}))) {
+           std::ranges::none_of(
+               obstacles, [&taken_up](const Stretch& one) { return one.overlaps(taken_up); }))) {
         weigh(own, true);
       }
     }

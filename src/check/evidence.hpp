@@ -15,6 +15,7 @@ constexpr int years_of_training = 6;
 
 using timeline::Arguments;
 using timeline::Call;
+using timeline::clock_spelled;
 using timeline::Name;
 using timeline::Place;
 using timeline::Value;

@@ -57,8 +57,4 @@ std::string spelled(const DateRange& range) {
   return range.is_one_day() ? end(range.start) : end(range.start) + '/' + end(range.end);
 }
 
-std::string clock_spelled(int second) {
-  return fmt::format("{:02}:{:02}", second / 3600 % 24, second / 60 % 60);
-}
-
 }  // namespace nowline::check

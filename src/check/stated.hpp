@@ -25,7 +25,4 @@ std::optional<std::chrono::seconds> minutes_of(const Resolution& length);
 
 /// A day, or an ISO 8601 interval of days.
 std::string spelled(const DateRange& range);
-/// "15:00", from the seconds since midnight.
-std::string clock_spelled(int second);
-
 }  // namespace nowline::check

@@ -5,5 +5,5 @@ nowline_layer(retrieval
     series.cpp terms.cpp versions.cpp
   APART codes.cpp
   USES check http
-  PRIVATE hwy::hwy ${STEMMER_LIBRARY}
+  PRIVATE hwy::hwy
   DATA retrieval/router.txt retrieval/words.toml)

@@ -1,12 +1,10 @@
 #include "retrieval/terms.hpp"
 
 #include <algorithm>
-#include <memory>
-
-#include <libstemmer.h>
 
 #include "data/retrieval_words_toml.hpp"
 #include "language/words.hpp"
+#include "text/stem.hpp"
 #include "text/text.hpp"
 
 namespace nowline::retrieval {
@@ -16,13 +14,7 @@ Term term_of(std::string_view word) {
   if (!text::is_letter(word.front()) || word.size() > longest_stemmed) {
     return hash_of(word);
   }
-  thread_local const std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer(
-      sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
-  const sb_symbol* stem =
-      sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(word.data()),
-                      static_cast<int>(word.size()));
-  return hash_of({reinterpret_cast<const char*>(stem),
-                  static_cast<std::size_t>(sb_stemmer_length(stemmer.get()))});
+  return hash_of(text::stem_of(word));
 }
 
 // FNV-1a.

@@ -404,6 +404,16 @@ class ArgumentReading {
 
 }  // namespace
 
+std::string clock_spelled(int second) {
+  return fmt::format("{:02}:{:02}", second / 3600 % 24, second / 60 % 60);
+}
+
+Place Place::part(Span within) const {
+  const bool is_verbatim = bytes.end - bytes.begin == text.size();
+  return {path, text.substr(within.begin, within.end - within.begin),
+          is_verbatim ? Span{bytes.begin + within.begin, bytes.begin + within.end} : bytes};
+}
+
 std::optional<Instant> Value::instant(const Zone& own) const {
   if (!days || !clock) {
     return std::nullopt;

@@ -21,8 +21,14 @@ using discourse::Names;
 
 constexpr int whole_day = 86400;
 
+/// "15:00", from the seconds since midnight.
+std::string clock_spelled(int second);
+
 /// Where a value stands in a call's arguments.
 struct Place {
+  /// Some bytes of its text. If that has escapes, they stand where the whole does.
+  Place part(Span within) const;
+
   std::string path;
   std::string text;
   Span bytes;

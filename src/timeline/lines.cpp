@@ -32,16 +32,13 @@ std::string label_between(std::string_view before, std::string_view after) {
 }
 
 std::string spelled_in_full(const Value& value, const Zone& own) {
-  const auto clock = [](int second) {
-    return fmt::format("{:02}:{:02}", second / 3600 % 24, second / 60 % 60);
-  };
   if (const auto instant = value.zone ? value.instant(own) : std::nullopt;
       instant && !value.last_clock) {
     return value.zone->at(*instant).iso();
   }
   return fmt::format("{} {}{}{} {}", value.days ? value.days->start.value().iso() : "",
-                     value.clock ? clock(*value.clock) : "", value.last_clock ? "-" : "",
-                     value.last_clock ? clock(*value.last_clock) : "",
+                     value.clock ? clock_spelled(*value.clock) : "", value.last_clock ? "-" : "",
+                     value.last_clock ? clock_spelled(*value.last_clock) : "",
                      value.zone ? value.zone->name() : "");
 }
 

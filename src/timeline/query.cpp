@@ -226,9 +226,7 @@ class QueryReading {
       ++begin;
       --end;
     }
-    const bool is_verbatim = sql_.bytes.end - sql_.bytes.begin == text.size();
-    return {sql_.path, std::string(text.substr(begin, end - begin)),
-            is_verbatim ? Span{sql_.bytes.begin + begin, sql_.bytes.begin + end} : sql_.bytes};
+    return sql_.part({begin, end});
   }
 
   const Place& sql_;

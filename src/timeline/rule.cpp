@@ -11,6 +11,7 @@
 
 #include "language/phrase.hpp"
 #include "text/text.hpp"
+#include "timeline/spelling.hpp"
 
 namespace nowline::timeline {
 namespace {
@@ -90,11 +91,8 @@ std::vector<std::optional<Rule>> rules_of_cron(std::string_view line) {
           fields[2] == "?" || fields[4] == "?" ? rule_of_cron(fields, 1) : std::nullopt};
 }
 
-std::optional<Rule> rule_of_words(std::string words, const Policy& policy) {
+std::optional<Rule> rule_of_words(std::string_view words, const Policy& policy) {
   using language::Unit;
-  words += words.size() > 2 && words.ends_with('m') && text::is_digit(words[words.size() - 2])
-               ? "in"
-               : "";
   const auto phrase = language::phrase_of(words, policy);
   const auto* repeat = phrase ? phrase->as<language::node::Recurrence>() : nullptr;
   if (repeat == nullptr) {
@@ -163,7 +161,7 @@ std::vector<Rule> Rule::readings_of(std::string_view text, const discourse::Key&
     read = {of(line.substr(0, line.find_first_of("\r\n")))};
   } else if (read.empty() && !upper.empty() &&
              name.all.has_any({discourse::Name::repeat, discourse::Name::agenda})) {
-    read = {rule_of_words(std::string(text), policy)};
+    read = {rule_of_words(with_minutes_spelled(text), policy)};
   }
   std::vector<Rule> rules;
   for (std::optional<Rule>& rule : read) {

@@ -124,11 +124,6 @@ std::vector<Stretch> Slots::obstacles() const {
   return all;
 }
 
-bool Slots::may_be_taken(const Stretch& slot) const {
-  return std::ranges::any_of(obstacles(),
-                             [&slot](const Stretch& one) { return one.overlaps(slot); });
-}
-
 std::optional<Stretch> Slots::covered_by(const Source& source, Date day) const {
   Stretch whole{zone_.start_of(day), zone_.start_of(day + 1)};
   std::optional<Stretch> listed;

@@ -29,14 +29,13 @@ class Slots {
   /// The openings that were listed together with the one that begins then. It comes first.
   std::vector<const Record*> openings_beside(Instant chosen) const;
 
-  /// Whether anything may stand in the way, a booking that may have failed included.
-  bool may_be_taken(const Stretch& slot) const;
+  /// All that may stand in the way, a booking that may have failed included.
+  std::vector<Stretch> obstacles() const;
 
  private:
   bool is_of_another(const Fields& fields) const;
   bool is_listed_apart(const Source& source, const Record& record) const;
   bool has_opening_at(const Source& source, Instant at) const;
-  std::vector<Stretch> obstacles() const;
   std::optional<Stretch> covered_by(const Source& source, Date day) const;
 
   const Records& records_;

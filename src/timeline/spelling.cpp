@@ -115,6 +115,12 @@ std::optional<std::chrono::milliseconds> length_of(const language::Amount& amoun
   return std::chrono::milliseconds(std::llround(std::min(seconds, 1e9) * 1000));
 }
 
+std::string with_minutes_spelled(std::string_view text) {
+  const bool is_in_minutes =
+      text.size() >= 2 && text.ends_with('m') && text::is_digit(text[text.size() - 2]);
+  return std::string(text) + (is_in_minutes ? "in" : "");
+}
+
 std::optional<std::chrono::milliseconds> length_spelled(std::string_view text,
                                                         const Policy& policy) {
   constexpr std::size_t longest = 24;
@@ -127,9 +133,7 @@ std::optional<std::chrono::milliseconds> length_spelled(std::string_view text,
                         std::chrono::seconds(read.seconds);
     return length.count() > 0 ? std::optional(length) : std::nullopt;
   }
-  // In data, a lone m is minutes.
-  const bool is_in_minutes = text.ends_with('m') && text::is_digit(text[text.size() - 2]);
-  const std::string whole = std::string(text) + (is_in_minutes ? "in" : "");
+  const std::string whole = with_minutes_spelled(text);
   const auto phrase = language::phrase_of(whole, policy);
   const auto* duration = phrase ? phrase->as<language::node::Duration>() : nullptr;
   return duration != nullptr ? length_of(duration->amount) : std::nullopt;
@@ -139,13 +143,7 @@ std::vector<Value> dates_amid(const Leaf& leaf, const TimeContext& context, cons
   const Place& whole = leaf.place;
   std::vector<Value> dates;
   const auto add = [&](Span bytes, const DateRange& days) {
-    const bool is_verbatim = whole.bytes.end - whole.bytes.begin == whole.text.size();
-    dates.push_back({.place = {whole.path, whole.text.substr(bytes.begin, bytes.end - bytes.begin),
-                               is_verbatim ? Span{whole.bytes.begin + bytes.begin,
-                                                  whole.bytes.begin + bytes.end}
-                                           : whole.bytes},
-                     .days = days,
-                     .form = Value::Form::embedded});
+    dates.push_back({.place = whole.part(bytes), .days = days, .form = Value::Form::embedded});
   };
   if (Span bytes; leaf.key.all.has(Name::file)) {
     if (const auto day = date_in_name(whole.text, bytes)) {

@@ -19,6 +19,9 @@ std::optional<Value> value_spelled(std::string_view text, const TimeContext& con
 std::optional<Value> value_in_field(std::string_view text, bool is_time, const TimeContext& context,
                                     const Policy& policy);
 
+/// In data, the m of "10m" is minutes.
+std::string with_minutes_spelled(std::string_view text);
+
 /// "PT1H30M", "90m", "2 hours".
 std::optional<std::chrono::milliseconds> length_spelled(std::string_view text,
                                                         const Policy& policy);

@@ -1,27 +1,14 @@
 #include "timeline/words.hpp"
 
 #include <algorithm>
-#include <memory>
-
-#include <libstemmer.h>
 
 #include "discourse/cues.hpp"
 #include "language/lexer/character.hpp"
+#include "text/stem.hpp"
 #include "text/text.hpp"
 
 namespace nowline::timeline {
 namespace {
-
-// The stemmer leaves "delivery" and "delivered" apart, and their first letters do not.
-std::string stem_of(const std::string& word) {
-  constexpr int longest = 5;
-  thread_local const std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer(
-      sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
-  const sb_symbol* stem =
-      sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(word.data()),
-                      static_cast<int>(word.size()));
-  return {stem, stem + std::min(sb_stemmer_length(stemmer.get()), longest)};
-}
 
 bool is_grammar(std::string_view word) {
   using discourse::Cue;
@@ -52,7 +39,9 @@ Words words_of(std::string_view text) {
     }
     if (const std::string word = text::lower(text.substr(begin, end - begin));
         first.type == Class::letter && word.size() > 2 && !is_grammar(word)) {
-      words.insert(stem_of(word));
+      // The stemmer leaves "delivery" and "delivered" apart, and their first letters do not.
+      constexpr std::size_t first_letters = 5;
+      words.emplace(text::stem_of(word).substr(0, first_letters));
     }
   }
   return words;

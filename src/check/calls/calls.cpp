@@ -66,10 +66,7 @@ std::optional<Finding> check_search(const Calling& calling, const Place& search)
       return std::nullopt;
     }
     const DateRange right = asked != terms.end() ? asked->days.front() : DateRange{today, today};
-    const bool is_verbatim = search.bytes.end - search.bytes.begin == text.size();
-    const Place place{
-        search.path, text.substr(begin, 4),
-        is_verbatim ? Span{search.bytes.begin + begin, search.bytes.begin + end} : search.bytes};
+    const Place place = search.part({begin, end});
     finding = asked != terms.end() ? finding_at(place, FindingCode::wrong_year, asked->ground())
                                    : finding_at(place, FindingCode::stale_year, evidence.clock());
     finding->found = days;

@@ -143,12 +143,11 @@ std::optional<Finding> check_limit(const Calling& calling, const Arguments& call
   const TimeContext& now = evidence.context;
   const bool sets_end =
       given != nullptr && given->key.all.has_any({Name::end, Name::closes}) && given->days;
-  const bool refuses =
-      call.tool.has(Name::refuses) || std::ranges::any_of(call.leaves, [](const auto& leaf) {
-        return discourse::key_named(leaf.place.text).all.has(Name::refuses);
-      });
-  if (!evidence.has_results() || call.looks_up() ||
-      (given != nullptr ? !sets_end : refuses || !call.tool.has(Name::grants))) {
+  const bool grants = call.tool.has(Name::grants) && !call.tool.has(Name::refuses) &&
+                      std::ranges::none_of(call.leaves, [](const auto& leaf) {
+                        return discourse::key_named(leaf.place.text).all.has(Name::refuses);
+                      });
+  if (!evidence.has_results() || call.looks_up() || !(given != nullptr ? sets_end : grants)) {
     return std::nullopt;
   }
   const Timeline& known = evidence.timeline();

@@ -29,10 +29,7 @@ std::optional<Finding> check_texts(const Calling& calling, const Arguments& call
            finding.code == FindingCode::impossible_date ||
            (finding.code == FindingCode::wrong_today && call.values.size() <= 1 &&
             (call.values.empty() || call.values.front().form == Value::Form::embedded)))) {
-        const bool is_verbatim = whole.bytes.end - whole.bytes.begin == whole.text.size();
-        finding.span = is_verbatim
-                           ? Span{whole.bytes.begin + begin, whole.bytes.begin + finding.span.end}
-                           : whole.bytes;
+        finding.span = whole.part({begin, finding.span.end}).bytes;
         finding.path = whole.path;
         return std::move(finding);
       }
