@@ -7,9 +7,6 @@
 
 namespace nowline::check {
 
-/// The first message of what the user is now asking for.
-std::size_t beginning_of_request(const Evidence& evidence);
-
 /// The requests that a call could serve, told by the things that both name. An answer serves all.
 class Binding {
  public:
@@ -20,19 +17,15 @@ class Binding {
   /// The fact is of a request that is surely for another tool.
   bool is_foreign(const discourse::Fact& fact) const { return has(foreign_, fact); }
 
-  /// How many of the call's words the fact's own clause has.
-  std::size_t fit_of(const discourse::Fact& fact) const {
-    return timeline::shared(of_call_, timeline::words_of(fact.clause));
-  }
+  /// Its request is the one of several that the call is surely for.
+  bool picks(const discourse::Fact& fact) const { return has(picked_, fact); }
 
-  /// Another period may be needed beside the one named. "More than 10" is of no period.
-  bool compares() const {
-    return cues.has(discourse::Cue::against) && !cues.has(discourse::Cue::roughly);
-  }
+  bool picks_one() const { return !picked_.empty(); }
 
+  /// The first message of what the user is now asking for.
+  std::size_t begin = 0;
   /// Of those requests.
-  discourse::Cues cues;
-  discourse::Names names;
+  discourse::Intents intents;
   timeline::Words words;
   std::vector<const discourse::Fact*> facts;
 
@@ -44,9 +37,9 @@ class Binding {
     return std::ranges::count(places, std::pair(fact.message, fact.request)) > 0;
   }
 
-  timeline::Words of_call_;
   Places passed_over_;
   Places foreign_;
+  Places picked_;
 };
 
 }  // namespace nowline::check

@@ -6,32 +6,31 @@
 namespace nowline::check {
 namespace {
 
-using discourse::Cue;
+using discourse::Intent;
 using timeline::Record;
 using timeline::Stretch;
 using namespace std::chrono_literals;
 
 class Choice {
  public:
-  Choice(const Stretch& slot, const Evidence& evidence, const Terms& terms,
+  Choice(const Stretch& slot, const Evidence& evidence, const Constraints& terms,
          const Arguments& booking)
       : slot_(slot),
         evidence_(evidence),
         terms_(terms),
         booking_(booking),
         zone_(evidence.context.zone()) {
-    if (const auto length = terms.length != nullptr ? minutes_of(*terms.length) : std::nullopt;
-        length && slot_.until == slot_.from) {
-      slot_.until += *length;
+    if (terms.length && slot_.until == slot_.from) {
+      slot_.until += terms.length->length;
     }
   }
 
   std::optional<Finding> run() const {
     const Timeline& known = evidence_.timeline();
-    const discourse::Cues asked = terms_.binding.cues;
+
     const bool is_users = is_named();
     const timeline::Slots slots(known.records, known.hours, booking_, zone_,
-                                asked.has(Cue::vacant));
+                                terms_.wants(Intent::vacancy));
     const std::vector<const Record*> openings = slots.openings_beside(slot_.from);
     if (const auto* rule = openings.empty() ? known.hours.broken_by(slot_, zone_) : nullptr;
         rule != nullptr && (!is_users || binds_user(*rule))) {
@@ -55,7 +54,7 @@ class Choice {
            .because = {Ground::Source::result, spelled(taken->stretch(zone_).value(), zone_)}});
     }
     // Some minutes between meetings are no fault.
-    if (asked.has(Cue::soonest) && first &&
+    if (terms_.wants(Intent::soonest) && first &&
         first->from + (openings.empty() ? 15min : 0min) < slot_.from) {
       return with_first({.code = FindingCode::not_first_free,
                          .because = {Ground::Source::result, spelled(*first, zone_)}});
@@ -67,10 +66,11 @@ class Choice {
   // The model chose a closed day for the user's hour, or the rule is one that nobody may break.
   bool binds_user(const timeline::Hours::Rule& rule) const {
     const DateRange day = Value::of(slot_.from, zone_).days.value();
-    const bool names_day = std::ranges::any_of(
-        terms_.all, [&day](const Term& term) { return std::ranges::count(term.days, day) > 0; });
+    const bool names_day = std::ranges::any_of(terms_.days, [&day](const OnDay& term) {
+      return std::ranges::count(term.allowed, day) > 0;
+    });
     return (rule.is_closed && rule.clocks.empty() && !names_day) ||
-           (rule.is_strict && terms_.begin + 1 == evidence_.turn_end &&
+           (rule.is_strict && terms_.binding.begin + 1 == evidence_.turn_end &&
             timeline::shared(rule.topic, terms_.binding.words) > 0 &&
             std::ranges::none_of(terms_.binding.facts,
                                  [](const auto* fact) { return fact->distance.has_value(); }));
@@ -79,16 +79,15 @@ class Choice {
   // The user named its hour, or agreed to it, or had it counted from something.
   bool is_named() const {
     const auto clock = static_cast<int>(zone_.at(slot_.from).time_of_day.count());
-    const auto names_hour = [&](const Term& term) {
-      return std::ranges::any_of(term.clocks, [&](std::pair<int, int> span) {
-        const bool is_hour =
-            span.first == span.second ||
-            (span.first > 0 && span.second < whole_day && !term.fact->used("day_part") &&
-             !terms_.binding.cues.has(Cue::vacant));
-        return is_hour && (std::abs(span.first - clock) <= 120 || !term.fact->place.empty());
-      });
+    const auto names_hour = [&](const AtClock& term) {
+      const bool is_hour =
+          term.allowed.front().is_moment() || (term.is_stretch() && !terms_.wants(Intent::vacancy));
+      return is_hour && (!term.fact->place.empty() ||
+                         std::ranges::any_of(term.allowed, [clock](ClockSpan span) {
+                           return std::abs(span.from - clock) <= 120;
+                         }));
     };
-    return std::ranges::any_of(terms_.all, names_hour) ||
+    return std::ranges::any_of(terms_.clocks, names_hour) ||
            std::ranges::any_of(terms_.binding.facts,
                                [](const auto* fact) { return fact->distance.has_value(); });
   }
@@ -99,21 +98,25 @@ class Choice {
     Stretch left{std::max(opening.from, evidence_.context.as_of() + 30min), opening.until};
     bool has_day = day == zone_.at(slot_.from).date;
     bool names_day = false;
-    for (const Term& term : terms_.all) {
-      if (!term.is_users || term.fact->message < terms_.begin ||
-          !terms_.binding.serves(*term.fact)) {
-        continue;
-      }
-      for (const auto& [from, until] : term.clocks) {
+    const auto is_own = [this](const Term& term) {
+      return term.is_users && term.fact->message >= terms_.binding.begin &&
+             terms_.binding.serves(*term.fact);
+    };
+    for (const AtClock& term : terms_.clocks) {
+      for (const auto& [from, until] :
+           is_own(term) ? std::span(term.allowed) : std::span<const ClockSpan>()) {
         left = {std::max(left.from, zone_.start_of(day) + std::chrono::seconds(from)),
                 std::min(left.until, zone_.start_of(day) + std::chrono::seconds(until))};
       }
-      if (!term.days.empty() && term.fact->form != discourse::Form::clock &&
+    }
+    const DateRange chosen = Value::of(slot_.from, zone_).days.value();
+    for (const OnDay& term : terms_.days) {
+      if (is_own(term) && term.fact->form != discourse::Form::clock &&
           term.fact->form != discourse::Form::present) {
-        const DateRange chosen = Value::of(slot_.from, zone_).days.value();
         names_day = true;
-        has_day = has_day || (term.days.size() == 1 && term.days.front().contains({day, day}) &&
-                              term.days.front().contains(chosen));
+        has_day =
+            has_day || (term.allowed.size() == 1 && term.allowed.front().contains({day, day}) &&
+                        term.allowed.front().contains(chosen));
       }
     }
     const auto needed =
@@ -133,8 +136,7 @@ class Choice {
              (fact->role != discourse::Role::length && ranges_of(*fact).empty() &&
               fact->stance == discourse::Stance::asked);
     };
-    if (std::ranges::any_of(terms_.binding.facts, is_unread) ||
-        terms_.binding.cues.has(Cue::except)) {
+    if (std::ranges::any_of(terms_.binding.facts, is_unread) || terms_.wants(Intent::excepts)) {
       return std::nullopt;
     }
     std::optional<Stretch> first;
@@ -172,7 +174,7 @@ class Choice {
 
   Stretch slot_;
   const Evidence& evidence_;
-  const Terms& terms_;
+  const Constraints& terms_;
   const Arguments& booking_;
   const Zone& zone_;
 };
@@ -180,7 +182,7 @@ class Choice {
 }  // namespace
 
 std::optional<Finding> check_choice_of(const Stretch& slot, const Evidence& evidence,
-                                       const Terms& terms, const Arguments& booking) {
+                                       const Constraints& terms, const Arguments& booking) {
   return Choice(slot, evidence, terms, booking).run();
 }
 

@@ -36,12 +36,11 @@ bool follows_it_is(std::string_view text, Span bytes) {
 bool names_now(const Gist& gap) {
   bool has_noun = false;
   for (const Cues word : std::views::reverse(gap.words)) {
-    if (word.has(Cue::asks_now) || (has_noun && word.has(Cue::current))) {
+    if (has_noun && word.has_any({Cue::last, Cue::here})) {
       return true;
     }
-    has_noun = has_noun || word.has_any({Cue::calendar, Cue::clock});
-    if (!word.has_any({Cue::calendar, Cue::clock, Cue::copula}) &&
-        !(has_noun && word.has(Cue::joins))) {
+    has_noun = has_noun || word.has(Cue::clock);
+    if (!word.has_any({Cue::clock, Cue::copula}) && !(has_noun && word.has(Cue::joins))) {
       return false;
     }
   }
@@ -52,10 +51,8 @@ bool names_now(const Gist& gap) {
 bool is_supposed(std::string_view text, Span bytes) {
   return std::ranges::any_of(
       gist_of(text::sentence_around(text, bytes.begin, bytes.end)).words, [](Cues word) {
-        return word.has_any({Cue::supposes, Cue::supposes_if, Cue::example}) ||
-               (word.has(Cue::said) &&
-                word.has_any({Cue::past, Cue::participle, Cue::third_person}) &&
-                !word.has_any({Cue::dates, Cue::record}));
+        return word.has_any({Cue::supposes, Cue::condition, Cue::example}) ||
+               (word.has(Cue::said) && word.has_any({Cue::past, Cue::participle, Cue::inflected}));
       });
 }
 
@@ -128,17 +125,14 @@ std::optional<DateRange> subject_after(std::string_view text, const Mention& sta
 
 bool equates(std::string_view gap) {
   const Gist gist = gist_of(gap);
-  return !gist.has_unknown && gap.find_first_of(".;!?\n") == std::string_view::npos &&
+  return !gist.has_content && gap.find_first_of(".;!?\n") == std::string_view::npos &&
          gap.find("。") == std::string_view::npos &&
-         gist.cues.has_any(
-             {Cue::copula, Cue::past, Cue::attributive, Cue::calendar, Cue::clock, Cue::subject}) &&
+         gist.cues.has_any({Cue::copula, Cue::attributive, Cue::clock, Cue::subject}) &&
          (gist.words.size() > 1 || !gist.cues.has(Cue::attributive) || !is_chinese(gap)) &&
-         !gist.cues.has_any({Cue::toward,  Cue::source, Cue::locating, Cue::about,
-                             Cue::joins,   Cue::denies, Cue::plans,    Cue::happens,
-                             Cue::moves,   Cue::wish,   Cue::agenda,   Cue::record,
-                             Cue::against, Cue::apart,  Cue::personal, Cue::former,
-                             Cue::birth,   Cue::old,    Cue::document, Cue::refers}) &&
-         (!gist.cues.has(Cue::will) || gist.cues.has(Cue::future));
+         gist.cues.has_only({Cue::copula, Cue::present, Cue::past, Cue::will, Cue::attributive,
+                             Cue::clock, Cue::subject, Cue::pronoun, Cue::determiner, Cue::embeds,
+                             Cue::asks, Cue::plain, Cue::corrects, Cue::here, Cue::perfect,
+                             Cue::inflected});
 }
 
 bool Claim::holds_for(const DateRange& range) const {

@@ -31,15 +31,18 @@ bool is_window(const Fact& fact) {
       fact.form == Form::vague || fact.form == Form::present || fact.form == Form::clock;
   // "When is Christmas?" may be about the next one, however near the last one is.
   const bool asks_its_date =
-      fact.cues.has(Cue::asks_when) && (lacks_year(fact) || fact.form == Form::festival);
+      fact.cues.has(Cue::when) && (lacks_year(fact) || fact.form == Form::festival);
+  // "What is 3pm in Tokyo?" may be on another day.
+  const bool is_converted = fact.cues.has(Cue::place)
+                                ? fact.cues.has_any({Cue::clock, Cue::when}) || !fact.clocks.empty()
+                                : fact.cues.has(Cue::clock) && !fact.clocks.empty();
   // An answer about 1950 rightly tells of the years around it.
   const bool is_era = !fact.relative && fact.reading && fact.reading->grain >= Grain::year &&
-                      !fact.cues.has_any({Cue::record, Cue::personal});
+                      !fact.cues.has_any({Cue::amount, Cue::personal});
   return !is_era && fact.frame == discourse::Frame::live &&
          fact.stance == discourse::Stance::asked &&
          (fact.role == Role::window || fact.role == Role::action) && !is_state && !asks_its_date &&
-         !fact.is_aside && !fact.cues.has_any({Cue::counts, Cue::asks_age, Cue::birth}) &&
-         !(fact.cues.has(Cue::asks_time) && (!fact.clocks.empty() || fact.cues.has(Cue::place)));
+         !fact.is_aside && !fact.cues.has_any({Cue::counts, Cue::age, Cue::birth}) && !is_converted;
 }
 
 std::vector<DateRange> windows_of(std::span<const Fact> facts) {
@@ -84,6 +87,17 @@ void add_moments(const Mention& mention, const Zone& zone, Supplied& supplied) {
       supplied.instants.insert(std::chrono::floor<std::chrono::minutes>(moment));
     }
   }
+}
+
+bool speaks_of_fiscal_year(std::string_view text) {
+  constexpr std::size_t piece = 200;
+  for (std::string_view rest = text::prefix(text, reach_of_stamps); !rest.empty();
+       rest.remove_prefix(text::prefix(rest, piece).size())) {
+    if (discourse::key_named(rest).all.has(Name::fiscal)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void add_days(const DateRange& range, Supplied& supplied) {
@@ -236,17 +250,28 @@ discourse::Cues Evidence::asked_cues() const {
   return cues;
 }
 
+bool Evidence::turn(bool discourse::History::Said::* property) const {
+  return std::ranges::any_of(std::span(read.said).first(turn_end).subspan(turn_begin), property);
+}
+
 const Supplied& Evidence::supplied() const {
-  if (supplied_) {
-    return *supplied_;
-  }
-  Supplied& all = supplied_.emplace();
+  return supplied_ ? *supplied_ : supplied_.emplace(supplied_from(0));
+}
+
+const Supplied& Evidence::supplied_in_turn() const {
+  return supplied_in_turn_ ? *supplied_in_turn_
+                           : supplied_in_turn_.emplace(supplied_from(data_of_turn_));
+}
+
+Supplied Evidence::supplied_from(std::size_t first) const {
+  Supplied all;
   for (const DateRange& range : given_) {
     add_days(range, all);
   }
   Skimmer skimmer(reach_of_data);
   std::size_t stamps_left = 16 * reach_of_stamps;
-  for (auto message = data_.rbegin(); message != data_.rend() && skimmer.has_read_all();
+  for (auto message = data_.rbegin();
+       message != data_.rend() - static_cast<std::ptrdiff_t>(first) && skimmer.has_read_all();
        ++message) {
     const TimeContext then(message->at.value_or(context.as_of()), context.zone());
     const std::vector<Mention> mentions = skimmer.scan(message->text, then, policy);
@@ -264,9 +289,7 @@ const Supplied& Evidence::supplied() const {
     const std::string_view head = text::prefix(message->text, std::min(reach_of_data, stamps_left));
     stamps_left -= head.size();
     add_zones(head, all.zones);
-    all.is_fiscal = all.is_fiscal ||
-                    (message->is_system &&
-                     discourse::gist_of(text::prefix(head, reach_of_stamps)).cues.has(Cue::fiscal));
+    all.is_fiscal = all.is_fiscal || (message->is_system && speaks_of_fiscal_year(head));
     for (Fact& stamp : discourse::stamps_in(head, then, policy)) {
       add_moments(stamp, context.zone(), all);
       add_days(stamp.reading.value().range, all);

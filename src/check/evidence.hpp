@@ -13,6 +13,7 @@ namespace nowline::check {
 /// How far behind a model's own sense of the year may be.
 constexpr int years_of_training = 6;
 
+using discourse::ClockSpan;
 using timeline::Arguments;
 using timeline::Call;
 using timeline::clock_spelled;
@@ -81,16 +82,24 @@ class Evidence {
 
   /// Read when first needed, since most replies are sound without it.
   const Supplied& supplied() const;
+  /// By the results since the user's last turn.
+  const Supplied& supplied_in_turn() const;
   const Timeline& timeline() const;
   /// Those of the user's last turn.
   std::span<const discourse::Fact> asked() const;
   /// Of all the messages of that turn.
   discourse::Cues asked_cues() const;
+  /// Whether any of them has this property.
+  bool turn(bool discourse::History::Said::* property) const;
   bool has_results() const { return has_results_; }
-  bool was_supply_needed() const { return supplied_.has_value() || timeline_.has_value(); }
+  bool was_supply_needed() const {
+    return supplied_.has_value() || supplied_in_turn_.has_value() || timeline_.has_value();
+  }
   /// Of as much as was needed.
   bool has_read_all() const {
-    return (!supplied_ || supplied_->is_whole) && (!timeline_ || timeline_->is_whole);
+    return (!supplied_ || supplied_->is_whole) &&
+           (!supplied_in_turn_ || supplied_in_turn_->is_whole) &&
+           (!timeline_ || timeline_->is_whole);
   }
   /// Whether a tool was called after this message, and before the user's last turn.
   bool was_acted_on(std::size_t message) const { return last_acted_ > message; }
@@ -119,6 +128,7 @@ class Evidence {
 
  private:
   void find_last_turn();
+  Supplied supplied_from(std::size_t first) const;
   void add_fact(const DateRange& range, discourse::Stance stance);
 
   std::vector<Message> data_;
@@ -128,6 +138,7 @@ class Evidence {
   std::size_t last_acted_ = 0;
   bool has_results_ = false;
   mutable std::optional<Supplied> supplied_;
+  mutable std::optional<Supplied> supplied_in_turn_;
   mutable std::optional<Timeline> timeline_;
 };
 

@@ -8,8 +8,8 @@
 namespace nowline::check {
 namespace {
 
-using discourse::Cue;
 using discourse::Fact;
+using discourse::Intent;
 using timeline::Record;
 
 // "My first meeting with Ana": of those on its day that the words fit as well, the earliest.
@@ -38,7 +38,7 @@ std::vector<const Record*> records_meant(const Evidence& evidence, const Binding
   for (const timeline::Source& source : evidence.timeline().records.sources) {
     for (const Record& record : source.records) {
       if (call != nullptr && record.is_named_in(*call)) {
-        named.push_back(binding.cues.has(Cue::ranks_first)
+        named.push_back(binding.intents.has(Intent::first)
                             ? first_like(record, source, binding, evidence.context.zone())
                             : &record);
       } else if (source.call.writes() || record.state == Record::State::vacant ||
@@ -70,24 +70,29 @@ std::vector<const Record*> records_meant(const Evidence& evidence, const Binding
 }
 
 // "Before it" is before it begins, and "after it" may be after either end, unless the words say.
-bool may_count_from(const Record& record, const Value& value, const Binding& binding,
-                    const discourse::Distance& distance, Value::End end) {
+bool may_count_from(const Record& record, const Value& value, const discourse::Distance& distance,
+                    Value::End end) {
   const auto is_end = [](const Value& one) {
     return one.end == Value::End::end || one.key.all.has(Name::closes);
   };
-  const bool has_both =
-      std::ranges::any_of(record.values, is_end) && !std::ranges::all_of(record.values, is_end);
-  if (!has_both) {
+  const auto is_start = [](const Value& one) {
+    return one.end == Value::End::start || one.key.all.has(Name::opens);
+  };
+  if (std::ranges::none_of(record.values, is_end) ||
+      std::ranges::none_of(record.values, is_start)) {
     return true;
   }
   if (distance.moves) {
     return is_end(value) == (end == Value::End::end);
   }
-  const bool says_end = binding.names.has(Name::closes);
-  if (says_end != binding.names.has(Name::opens) && (distance.direction > 0 || !says_end)) {
-    return is_end(value) == says_end;
+  // A certificate's "not_after" is its end.
+  if (distance.from == Value::End::end && distance.direction < 0) {
+    return true;
   }
-  return !is_end(value) || distance.direction > 0 || says_end;
+  if (distance.from != Value::End::neither) {
+    return is_end(value) == (distance.from == Value::End::end);
+  }
+  return !is_end(value) || distance.direction > 0;
 }
 
 void add_gaps(const Evidence& evidence, const Binding& binding, std::vector<discourse::Sum>& sums) {
@@ -123,7 +128,7 @@ const Fact* distance_asked(const Binding& binding) {
   // A later turn's time may take its place.
   return std::ranges::count_if(binding.facts, counts) == 1 &&
                  (*found)->message == binding.facts.back()->message &&
-                 !(*found)->cues.has_any({Cue::denies, Cue::roughly, Cue::extends}) &&
+
                  !(*found)->is_loose
              ? *found
              : nullptr;
@@ -138,7 +143,7 @@ std::vector<Counted> counted_for(const Evidence& evidence, const Binding& bindin
     for (const Value& value : record->values) {
       for (const int direction :
            distance.direction != 0 ? std::vector{distance.direction} : std::vector{1, -1}) {
-        auto due = may_count_from(*record, value, binding, distance, end)
+        auto due = may_count_from(*record, value, distance, end)
                        ? timeline::counted_from(value, distance.amount, direction, evidence.context,
                                                 evidence.policy)
                        : std::nullopt;
@@ -194,7 +199,7 @@ std::vector<discourse::Sum> sums_needed(const Evidence& evidence) {
     sums.emplace_back(discourse::Due{limit.words, spelled(event, zone),
                                      spelled(has_hours ? due : Value{.days = due.days}, zone)});
   }
-  if (binding.cues.has_any({Cue::vacant, Cue::soonest})) {
+  if (binding.intents.has_any({Intent::vacancy, Intent::soonest})) {
     add_gaps(evidence, binding, sums);
   }
   return sums;

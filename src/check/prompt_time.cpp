@@ -5,6 +5,7 @@
 #include "check/claims.hpp"
 #include "data/check_clock_toml.hpp"
 #include "discourse/form.hpp"
+#include "discourse/names.hpp"
 #include "discourse/prose.hpp"
 #include "text/text.hpp"
 #include "text/word_table.hpp"
@@ -74,7 +75,11 @@ class Setting {
              prose_.word(own_ - 1).mark == ',';
     }
     if (follows_it_is() ||
-        (is_called_present() && !prose_.run(first, own_).has_any({Cue::agenda, Cue::happens}))) {
+        (is_called_present() &&
+         std::ranges::none_of(prose_.words_of({first + 1, std::max(first + 1, own_)}),
+                              [](const Word& word) {
+                                return word.is_content() || word.is_any({Cue::begins, Cue::onward});
+                              }))) {
       return true;
     }
 
@@ -136,7 +141,7 @@ class Setting {
     // "E.g." seems to end a sentence.
     const bool is_example =
         prose_.run(earlier.first - std::min<std::size_t>(earlier.first, 2), own_).has(Cue::example);
-    return is_rule || is_example || prose_.run(first, own_).has(Cue::habit) ||
+    return is_rule || is_example || prose_.run(first, own_).has(Cue::repeats) ||
            (is_in_quotes && earlier.has(Cue::denies));
   }
 
@@ -151,7 +156,7 @@ class Setting {
     const bool is_it = verb.is(Cue::subject) ? verb.is(Cue::present) && !verb.is(Cue::personal)
                                              : verb.is(Cue::copula) && !verb.is(Cue::past) &&
                                                    prose_.word(end - 2).is(Cue::pronoun);
-    return is_it && !prose_.word(own_ + 1).is_any({Cue::asks_when, Cue::pronoun, Cue::habit});
+    return is_it && !prose_.word(own_ + 1).is_any({Cue::when, Cue::pronoun, Cue::repeats});
   }
 
   // "10:16 (now)", "use 10:16 as the present time".
@@ -174,8 +179,8 @@ class Setting {
     }
     const Prose rest(std::string_view(lead).substr(end), Policy());
     return std::ranges::all_of(rest.words, [](const Word& word) {
-      return !word.is_spelled() || word.is_any({Cue::copula, Cue::already, Cue::past, Cue::place,
-                                                Cue::locating, Cue::calendar});
+      return !word.is_spelled() || word.is_any({Cue::copula, Cue::perfect, Cue::past, Cue::place,
+                                                Cue::locating, Cue::clock});
     });
   }
 
@@ -208,10 +213,10 @@ class Setting {
       const std::string_view owner = clock_words().before(spelled(end), word.bytes.end, "owners");
       if (word.is_any({Cue::determiner, Cue::attributive, Cue::joins}) ||
           (word.kind == Word::Kind::mark && word.mark != '-')) {
-        return !name.run(0, end).has(Cue::agenda) && !is_of_other(lead.substr(noun));
+        return !discourse::key_named(spelled(end)).all.has(discourse::Name::agenda) &&
+               !is_of_other(lead.substr(noun));
       }
-      if (!is_now && owner.empty() && !word.is_any({Cue::place, Cue::calendar}) &&
-          word.mark != '-') {
+      if (!is_now && owner.empty() && !word.is_any({Cue::place, Cue::clock}) && word.mark != '-') {
         return false;
       }
       while (end > 1 && name.word(end - 1).bytes.begin + owner.size() > word.bytes.end) {
@@ -225,9 +230,10 @@ class Setting {
   static bool is_of_other(const std::string& rest) {
     const Prose words(rest, Policy());
     const Word& next = words.word(1);
-    return words.cues.has_any({Cue::agenda, Cue::of, Cue::toward})
-               ? !clock_words().in(rest, "present") && !words.cues.has(Cue::calendar)
-               : next.is_unknown() && !next.capital && words.words.size() > 2 &&
+    return words.cues.has_any({Cue::about, Cue::toward})
+               ? !clock_words().in(rest, "present") &&
+                     !words.run(1, words.words.size()).has(Cue::clock)
+               : next.is_content() && !next.capital && words.words.size() > 2 &&
                      !rest.starts_with("clock");
   }
 
@@ -237,8 +243,9 @@ class Setting {
     return std::ranges::any_of(prose_.words_of({0, first}), [&](const Word& word) {
       const std::string_view line = text::trim(
           before_.substr(word.bytes.end, before_.find('\n', word.bytes.end) - word.bytes.end));
-      return word.is(Cue::agenda) && (paragraph == before_.npos || word.bytes.begin > paragraph) &&
-             !line.ends_with('.') && !line.ends_with("。");
+      return discourse::key_named(prose_.text_of(word.bytes)).all.has(discourse::Name::agenda) &&
+             (paragraph == before_.npos || word.bytes.begin > paragraph) && !line.ends_with('.') &&
+             !line.ends_with("。");
     });
   }
 

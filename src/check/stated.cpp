@@ -40,18 +40,6 @@ DateRange moved(const DateRange& range, int months, int days) {
   return {move(range.start), move(range.end)};
 }
 
-std::optional<std::chrono::seconds> minutes_of(const Resolution& length) {
-  double seconds = 0;
-  for (const auto& [count, unit] : length.duration) {
-    if (unit != "hour" && unit != "minute") {
-      return std::nullopt;
-    }
-    seconds += count * (unit == "hour" ? 3600 : 60);
-  }
-  return seconds > 0 && seconds <= 86400 ? std::optional(std::chrono::seconds(std::lround(seconds)))
-                                         : std::nullopt;
-}
-
 std::string spelled(const DateRange& range) {
   const auto end = [](const std::optional<Date>& date) { return date ? date->iso() : ".."; };
   return range.is_one_day() ? end(range.start) : end(range.start) + '/' + end(range.end);

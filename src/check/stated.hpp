@@ -20,9 +20,6 @@ bool states_a_date(const Mention& mention);
 int length_of(const DateRange& range);
 DateRange moved(const DateRange& range, int months, int days = 0);
 
-/// Of a length in hours or minutes.
-std::optional<std::chrono::seconds> minutes_of(const Resolution& length);
-
 /// A day, or an ISO 8601 interval of days.
 std::string spelled(const DateRange& range);
 }  // namespace nowline::check

@@ -20,8 +20,8 @@ std::optional<Blocks::Date> Blocks::date_in(const Prose::Run& run, bool named) c
       continue;
     }
     // A heading that may be ahead is an agenda's.
-    const Bearing bearing{named && !run.has_any({Cue::said, Cue::document}) ? Prefer::none
-                                                                            : Prefer::past};
+    const Bearing bearing{named && !run.has_any({Cue::said, Cue::text}) ? Prefer::none
+                                                                        : Prefer::past};
     const auto day = evaluate(*phrase.tree, core_of(phrase), said, policy, bearing).extent;
     const auto whole = evaluate(*phrase.tree, phrase.root, said, policy, bearing).extent;
     if (!day || day->days.length() != 1 || day->days.first > said.today()) {

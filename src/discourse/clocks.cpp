@@ -15,9 +15,9 @@ struct Place {
 // "Paris, Texas" and "London, Ontario" are not the ones that we know.
 bool is_qualified(const Prose& prose, std::size_t index) {
   const Prose::Word& after = prose.word(index + 2);
-  return (prose.word(index + 1).mark == ',' && after.capital && after.is_unknown() &&
+  return (prose.word(index + 1).mark == ',' && after.is_name() &&
           !prose.word(index + 3).is_any({Cue::joins, Cue::place})) ||
-         (prose.word(index + 1).capital && prose.word(index + 1).is_unknown());
+         prose.word(index + 1).is_name();
 }
 
 std::vector<Place> places_in(const Prose& prose, const Prose::Sentence& sentence) {
@@ -40,6 +40,14 @@ std::vector<Place> places_in(const Prose& prose, const Prose::Sentence& sentence
   return places;
 }
 
+bool has_clause_of_clock(const Prose& prose, const Prose::Sentence& sentence) {
+  const auto first = prose.clauses.begin() + prose.word(sentence.first).clause;
+  return std::any_of(first, prose.clauses.begin() + prose.word(sentence.end - 1).clause + 1,
+                     [](const Prose::Clause& clause) {
+                       return clause.is_of_clock() && clause.mood != Mood::statement;
+                     });
+}
+
 // "3pm in London", 伦敦下午三点.
 bool is_beside(const Prose& prose, const Place& place, std::size_t time) {
   const bool is_before = place.word < time && place.word + 3 >= time &&
@@ -47,9 +55,7 @@ bool is_beside(const Prose& prose, const Place& place, std::size_t time) {
                          prose.word(place.word).clause == prose.word(time).clause;
   // "It leaves London at 9am", but not "I call Tokyo at 9am".
   const bool is_left = place.word + 2 == time && prose.word(time - 1).is(Cue::locating) &&
-                       prose.word(place.word - 1).is_any({Cue::happens, Cue::source}) &&
-                       !spelling_at(prose.text(), prose.word(place.word - 1).bytes.begin)
-                            .cues.has_any({Cue::agenda, Cue::said});
+                       prose.word(place.word - 1).is_any({Cue::begins, Cue::source});
   return is_before || is_left ||
          (place.word == time + 1 && prose.word(place.word).kind != Prose::Word::Kind::han) ||
          (place.word == time + 2 && prose.word(time + 1).is(Cue::locating) &&
@@ -69,7 +75,7 @@ const Prose::Word* place_of(const Prose& prose, std::size_t time) {
   return nullptr;
 }
 
-std::vector<std::pair<int, int>> clocks_of(const language::Phrase& phrase, const Policy& policy) {
+std::vector<ClockSpan> clocks_of(const language::Phrase& phrase, const Policy& policy) {
   const language::TimeOfDay* given = time_of(phrase);
   if (given == nullptr ||
       (given->clock && given->clock->form == language::ClockTime::Form::same_as_now)) {
@@ -89,20 +95,20 @@ std::vector<std::pair<int, int>> clocks_of(const language::Phrase& phrase, const
   const auto second = [midnight](Instant at) {
     return static_cast<int>((at - midnight) / std::chrono::seconds(1));
   };
-  constexpr int day_end = 86400;
-  std::vector<std::pair<int, int>> clocks;
+
+  std::vector<ClockSpan> clocks;
   clocks.reserve(read.possible_times.size());
   for (const Instant at : read.possible_times) {
-    clocks.emplace_back(second(at), second(at));
+    clocks.push_back({second(at), second(at)});
   }
   for (const Reading& one :
        read.reading&& clocks.empty() ? std::vector{*read.reading} : read.candidates) {
     const auto [from, until] = one.instants;
     const int first = from ? second(*from) : 0;
-    const int last = until ? second(*until) : day_end;
+    const int last = until ? second(*until) : whole_day;
     if (one.grain < Grain::day) {
-      clocks.emplace_back(time.bound == language::Bound::by ? 0 : first,
-                          one.kind == Kind::instant ? first : last);
+      clocks.push_back({time.bound == language::Bound::by ? 0 : first,
+                        one.kind == Kind::instant ? first : last});
     }
   }
   return clocks;
@@ -111,9 +117,15 @@ std::vector<std::pair<int, int>> clocks_of(const language::Phrase& phrase, const
 std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentence,
                               std::span<Found* const> found, History& history,
                               const TimeContext& said) {
+  const bool is_bare = std::ranges::none_of(prose.words_of(sentence), &Prose::Word::is_content) &&
+                       !sentence.has_any({Cue::begins, Cue::onward, Cue::plans, Cue::moves});
+  const bool asks_now = has_clause_of_clock(prose, sentence);
+  const bool asks_time =
+      asks_now || (sentence.is_question && sentence.has_any({Cue::when, Cue::clock, Cue::here})) ||
+      (is_bare && sentence.has_any({Cue::asks, Cue::shows}));
   // "I am calling Auckland. What time is it there?"
-  const bool looks_back = !sentence.has(Cue::place) && sentence.has(Cue::asks_now) &&
-                          !sentence.has(Cue::here) && sentence.first > 0 && found.size() <= 1;
+  const bool looks_back = !sentence.has(Cue::place) && asks_now && !sentence.has(Cue::here) &&
+                          sentence.first > 0 && found.size() <= 1;
   const Prose::Sentence& naming = looks_back ? prose.sentence_of(sentence.first - 1) : sentence;
   const std::vector<Place> places =
       naming.has(Cue::place) ? places_in(prose, naming) : std::vector<Place>();
@@ -129,7 +141,7 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
   if (const auto later = std::ranges::find(found, Form::offset, &Found::form);
       later != found.end()) {
     const auto& reading = (*later)->fact.reading;
-    const bool asks = sentence.has(Cue::asks_time) && reading && reading->kind == Kind::instant;
+    const bool asks = asks_time && reading && reading->kind == Kind::instant;
     (*later)->fact.omission = asks ? Omission::not_needed : (*later)->fact.omission;
     return asks ? std::vector<Clocks>{{reading->instants.from.value_or(Instant()), zones}}
                 : std::vector<Clocks>();
@@ -139,11 +151,7 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
       return one->fact.reading && one->fact.reading->range == DateRange{said.today(), said.today()};
     });
     const bool is_short = sentence.end - sentence.first <= 2 * places.size() + 4;
-    const bool is_bare = std::ranges::none_of(prose.words_of(sentence), &Prose::Word::is_unknown) &&
-                         !sentence.has_any({Cue::happens, Cue::agenda, Cue::wish, Cue::plans});
-    const bool asks =
-        (sentence.has(Cue::asks_now) && !sentence.has_any({Cue::agenda, Cue::happens})) ||
-        (is_bare && (sentence.has(Cue::clock) || (is_short && history.has_asked_time())));
+    const bool asks = asks_now || (is_bare && is_short && history.has_asked_time());
     return asks && all_now ? std::vector<Clocks>{{said.as_of(), zones, true}}
                            : std::vector<Clocks>();
   }
@@ -156,7 +164,7 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
                                std::chrono::hours(1);
   const std::optional<Reading> reading = is_one_zone ? fact.candidates.front() : fact.reading;
   if (!reading || reading->kind != Kind::instant || !reading->instants.from ||
-      !(sentence.has(Cue::asks_time) || sentence.is_question || fact.role == Role::action)) {
+      !(asks_time || sentence.is_question || fact.role == Role::action)) {
     return {};
   }
   const Instant stated = *reading->instants.from;
@@ -166,10 +174,7 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
     return others;
   };
   // "7pm Denver in Hawaii time?"
-  const bool asks = sentence.has(Cue::asks_time) ||
-                    (sentence.is_question && places.size() > 1 &&
-                     !sentence.has_any({Cue::happens, Cue::agenda, Cue::plans, Cue::wish}) &&
-                     std::ranges::none_of(prose.words_of(sentence), &Prose::Word::is_unknown));
+  const bool asks = asks_time || (is_bare && (places.size() > 1 || sentence.is_question));
   if (const language::TimeOfDay* time = time_of((*timed)->time->phrase); names_zone(time)) {
     const auto own = time->utc_offset ? Zone::fixed(std::chrono::minutes(*time->utc_offset))
                                       : Zone::find(time->zones.substr(0, time->zones.find(',')));

@@ -14,6 +14,6 @@ std::vector<Clocks> clocks_in(const Prose& prose, const Prose::Sentence& sentenc
 const Prose::Word* place_of(const Prose& prose, std::size_t time);
 
 /// For Fact::clocks.
-std::vector<std::pair<int, int>> clocks_of(const language::Phrase& phrase, const Policy& policy);
+std::vector<ClockSpan> clocks_of(const language::Phrase& phrase, const Policy& policy);
 
 }  // namespace nowline::discourse

@@ -27,6 +27,10 @@ Cue cue_named(std::string_view name) {
   return Cue(found - names.begin());
 }
 
+constexpr Cues inflecting{Cue::plans,   Cue::moves,  Cue::begins,  Cue::shows,
+                          Cue::said,    Cue::text,   Cue::wording, Cue::wish,
+                          Cue::against, Cue::except, Cue::vacant,  Cue::onward};
+
 class Dictionary {
  public:
   Dictionary() {
@@ -70,7 +74,7 @@ class Dictionary {
     const std::string word = text::lower(spelled);
     Cues regular;
     for (const auto& [ending, cues] : endings_) {
-      if (!word.ends_with(ending) || word.size() < ending.size() + 3) {
+      if (!word.ends_with(ending) || word.size() < ending.size() + 2) {
         continue;
       }
       const std::string stem = word.substr(0, word.size() - ending.size());
@@ -78,20 +82,19 @@ class Dictionary {
       for (const std::string& base :
            {stem, stem + 'e', stem.substr(0, stem.size() - (is_doubled ? 1 : 0))}) {
         if (Spelling known = longest(base, 0);
-            known.end == base.size() && known.cues.has_any(open_classes_)) {
+            known.end == base.size() && known.cues.has_any(inflecting)) {
+          known.cues.remove(cues.has(Cue::participle) ? Cues{Cue::present, Cue::wish, Cue::text}
+                                                      : Cues());
           known.cues.add(cues);
-          known.cues.remove({Cue::place, Cue::header, Cue::dates, Cue::accepts, Cue::closing});
-          known.cues.remove(cues.has(Cue::participle)
-                                ? Cues{Cue::present, Cue::wish, Cue::will, Cue::record, Cue::agenda,
-                                       Cue::document}
-                                : Cues());
           return known.cues;
         }
       }
-      regular.add(cues.has(Cue::participle) && word.size() > 4 ? cues : Cues());
+      regular.add(word.size() > ending.size() + 2 ? cues : Cues());
     }
     return regular;
   }
+
+  Syntax syntax;
 
  private:
   void add(std::string_view phrase, const Spelling& meaning) {
@@ -106,15 +109,20 @@ class Dictionary {
   }
 
   void read(std::string_view names, std::string_view phrases) {
-    const bool is_ending = names.starts_with("ending ");
+    if (names == "syntax") {
+      syntax = {phrases.find("head_final") != phrases.npos,
+                phrases.find("tenseless") != phrases.npos};
+      return;
+    }
     Spelling meaning;
-    for (const std::string_view name : text::split(names.substr(is_ending ? 7 : 0), ' ')) {
+    for (const std::string_view name : text::split(names, ' ')) {
       const std::size_t equals = std::min(name.find('='), name.size());
-      meaning.cues.add({cue_named(name.substr(0, equals))});
+      meaning.cues.add(
+          name == "ending" || name == "content" ? Cues() : Cues{cue_named(name.substr(0, equals))});
       meaning.zone = name.substr(std::min(equals + 1, name.size()));
     }
     for (const std::string_view phrase : text::split(phrases, '|')) {
-      if (is_ending) {
+      if (names.starts_with("ending ")) {
         endings_.emplace_back(phrase, meaning.cues);
       } else {
         add(phrase, meaning);
@@ -122,22 +130,20 @@ class Dictionary {
     }
   }
 
-  const Cues open_classes_{Cue::plans,    Cue::happens,  Cue::moves,   Cue::said,    Cue::task,
-                           Cue::wording,  Cue::wish,     Cue::will,    Cue::record,  Cue::agenda,
-                           Cue::document, Cue::fiction,  Cue::against, Cue::present, Cue::death,
-                           Cue::until,    Cue::supposes, Cue::except,  Cue::compose};
   Lexicon trie_;
   std::vector<Spelling> meanings_;
   std::vector<std::pair<std::string_view, Cues>> endings_;
 };
 
+const Dictionary& dictionary() {
+  static const Dictionary all;
+  return all;
+}
+
 }  // namespace
 
 Spelling spelling_at(std::string_view text, std::size_t position) {
-  static const Dictionary dictionary;
-  const Spelling known = dictionary.longest(text, position);
-  // "Created" is a mail's header, and a verb all the same.
-  if (known.end != 0 && (!known.cues.has(Cue::dates) || known.cues.has(Cue::participle))) {
+  if (const Spelling known = dictionary().longest(text, position); known.end != 0) {
     return known;
   }
   const Character first = character_at(text, position);
@@ -147,10 +153,12 @@ Spelling spelling_at(std::string_view text, std::size_t position) {
   }
   constexpr std::size_t longest_word = 20;
   const bool may_inflect = first.type == Character::Class::letter && end - position <= longest_word;
-  Spelling found{std::max(end, known.end), known.cues};
-  found.cues.add(may_inflect ? dictionary.of_inflected(text.substr(position, end - position))
-                             : Cues());
-  return found;
+  return {end,
+          may_inflect ? dictionary().of_inflected(text.substr(position, end - position)) : Cues()};
+}
+
+Syntax syntax_of(bool is_spaced) {
+  return is_spaced ? Syntax() : dictionary().syntax;
 }
 
 Gist gist_of(std::string_view text) {
@@ -161,7 +169,8 @@ Gist gist_of(std::string_view text) {
     gist.cues.add(word.cues);
     if (first.is_alphanumeric() || first.type == Character::Class::han || !word.cues.empty()) {
       gist.words.push_back(word.cues);
-      gist.has_unknown = gist.has_unknown || word.cues.empty();
+      gist.has_content = gist.has_content ||
+                         word.cues.has_only({Cue::inflected, Cue::text, Cue::person, Cue::news});
     }
     position = word.end;
   }

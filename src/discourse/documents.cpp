@@ -25,7 +25,7 @@ class Documents {
       return;
     }
     const Run before = prose_.run(0, opening->first);
-    first_request_ = before.has_any({Cue::task, Cue::wording}) ? 0 : opening->first;
+    first_request_ = before.has_any({Cue::shows, Cue::wording}) ? 0 : opening->first;
     const bool is_mail =
         is_header(lines[index - 1]) || (index < lines.size() && is_header(lines[index]));
     const std::size_t end = std::max(
@@ -73,10 +73,18 @@ class Documents {
     return first;
   }
 
+  // "Subject: …", "**From:** …".
   bool is_header(const Run& line) const {
     const std::size_t first = after_marks(line);
-    const std::size_t colon = first + (prose_.word(first + 1).mark == '*' ? 3 : 1);
-    return first < line.end && prose_.word(first).is(Cue::header) && prose_.word(colon).mark == ':';
+    const auto label = prose_.words_of({first, std::min(line.end, first + 4)});
+    const auto colon = std::ranges::find(label, U':', &Word::mark);
+    const auto is_of_mail = [](const Word& word) {
+      return word.kind == Word::Kind::mark ||
+             word.is_any({Cue::text, Cue::said, Cue::clock, Cue::source, Cue::toward}) ||
+             word.kind == Word::Kind::han;
+    };
+    return colon != label.end() && colon != label.begin() &&
+           std::all_of(label.begin(), colon, is_of_mail);
   }
 
   bool is_rule(const Run& line) const {
@@ -100,7 +108,7 @@ class Documents {
       return false;
     }
     headers = prose_.run(headers.first, headers.end);
-    return headers.has(Cue::document) ||
+    return headers.has(Cue::text) ||
            prose_.text_of(prose_.bytes_of(headers)).find('@') != std::string_view::npos ||
            blocks_.date_in(headers, true);
   }
@@ -109,24 +117,24 @@ class Documents {
   std::optional<Blocks::Date> heading_of(const Run& line) const {
     const auto words = prose_.words_of(line);
     const auto spelled = std::ranges::count_if(words, &Word::is_spelled);
-    const bool is_dating = is_header(line) && prose_.word(after_marks(line)).is(Cue::dates);
+    const bool is_dating =
+        is_header(line) && prose_.word(after_marks(line)).is_any({Cue::clock, Cue::said});
     // "Sprint retro, June 8".
     const bool is_label =
         spelled <= 4 && !line.has_any(verbs) &&
-        !line.has_any({Cue::record, Cue::locating, Cue::toward, Cue::personal, Cue::birth}) &&
-        !line.empty() &&
+        !line.has_any({Cue::locating, Cue::toward, Cue::personal, Cue::birth}) && !line.empty() &&
         (words.back().kind == Word::Kind::time ||
          (spelled <= 2 && words.front().kind == Word::Kind::time)) &&
         std::ranges::none_of(words, [](const Word& word) { return word.is_mark(U";=."); });
     const bool is_title =
         spelled == 0 || is_label ||
-        (spelled <= 8 && line.has(Cue::document) &&
-         !line.has_any({Cue::plans, Cue::wish, Cue::will}) && words.back().mark != '?');
+        (spelled <= 8 && line.has(Cue::text) && !line.has_any({Cue::plans, Cue::wish, Cue::will}) &&
+         words.back().mark != '?');
     if (line.empty() || prose_.times_in(line).size() > 2 || (!is_dating && !is_title)) {
       return std::nullopt;
     }
     Run dated = line;
-    dated.cues.add(is_dating && line.has(Cue::dates) && in_mail_ ? Cues{Cue::said} : Cues());
+    dated.cues.add(is_dating && in_mail_ ? Cues{Cue::said} : Cues());
     return blocks_.date_in(dated, !in_mail_ || !is_dating);
   }
 
@@ -135,18 +143,17 @@ class Documents {
       return Frame::inert;
     }
     // What the user dictates is their own: "Tell Ann: …", "Note this: …".
+    const bool is_told = words.has_any({Cue::past, Cue::inflected, Cue::participle});
     const bool is_dictated =
-        words.has_any({Cue::plans, Cue::compose}) && !words.has_any({Cue::past, Cue::points});
-    const bool names_text =
-        words.has_any({Cue::document, Cue::task}) ||
-        ((has_text_below || has_colon) && words.has(Cue::points) &&
-         !words.has_any({Cue::plans, Cue::agenda, Cue::record}) &&
-         (!has_colon || !words.has(Cue::subject))) ||
-        (words.has(Cue::said) && (words.has_any({Cue::past, Cue::inflected, Cue::participle}) ||
-                                  !words.has(Cue::personal)));
+        (words.has(Cue::plans) || (words.has(Cue::said) && words.has(Cue::indefinite))) &&
+        !words.has_any({Cue::past, Cue::points});
+    const bool names_text = words.has(Cue::text) ||
+                            ((has_text_below || has_colon) && words.has(Cue::points) &&
+                             !words.has(Cue::plans) && (!has_colon || !words.has(Cue::subject))) ||
+                            (words.has(Cue::said) && (is_told || !words.has(Cue::personal)));
     constexpr std::size_t longest_request = 40;
     const bool is_request = words.end - words.first <= longest_request && !words.has(Cue::plans) &&
-                            (words.has_any({Cue::task, Cue::document}) || has_text_below);
+                            (words.has(Cue::text) || has_text_below);
     const bool points = has_colon || ((words.has(Cue::points) || has_text_below) && is_request);
     return names_text && points && !is_dictated ? std::optional(Frame::quoted) : std::nullopt;
   }
@@ -176,14 +183,13 @@ class Documents {
     // A short request, and then paragraphs.
     const bool has_text_below =
         index == 0 && prose_.lines.size() > 2 &&
-        lead.has_any({Cue::task, Cue::wording, Cue::points, Cue::document}) &&
-        !lead.has(Cue::record) &&
+        lead.has_any({Cue::wording, Cue::points, Cue::text}) &&
         prose_.words.size() > lead.end + std::min<std::size_t>(lead.end, 12);
     const auto frame = lead.end + 1 < prose_.words.size()
                            ? introduced_by(lead, has_colon, has_text_below)
                            : std::nullopt;
     if (frame) {
-      const bool is_dated = lead.has_any({Cue::said, Cue::document});
+      const bool is_dated = lead.has_any({Cue::said, Cue::text});
       return Opening{lead.end, *frame, is_dated ? blocks_.date_in(lead) : std::nullopt};
     }
     // "Ticket 5521, opened January 19:"
@@ -191,7 +197,7 @@ class Documents {
         prose_.word(lead.end - 2).kind == Word::Kind::time) {
       return Opening{lead.end, Frame::quoted, blocks_.date_in(lead)};
     }
-    if (prose_.word(line.first).mark == '<' && prose_.word(line.first + 1).is(Cue::document)) {
+    if (prose_.word(line.first).mark == '<' && prose_.word(line.first + 1).is(Cue::text)) {
       const auto close = std::ranges::find(words, U'>', &Word::mark) - words.begin();
       const Run tag = prose_.run(line.first, line.first + static_cast<std::size_t>(close));
       return Opening{tag.end, Frame::quoted, blocks_.date_in(tag, true)};
@@ -202,8 +208,11 @@ class Documents {
 
   bool opens_with_request(const Run& words) const {
     constexpr std::size_t opening = 6;
-    return prose_.run(words.first, std::min(words.end, words.first + opening))
-        .has_any({Cue::task, Cue::wording});
+    return std::ranges::any_of(
+        prose_.words_of({words.first, std::min(words.end, words.first + opening)}),
+        [](const Word& word) {
+          return word.is(Cue::wording) || (word.is(Cue::shows) && word.is(Cue::text));
+        });
   }
 
   // Where the speaker's own words begin again after a text that begins at `first`.
@@ -236,11 +245,11 @@ class Documents {
           return line.first > first &&
                  std::ranges::any_of(above.first(static_cast<std::size_t>(&line - above.data())),
                                      is_body) &&
-                 (is_rule(line) || (line.end - line.first <= 4 && line.has(Cue::closing)));
+                 (is_rule(line) || (line.end - line.first <= 4 && !line.empty() &&
+                                    prose_.word(line.first).is(Cue::plain)));
         });
-    const bool is_request = tail.has_any({Cue::above, Cue::alerts, Cue::asks_when}) ||
-                            opens_with_request(tail) ||
-                            (tail.has(Cue::document) && tail.has_any({Cue::points, Cue::compose}));
+    const bool is_request = tail.has_any({Cue::alerts, Cue::when}) || opens_with_request(tail) ||
+                            (tail.has(Cue::text) && tail.has_any({Cue::points, Cue::said}));
     if (is_request || (is_closed && tail.end - tail.first > 4) ||
         (is_question && first_request_ >= first)) {
       return tail.first;
@@ -261,7 +270,7 @@ class Documents {
     }
     const Run& line = prose_.lines.back();
     const bool is_request =
-        line.first > first && line.has_any({Cue::task, Cue::above, Cue::alerts, Cue::asks_when});
+        line.first > first && (opens_with_request(line) || line.has_any({Cue::alerts, Cue::when}));
     return is_request ? line.first : prose_.words.size();
   }
 
@@ -269,7 +278,7 @@ class Documents {
   std::size_t closing_request(std::size_t first, bool is_mail) const {
     const auto last = std::span(prose_.lines).last(std::min<std::size_t>(prose_.lines.size(), 3));
     const auto is_labelled = [this](const Run& line) {
-      return prose_.word(after_marks(line)).is(Cue::asker) &&
+      return prose_.word(after_marks(line)).is(Cue::asks) &&
              prose_.word(after_marks(line) + 1).is_mark(U":*>");
     };
     if (const auto labelled = std::ranges::find_if(last.rbegin(), last.rend(), is_labelled);
@@ -284,9 +293,7 @@ class Documents {
     }
     const bool is_spoken =
         prose_.word(line->first + 1).mark == ':' || prose_.word(line->first + 2).mark == ':';
-    const bool asks = prose_.sentence_of(line->end - 1).is_question ||
-                      (line->has_any({Cue::record, Cue::plans}) &&
-                       !line->has_any({Cue::subject, Cue::past, Cue::will}));
+    const bool asks = prose_.clause_of(line->end - 1).asks();
     return asks && !is_spoken ? line->first : prose_.words.size();
   }
 
@@ -296,9 +303,9 @@ class Documents {
     if (last == prose_.lines.rend() || last->first == 0) {
       return;
     }
-    const bool points = last->has_any({Cue::above, Cue::points});
-    if ((points && last->has_any({Cue::task, Cue::wording, Cue::document})) ||
-        (opens_with_request(*last) && prose_.times_in(*last).empty() && !last->has(Cue::record))) {
+    const bool points = last->has(Cue::points);
+    if ((points && last->has_any({Cue::wording, Cue::text})) ||
+        (opens_with_request(*last) && prose_.times_in(*last).empty())) {
       blocks_.paint(0, last->first, last->has(Cue::wording) ? Frame::inert : Frame::quoted,
                     std::nullopt);
     }

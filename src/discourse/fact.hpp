@@ -95,6 +95,22 @@ struct Footing {
   std::optional<Instant> written_at;
 };
 
+constexpr int whole_day = 86400;
+
+/// A moment or a stretch of some day, in seconds from midnight.
+struct ClockSpan {
+  bool is_moment() const { return from == until; }
+  /// Both its ends were named.
+  bool is_closed() const { return from > 0 && from < until && until != whole_day; }
+  friend auto operator<=>(const ClockSpan&, const ClockSpan&) = default;
+
+  int from = 0;
+  int until = 0;
+};
+
+/// Which end of something a time is said to be.
+enum class End { neither, start, end };
+
 /// An amount that is counted from something other than now.
 struct Distance {
   language::Amount amount;
@@ -102,6 +118,8 @@ struct Distance {
   int direction = 0;
   /// What it counts from is what is being moved.
   bool moves = false;
+  /// "After it lands", "before it leaves".
+  End from = End::neither;
 };
 
 /// A mention as it was meant in its conversation.
@@ -132,17 +150,21 @@ struct Fact : Mention {
   Stance stance = Stance::background;
   /// Of its clause.
   Cues cues;
+  /// Of a mention that is only a length.
+  std::optional<language::Amount> length;
   /// "Two hours later", "the day before my flight".
   std::optional<Distance> distance;
-  /// The speaker would take another: "Friday or any other day".
+  /// The speaker would take another, as in "Friday or any other day", or it is only a bound.
   bool is_loose = false;
+  End end = End::neither;
+  /// It is "between" its two ends, and need not run from one to the other.
+  bool is_between = false;
   /// It takes the place of an earlier time.
   bool revises = false;
   /// It is of the event that a reminder is for, which may come sooner.
   bool is_reminded_of = false;
-  /// Its times of day by the clocks that its words go by, even if its day is not known. Each is a
-  /// moment or a stretch, in seconds from midnight.
-  std::vector<std::pair<int, int>> clocks;
+  /// Its times of day by the clocks that its words go by, even if its day is not known.
+  std::vector<ClockSpan> clocks;
   /// The place whose clocks those are: "3pm London time".
   std::string_view place;
 };

@@ -21,6 +21,8 @@ class Flags {
   bool has(Flag flag) const { return has_any({flag}); }
   bool has_any(Flags flags) const { return ((low_ & flags.low_) | (high_ & flags.high_)) != 0; }
 
+  bool has_only(Flags flags) const { return ((low_ & ~flags.low_) | (high_ & ~flags.high_)) == 0; }
+
   void add(Flags flags) {
     low_ |= flags.low_;
     high_ |= flags.high_;

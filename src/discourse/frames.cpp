@@ -53,7 +53,7 @@ bool is_code(const Prose& prose, const Run& line) {
   // A request may name a field or two: "list rows with status=open from last week".
   const bool is_request = line.has_any({Cue::personal, Cue::plans, Cue::wish}) &&
                           signs * 8 < std::ssize(prose.words_of(line));
-  return is_query ? !line.has_any({Cue::personal, Cue::compose})
+  return is_query ? !line.has_any({Cue::personal, Cue::said})
                   : signs >= 2 && signs * 12 >= std::ssize(prose.words_of(line)) && !is_request;
 }
 
@@ -130,23 +130,17 @@ bool is_in_name(const Prose& prose, const Prose::Time& time) {
     return false;
   }
   const auto words = text::split(text, ' ');
+  if (prose.clause_of(time.word).has_any({Cue::plans, Cue::moves, Cue::wish})) {
+    return false;
+  }
   const bool is_title_case =
-      words.size() >= 3 &&
-      std::ranges::all_of(words, [](std::string_view word) { return word.front() <= 'Z'; }) &&
-      before.is_spelled();
+      words.size() >= 3 && time.phrase.shape().cycle < language::Unit::year &&
+      std::ranges::all_of(words, [](std::string_view word) { return word.front() <= 'Z'; });
   // "Who sang Yesterday?"
-  const bool is_object =
-      words.size() == 1 && !time.phrase.shape().cycle && before.kind == Word::Kind::letters &&
-      !before.capital && before.is_any({Cue::past, Cue::determiner, Cue::about, Cue::locating}) &&
-      !prose.clause_of(time.word).has_any({Cue::plans, Cue::wish, Cue::happens, Cue::agenda});
-  const bool runs_on = after.capital && after.is_unknown() &&
-                       !before.is_any({Cue::locating, Cue::toward}) &&
-                       !prose.clause_of(time.word).has(Cue::plans);
-  return (before.is(Cue::title) && before.is_spelled() &&
-          prose.word(time.word - 2).is(Cue::determiner)) ||
-         (is_title_case && time.phrase.shape().cycle < language::Unit::year &&
-          !prose.clause_of(time.word).has_any({Cue::plans, Cue::wish})) ||
-         runs_on || is_object;
+  const bool is_object = words.size() == 1 && !time.phrase.shape().cycle && !before.capital &&
+                         prose.clause_of(time.word).mood != Mood::order;
+  const bool runs_on = after.is_name() && !before.is_any(placing);
+  return runs_on || (before.is_spelled() && (is_title_case || is_object));
 }
 
 // Its question asks for a quantity that its own premises give.
@@ -155,23 +149,20 @@ bool is_word_problem(const Prose& prose) {
   for (const Prose::Clause& clause : prose.clauses) {
     const Prose::Sentence& sentence = prose.sentences[clause.sentence];
     const bool asks_of_calendar =
-        clause.has_any({Cue::counts, Cue::asks_age}) &&
-        sentence.has_any({Cue::until, Cue::since, Cue::between, Cue::birth});
+        clause.has_any({Cue::counts, Cue::age}) &&
+        sentence.has_any({Cue::until, Cue::since, Cue::source, Cue::birth});
     if (clause.has_any({Cue::plans, Cue::birth}) && clause.has(Cue::personal)) {
       return false;
     }
     const bool asks_of_records =
-        clause.has(Cue::record) && (prose.is_personal || !prose.times_in(clause).empty());
-    if (clause.has(Cue::asks_amount) && !asks_of_calendar && !asks_of_records && numbers >= 2) {
+        clause.has(Cue::personal) || (prose.is_personal && !prose.times_in(clause).empty());
+    if (clause.has(Cue::amount) && !asks_of_calendar && !asks_of_records && numbers >= 2) {
       return true;
     }
     for (std::size_t index = clause.first; index < clause.end; ++index) {
       const bool goes_on = prose.word(index - 1).is_mark(U".,:-/") && prose.word(index).joined &&
                            prose.word(index - 2).kind == Word::Kind::number;
-      numbers += (prose.word(index).kind == Word::Kind::number && !goes_on) ||
-                         prose.word(index).is(Cue::numeral)
-                     ? 1
-                     : 0;
+      numbers += prose.word(index).is_number && !goes_on ? 1 : 0;
     }
     for (const Prose::Time& time : prose.times_in(clause)) {
       const bool is_length = time.phrase.as<language::node::Duration>() != nullptr;
@@ -203,7 +194,7 @@ bool has_choices(const Prose& prose) {
 // "If today is Monday, …".
 bool supposes_a_day(const Prose& prose, const Prose::Clause& clause) {
   const auto times = prose.times_in(clause);
-  return clause.has(Cue::supposes_if) && times.size() >= 2 && times[1].word <= times[0].word + 3 &&
+  return clause.has(Cue::condition) && times.size() >= 2 && times[1].word <= times[0].word + 3 &&
          prose.word(times[0].word + 1).is_any({Cue::copula, Cue::past});
 }
 
@@ -214,11 +205,9 @@ std::optional<std::size_t> start_of_invention(const Prose& prose,
     return 0;
   }
   for (const Prose::Clause& clause : prose.clauses) {
-    const bool is_own_plan =
-        clause.has(Cue::personal) && clause.has_any({Cue::happens, Cue::plans});
-    const bool invents = (clause.has(Cue::compose) && clause.has(Cue::fiction)) ||
-                         (clause.has(Cue::supposes) && !is_own_plan) ||
-                         supposes_a_day(prose, clause);
+    const bool is_own_plan = clause.has(Cue::personal) && clause.has_any({Cue::begins, Cue::plans});
+    const bool invents =
+        (clause.has(Cue::supposes) && !is_own_plan) || supposes_a_day(prose, clause);
     if (invents && frames[clause.first].frame == Frame::live) {
       return clause.first;
     }
@@ -248,8 +237,13 @@ std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, cons
     const bool is_live = frames[time.word].frame == Frame::live;
     const bool is_wording = sentence.has(Cue::wording) && !sentence.has(Cue::plans) &&
                             !frames[time.word].dateline && !time.opening.has(Cue::locating);
-    if ((is_live && time.word >= invented && !sentence.has(Cue::alerts)) || is_wording ||
-        is_in_identifier(prose, time) || is_in_name(prose, time)) {
+    // "Write a poem about tomorrow".
+    const Prose::Run lead = prose.around(time.word, 8, 0);
+    const bool is_theme = is_live && lead.has(Cue::said) && lead.has(Cue::indefinite) &&
+                          !lead.has(Cue::text) && prose.word(time.word - 1).is(Cue::about) &&
+                          !prose.word(time.word + 1).is(Cue::attributive);
+    if (is_theme || (is_live && time.word >= invented && !sentence.has(Cue::alerts)) ||
+        is_wording || is_in_identifier(prose, time) || is_in_name(prose, time)) {
       frames[time.word] = {Frame::inert};
     }
   }

@@ -115,6 +115,9 @@ Leaning History::leaning() {
           (&said)[-1].leaning.strength == Strength::firm && !said.leaning.acts;
       Leaning found = is_mere_present ? (&said)[-1].leaning : said.leaning;
       found.strength = std::min(found.strength, Strength::fair);
+      // "What time?" goes on with the request before it.
+      found.acts = found.acts || (said.speaker == Speaker::assistant && &said != all.data() &&
+                                  (&said)[-1].leaning.acts);
       return found;
     }
   }
@@ -139,7 +142,7 @@ bool History::dates(std::string_view word, const DateRange& days) {
 
 bool History::is_answering() {
   was_consulted_ = true;
-  return follows_question();
+  return question().has_value();
 }
 
 bool History::has_asked_time() {

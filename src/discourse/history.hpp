@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "discourse/leaning.hpp"
 #include "discourse/requests.hpp"
-#include "discourse/use.hpp"
 
 namespace nowline::discourse {
 
@@ -28,6 +28,21 @@ class History {
     Cues cues;
     /// It asks for something that has not come up before.
     bool opens_request = false;
+    bool refuses = false;
+    bool corrects = false;
+    /// "Book it".
+    bool takes_it = false;
+    /// What its question is for.
+    bool asks_when = false;
+    bool asks_birth = false;
+    /// It asks for another time, or a choice of them, and may name none.
+    bool reopens = false;
+    /// It has the model write a text, which may be of any day.
+    bool composes = false;
+    /// It asks what time or day it is.
+    bool asks_now = false;
+    /// Of its last question.
+    Cues question;
     bool accepts = false;
     /// It is about a story, a puzzle or a text's wording.
     bool invents = false;
@@ -65,9 +80,11 @@ class History {
   /// Whether a recent clause that gave these days has this word.
   bool dates(std::string_view word, const DateRange& days);
   bool is_answering();
-  /// The same, for a use that is not worth reading earlier messages for.
-  bool follows_question() const {
-    return !said_.empty() && said_.back().speaker == Speaker::assistant && said_.back().asks;
+  /// The cues of that question, for a use that is not worth reading earlier messages for.
+  std::optional<Cues> question() const {
+    const bool asks =
+        !said_.empty() && said_.back().speaker == Speaker::assistant && said_.back().asks;
+    return asks ? std::optional(said_.back().question) : std::nullopt;
   }
   bool has_asked_time();
   const Fact* birth();

@@ -19,7 +19,7 @@ bool is_tagged_context(std::string_view text) {
     return false;
   }
   const std::string_view tag = text.substr(1, end - 1);
-  return text.ends_with(fmt::format("</{}>", tag)) && !gist_of(tag).cues.has(Cue::document);
+  return text.ends_with(fmt::format("</{}>", tag)) && !gist_of(tag).cues.has(Cue::text);
 }
 
 }  // namespace nowline::discourse

@@ -1,7 +1,6 @@
 #include "discourse/links.hpp"
 
 #include "language/grammar/phrases.hpp"
-#include "nowline/language.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -48,15 +47,21 @@ class Linking {
     const bool is_decided = policy_.prefer != Prefer::none || policy_.strict ||
                             (circumstances_.is_cautious &&
                              (leaning.strength < Strength::firm || own.form == Form::clock));
-    const bool takes_direction = has_cycle(own.form) || own.form == Form::festival ||
-                                 (own.form == Form::deictic &&
-                                  (use.sentence.has_any(verbs) || use.is_elliptical() ||
-                                   leaning.direction == Prefer::past) &&
-                                  !use.sentence.has(Cue::closing)) ||
-                                 own.form == Form::clock;
+    const bool takes_direction =
+        has_cycle(own.form) || own.form == Form::festival ||
+        (own.form == Form::deictic && (use.clause.mood != Mood::fragment || use.is_elliptical() ||
+                                       leaning.direction == Prefer::past)) ||
+        own.form == Form::clock;
     if (!is_decided && takes_direction) {
       footing.direction = leaning.direction;
       footing.strength = leaning.strength;
+      // A mere wish, as in "I need a chart of October 28", is too little to choose a year by.
+      const bool is_plain = use.clause.mood == Mood::statement ||
+                            use.clause.has_any({Cue::when, Cue::place, Cue::plans, Cue::moves});
+      if (own.form >= Form::yearless_date && own.form <= Form::yearless_period &&
+          leaning.direction == Prefer::future && leaning.strength == Strength::fair && !is_plain) {
+        footing.strength = Strength::weak;
+      }
       if (is_weeks_from_weekday(use)) {
         footing.direction = Prefer::future;
       }
@@ -103,9 +108,9 @@ class Linking {
     link(fact, how, corrects ? Source() : source);
     std::optional<Reading>& earlier = fact.footing.earlier;
     const bool is_last =
-        use.clause.has_any({Cue::onward, Cue::extends}) &&
-        !(use.clause.has(Cue::moves) && !use.clause.has_any({Cue::happens, Cue::extends}));
-    if (earlier && earlier->grain == Grain::day && (is_last || use.clause.has(Cue::happens))) {
+        use.extends() || (use.clause.has(Cue::onward) && !use.clause.has(Cue::begins) &&
+                          (!use.clause.has(Cue::moves) || use.clause.has(Cue::present)));
+    if (earlier && earlier->grain == Grain::day && (is_last || use.clause.has(Cue::begins))) {
       earlier = language::Extent::of(
                     (is_last ? earlier->range.end : earlier->range.start).value_or(Date()))
                     .reading(said_.zone());
@@ -115,7 +120,7 @@ class Linking {
   // "Move my haircut", after talk of the dentist.
   bool is_of_something_else(const Use& use, const Source& source) {
     if (source.fact == nullptr || source.distance == 0 || use.clause.has(Cue::pronoun) ||
-        use.clause.unknown_han == 1 || history_.is_answering()) {
+        use.clause.content == 0 || history_.is_answering()) {
       return false;
     }
     bool names_something = false;
@@ -123,17 +128,17 @@ class Linking {
     for (std::size_t index = use.clause.first;
          index < std::min(use.clause.end, use.clause.first + most_words); ++index) {
       const Prose::Word& word = prose_.word(index);
-      const bool is_noun = word.kind == Prose::Word::Kind::han ||
+      const bool is_noun = use.clause.syntax.is_head_final ||
                            prose_.word(index - 1).is(Cue::determiner) ||
                            prose_.word(index - 2).is(Cue::determiner);
-      if (is_noun && (word.is_unknown() || word.is(Cue::agenda))) {
+      if (is_noun && word.is_content()) {
         if (history_.dates(text::lower(prose_.text_of(word.bytes)),
                            source.fact->reading.value().range)) {
           return false;
         }
         // "The appointment" may be the one under discussion, by another name.
-        names_something =
-            names_something || word.is_unknown() || prose_.word(index - 1).is(Cue::indefinite);
+        names_something = names_something || !prose_.word(index - 1).is(Cue::determiner) ||
+                          prose_.word(index - 1).is_any({Cue::indefinite, Cue::personal});
       }
     }
     return names_something;
@@ -182,7 +187,7 @@ class Linking {
   // of.
   bool is_dated_by(const Use& use, const Source& source) {
     const Prose::Word* event = use.event();
-    if (event == nullptr || event->is_any({Cue::starts, Cue::embeds})) {
+    if (event == nullptr || event->is_any({Cue::begins, Cue::embeds})) {
       return event != nullptr;
     }
     const std::string name = text::lower(prose_.text_of(event->bytes));
@@ -203,9 +208,8 @@ class Linking {
     // 之后那个月 is not 那个月.
     if (const auto* period =
             refusal != nullptr ? phrase.tree->get<node::Relative>(refusal->from_earlier) : nullptr;
-        period != nullptr && period->offset == 0 &&
-        prose_.word(use.time.word - 1).kind == Prose::Word::Kind::han &&
-        use.lead.has_any({Cue::refers, Cue::happens}) && !use.lead.has(Cue::plain)) {
+        period != nullptr && period->offset == 0 && use.clause.syntax.is_head_final &&
+        use.lead.has_any({Cue::refers, Cue::begins, Cue::onward}) && !use.lead.has(Cue::plain)) {
       return;
     }
     const auto* assumed = phrase.tree->get<node::Assumed>(core_of(phrase));
@@ -214,7 +218,7 @@ class Linking {
     // now.
     const bool may_count_from_now =
         assumed != nullptr && !use.clause.has(Cue::moves) &&
-        (shift == nullptr ? leaning.acts || use.clause.has(Cue::record)
+        (shift == nullptr ? leaning.acts || use.clause.mood != Mood::statement
                           : shift->direction > 0 && use.clause.has(Cue::alerts));
     if (source.fact != nullptr || source.is_unsure || !may_count_from_now) {
       link_to_end(fact, Link::counts_from, source, use);
@@ -223,7 +227,8 @@ class Linking {
 
   void link_in_cycle(std::size_t index, const Use& use, const Leaning& leaning) {
     const Form form = found_[index].form;
-    const bool goes_on = use.clause.has(Cue::onward) && leaning.direction != Prefer::past;
+    const bool goes_on = use.clause.has(Cue::onward) && !use.clause.has(Cue::begins) &&
+                         leaning.direction != Prefer::past;
     // "Last week (Monday to Friday)".
     const bool narrows = prose_.word(use.time.word - 1).mark == '(' &&
                          prose_.word(use.time.word - 2).kind == Prose::Word::Kind::time;
@@ -244,6 +249,15 @@ class Linking {
       return;
     }
     Source source = sources_.of(index);
+    // "Out on 3 July and back on the 11th" is as unsure as its first day.
+    const auto is_unsure_date = [](const Found& other) {
+      return other.form == Form::yearless_date && !other.fact.candidates.empty();
+    };
+    if (form == Form::day_of_month && source.fact == nullptr &&
+        sources_.beside(index, false, is_unsure_date).fact != nullptr) {
+      found_[index].fact.footing.link = Link::unknown;
+      return;
+    }
     // "We have a few left in July. Which day?" "The 19th."
     if (source.fact == nullptr && !source.is_unsure && form == Form::day_of_month &&
         use.is_elliptical()) {
@@ -289,9 +303,9 @@ class Linking {
     // 两天后 counts from now, and 再过两天 from the earlier time.
     const bool is_moved =
         phrase.as<node::Shift>() != nullptr && phrase.as<node::Shift>()->direction > 0 &&
-        is_chinese(prose_.text_of(phrase.bytes)) &&
+        use.clause.syntax.is_head_final &&
         (use.clause.has_any({Cue::moves, Cue::onward}) ||
-         (prose_.word(use.time.word - 1).is_unknown() && use.clause.has(Cue::plans)) ||
+         (prose_.word(use.time.word - 1).is_content() && use.clause.has(Cue::plans)) ||
          (use.is_elliptical() && history_.is_answering()));
     // "And the next month?"
     const auto* period = phrase.as<node::Relative>();
@@ -329,7 +343,8 @@ class Linking {
       link(fact, Link::near, source);
 
     } else if (use.clause.has(Cue::said) &&
-               use.clause.holds(sources_.found_at(source).time->word) && is_chinese(earlier.text) &&
+               use.clause.holds(sources_.found_at(source).time->word) &&
+               use.clause.syntax.is_tenseless &&
                earlier.reading.value().range.end < said_.today()) {
       fact.footing.link = Link::unknown;  // 他上周五说下周一 keeps the speaker's own "next".
     }
@@ -342,7 +357,7 @@ class Linking {
     return shift != nullptr && shift->base != language::NodeId::none &&
            shift->amount.is_exactly_in(Unit::day) && phrase.tree->shape(shift->base).picked &&
            use.time.inner.has(Cue::source) && !use.sentence.is_question &&
-           (use.clause.has(Cue::agenda) || history_.is_answering());
+           (use.clause.has_any({Cue::plans, Cue::indefinite}) || history_.is_answering());
   }
 
   // "The last 7 days, excluding today".

@@ -39,14 +39,17 @@ class MessageReading {
         }
       }
     }
-    add_stances(prose_, found_, history_.follows_question(), circumstances_);
+    add_stances(prose_, found_, history_, circumstances_);
     return std::move(found_);
   }
 
  private:
   Leaning leaning_of(const Use& use, const Framing& framing, Form form) {
-    Leaning leaning = use.leaning_in_message();
-    const bool is_open = !leaning ? use.clause.unknown_han <= 3 && !leaning.acts
+    Leaning leaning = discourse::leaning_of(use);
+    // A new question has a tense of its own, or none.
+    const bool is_open = !leaning ? use.clause.tense != Tense::past &&
+                                        (use.is_elliptical() || use.clause.mood == Mood::wish ||
+                                         history_.is_answering())
                                   : leaning.strength == Strength::weak && use.is_elliptical();
     if (is_open && framing.frame == Frame::live && form != Form::calendar &&
         form != Form::present) {
@@ -67,21 +70,20 @@ class MessageReading {
     }
     const auto* refusal = phrase.tree->get<node::Refusal>(core_of(phrase));
     if (refusal != nullptr && refusal->from_earlier != language::NodeId::none) {
-      return use.clause.has_any({Cue::plans, Cue::moves}) &&
+      return use.clause.has_any(arranging) &&
              use.lead.has_any({Cue::toward, Cue::plans, Cue::moves});
     }
     const std::string_view text = prose_.text_of(phrase.bytes);
     const bool has_digits = text.find_first_of("0123456789") != std::string_view::npos;
-    const bool is_placed = use.lead.has_any({Cue::locating, Cue::toward, Cue::source});
     if (!phrase.shape().cycle || !use.stands_free() ||
-        (!is_placed &&
+        (!use.is_placed() &&
          !(has_digits && text.find_first_of("/.-") == std::string_view::npos && text.size() > 2))) {
       return false;
     }
     const Leaning leaning = leaning_of(use, framing, Form::weekday);
     return (leaning.acts || leaning.strength >= Strength::fair || history_.is_answering()) &&
            (has_digits ||
-            (use.clause.has_any({Cue::plans, Cue::happens, Cue::moves}) &&
+            (use.clause.has_any({Cue::plans, Cue::begins, Cue::onward, Cue::moves}) &&
              phrase.shape().cycle != Unit::month) ||
             (use.time.opening.has(Cue::determiner) && use.lead.has(Cue::locating) && leaning.acts));
   }
@@ -126,7 +128,7 @@ class MessageReading {
       return Role::length;
     }
     if (own.framing.is_dateline ||
-        (use.clause.has(Cue::birth) && !use.clause.has_any({Cue::plans, Cue::moves, Cue::agenda}) &&
+        (use.clause.has(Cue::birth) && !use.clause.has_any(arranging) && use.clause.content <= 2 &&
          !use.sentence.has(Cue::counts) &&
          ((has_cycle(own.form) && own.form != Form::weekday) || own.form == Form::calendar))) {
       return Role::standing;
@@ -263,8 +265,7 @@ class MessageReading {
     constexpr std::size_t longest_clause = 160;
     fact.clause =
         text::lower(text::prefix(prose_.text_of(prose_.bytes_of(use.clause)), longest_clause));
-    fact.is_of_speaker =
-        use.clause.has(Cue::personal) && use.clause.unknown_words + use.clause.unknown_han == 0;
+    fact.is_of_speaker = use.clause.has(Cue::personal) && use.clause.content == 0;
     fact.bytes = phrase.bytes;
     fact.is_in_other_zone = names_zone(time_of(phrase));
     fact.needs_neighbours =

@@ -22,7 +22,7 @@ namespace nowline::discourse {
   NAME(exclusive) NAME(inclusive) NAME(zone) NAME(universal) NAME(local) \
   NAME(milliseconds) NAME(seconds) NAME(minutes) NAME(hours) NAME(days) \
   NAME(length) NAME(delay) NAME(repeat) NAME(once) \
-  NAME(current) NAME(former) NAME(birth) \
+  NAME(current) NAME(former) NAME(newest) NAME(birth) NAME(fiscal) \
   NAME(other)     /* Its value is no time, however it looks */ \
   NAME(id) NAME(file) NAME(title) NAME(guest) NAME(query) NAME(search) NAME(limit) NAME(more) \
   NAME(field) NAME(value) /* Of a pair that names an argument and gives it */ \

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "discourse/requests.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -11,47 +10,40 @@ namespace {
 using language::Unit;
 namespace node = language::node;
 
-bool is_counted(const Use& use) {
-  return use.sentence.has(Cue::counts) &&
-         use.sentence.has_any({Cue::until, Cue::since, Cue::between, Cue::in_workdays});
-}
-
 // "When is Easter?", but not "When did Easter become a holiday?".
 bool is_asked_when(const Use& use) {
-  return use.clause.has(Cue::asks_when) && use.clause.unknown_words == 0 &&
-         use.clause.unknown_han <= 1;
+  return use.clause.has(Cue::when) && use.clause.content == 0;
 }
 
-// "Who won at Waterloo in June?" is of another year.
-bool names_nothing(const Use& use) {
-  const auto words =
-      use.prose.words_of({use.clause.first + 1, std::min(use.clause.end, use.clause.first + 20)});
-  return !use.lead.has(Cue::attributive) &&
-         std::ranges::none_of(
-             words, [](const Prose::Word& word) { return word.capital && word.is_unknown(); });
+bool names_someone(const Use& use) {
+  const auto words = use.prose.words_of(use.prose.around(use.time.word, 20, 20));
+  // An acronym is no name.
+  return std::any_of(words.begin() + 1, words.end(), [&use](const Prose::Word& word) {
+    return word.is_name() && use.prose.text()[word.bytes.end - 1] >= 'a';
+  });
 }
 
 // It is of the speaker's own affairs, and not of the world at large.
 bool is_own_affair(const Weighed& mention) {
   const Use& use = mention.use;
+  const Prose::Clause& clause = use.clause;
+  if (mention.is_answer || use.is_counted() || clause.has_any(arranging)) {
+    return true;
+  }
   const bool is_tensed = mention.leaning.strength >= Strength::fair;
-  return mention.is_answer || is_counted(use) || (mention.leaning.acts && !mention.leaning) ||
-         use.clause.has_any({Cue::plans, Cue::moves, Cue::record}) ||
-         (is_tensed && use.sentence.has_any({Cue::personal, Cue::agenda})) ||
-         (use.clause.has(Cue::will) && !use.clause.has(Cue::past) && use.lead.has(Cue::locating)) ||
-         (is_tensed && mention.leaning.direction == Prefer::past &&
-          use.clause.has_any({Cue::asks_amount, Cue::asks_which}) && names_nothing(use) &&
-          mention.form != Form::festival) ||
-         // Chinese leaves the speaker out: 3月去日本.
-         (use.next.kind == Prose::Word::Kind::han &&
-          use.next.is_any({Cue::happens, Cue::will, Cue::wish}));
-}
-
-bool is_generic(const Use& use) {
-  return (use.lead.has(Cue::indefinite) && !use.next.is(Cue::agenda) &&
-          !use.next.is(Cue::attributive)) ||
-         (use.lead.has(Cue::about) &&
-          !use.clause.has_any({Cue::record, Cue::instead, Cue::agenda}));
+  if (use.sentence.has(Cue::personal) && !clause.has(Cue::shows)) {
+    return is_tensed || mention.leaning.acts;
+  }
+  // "Which plans sold best in June?" is of last June, and "Who won at Waterloo in June?" is not.
+  const bool is_question =
+      (clause.has(Cue::asks) && mention.leaning.direction == Prefer::past) ||
+      (clause.tense == Tense::none && (clause.content <= 2 || use.function == Function::target ||
+                                       use.function == Function::modifier));
+  const bool is_looked_up = clause.has(Cue::shows) || (is_question && !names_someone(use));
+  const bool is_to_come =
+      mention.leaning.direction == Prefer::future && mention.leaning.strength == Strength::firm;
+  return is_to_come || (mention.form != Form::festival && use.function != Function::topic &&
+                        (is_looked_up || (mention.leaning.acts && is_tensed)));
 }
 
 // "Between 5.8-6.4", "3/8 of a road".
@@ -63,38 +55,31 @@ bool may_be_a_number(const Weighed& mention) {
                           text::is_digit(text[sign - 1]) && text::is_digit(text[sign + 1]) &&
                           time_of(use.time.phrase) == nullptr;
   const bool is_scheduled =
-      mention.is_answer || use.clause.has_any({Cue::plans, Cue::moves, Cue::agenda, Cue::record,
-                                               Cue::will, Cue::counts});
+      mention.is_answer ||
+      use.clause.has_any({Cue::plans, Cue::moves, Cue::shows, Cue::will, Cue::counts, Cue::begins});
   return is_numeric && !is_scheduled &&
          (text[sign] == '.' || !use.lead.has(Cue::locating) || !use.stands_free());
 }
 
-bool is_vague_topic(const Use& use) {
+// "The most recent report" and 最近一次 pick one, however old.
+bool picks_one(const Use& use) {
   const auto* vague = use.time.phrase.as<node::Vague>();
-  // "The most recent report" and 最近一次 pick one, however old.
-  const bool picks_one =
-      use.lead.has_any({Cue::singles, Cue::indefinite}) || use.next.is(Cue::singles) ||
-      (use.next.is(Cue::attributive) && use.prose.word(use.time.word + 2).is(Cue::singles));
-  return vague != nullptr && (vague->word == language::VagueWord::latest || picks_one);
+  return (vague != nullptr && vague->word == language::VagueWord::latest) ||
+         use.lead.has(Cue::last) ||
+         (use.time.opening.has(Cue::last) && !use.next.is(Cue::attributive)) ||
+         use.prose.around(use.time.word, 1, 2).has(Cue::indefinite);
 }
 
-// "Call me at 7" and "send it at 8:45", but not "the train leaves at 3" or "should I crop to
-// 16:10".
+// "Call me at 7", but not "the train leaves at 3" or "should I crop to 16:10".
 bool is_set_for(const Weighed& mention) {
   const Use& use = mention.use;
-  const bool is_order =
-      use.clause.has(Cue::happens) &&
-      !use.prose.word(use.sentence.first).is_any({Cue::determiner, Cue::subject}) &&
-      !use.clause.has_any({Cue::third_person, Cue::past, Cue::present}) &&
-      use.lead.has(Cue::locating);
   const language::TimeOfDay* time = time_of(use.time.phrase);
-  const bool is_own =
-      use.sentence.has(Cue::personal) &&
-      (use.sentence.has_any({Cue::happens, Cue::agenda, Cue::past, Cue::will}) ||
-       use.lead.has(Cue::locating) ||
-       (time != nullptr && time->clock && time->clock->meridiem != language::Meridiem::none));
+  const bool is_surely_a_time =
+      use.lead.has(Cue::locating) || use.clause.syntax.is_head_final ||
+      (time != nullptr && time->clock && time->clock->meridiem != language::Meridiem::none);
+  const bool is_own = use.clause.mood == Mood::order || use.sentence.has(Cue::personal);
   return mention.leaning.strength >= Strength::fair &&
-         (use.sentence.has_any({Cue::plans, Cue::moves}) || is_order || is_own);
+         (use.sentence.has_any(arranging) || (is_own && is_surely_a_time));
 }
 
 // "Learn Spanish in 3 months" says how fast, and "call me in 3 months" when.
@@ -102,77 +87,45 @@ bool is_only_a_length(const Weighed& mention) {
   const Use& use = mention.use;
   const bool may_be_length =
       use.time.opening.has(Cue::locating) || use.time.phrase.as<node::Open>() != nullptr;
-  const bool is_due = mention.leaning.strength == Strength::firm &&
-                      (is_own_affair(mention) || use.clause.has(Cue::will));
-  const bool is_in_workdays =
-      use.time.phrase.tree->shape(core_of(use.time.phrase)).unit == Unit::business_day;
-  if (may_be_length && use.clause.has(Cue::past) && mention.leaning.direction == Prefer::past &&
-      !use.prose.cues.has(Cue::asks_when)) {
-    return true;  // "I have not swum in ten years".
-  }
-  return may_be_length && !is_due && !mention.is_answer && !use.lead.has(Cue::copula) &&
-         !use.prose.cues.has(Cue::asks_when) &&
-         !(is_in_workdays && use.sentence.has(Cue::personal));
-}
-
-// "Run it every Monday", but not "I run every Monday".
-bool is_rule_wanted(const Weighed& mention) {
-  const Use& use = mention.use;
-  const bool is_order = use.sentence.has(Cue::happens) && !use.sentence.has(Cue::subject) &&
-                        (use.sentence.has_any({Cue::record, Cue::agenda}) ||
-                         use.prose.word(use.sentence.first).is(Cue::happens));
-  return mention.is_answer || is_order || use.sentence.has_any({Cue::plans, Cue::moves}) ||
-         use.prose.cues.has_any({Cue::asks_when, Cue::asks_rule});
-}
-
-// A statement after "You are a ship's captain", or in a long text that asks for nothing.
-bool is_scene_or_paste(const Use& use) {
-  constexpr std::size_t long_text = 50;
-  constexpr std::size_t most_clauses = 48;
-  const Prose& prose = use.prose;
-  const auto asks = [&prose](const Prose::Clause& clause) {
-    return prose.sentences[clause.sentence].is_question ||
-           (clause.has(Cue::wish) && clause.has(Cue::personal)) ||
-           (begins_request(prose, clause) &&
-            !clause.has_any({Cue::supposes_if, Cue::past, Cue::subject}));
-  };
-  if (prose.clauses.front().has(Cue::persona)) {
-    return !use.sentence.is_question &&
-           !use.sentence.has_any({Cue::plans, Cue::moves, Cue::requests, Cue::asker});
-  }
-  const auto ends = std::span(prose.clauses);
-  const std::size_t half = std::min(ends.size(), most_clauses / 2);
-  return prose.words.size() >= long_text && !asks(use.clause) && prose.sentences.size() >= 3 &&
-         std::ranges::none_of(ends.first(half), asks) &&
-         std::ranges::none_of(ends.last(half), asks);
-}
-
-// A news item, a case or a puzzle, told of others and then asked about.
-bool is_only_told(const Weighed& mention) {
-  const Use& use = mention.use;
-  const Prose& prose = use.prose;
-  const bool asks_of_time =
-      prose.cues.has_any({Cue::asks_when, Cue::alerts}) ||
-      (prose.cues.has(Cue::counts) && prose.cues.has_any({Cue::until, Cue::since}));
-  if (!asks_of_time && !mention.is_answer && is_scene_or_paste(use)) {
-    return true;
-  }
-  if (prose.is_personal || prose.sentences.size() < 2 || asks_of_time || mention.is_answer ||
-      use.sentence.is_question || use.clause.has_any({Cue::agenda, Cue::wish, Cue::moves})) {
+  if (!may_be_length || use.prose.cues.has(Cue::when)) {
     return false;
   }
-  const auto opening =
-      prose.words_of({use.sentence.first, std::min(use.sentence.end, use.sentence.first + 30)});
-  const auto letters = std::ranges::count_if(opening, [](const Prose::Word& word) {
-    return word.is_unknown() && word.kind == Prose::Word::Kind::letters;
-  });
-  const auto han = std::ranges::count_if(opening, &Prose::Word::is_unknown) - letters;
-  const bool is_order =
-      opening.front().is_any({Cue::plans, Cue::wish, Cue::task, Cue::against, Cue::past}) ||
-      (use.clause.has(Cue::plans) && !use.clause.has(Cue::past) && han == 0);
-  const bool is_statement =
-      use.sentence.has_any({Cue::past, Cue::present, Cue::will, Cue::third_person}) || han > 0;
-  return !is_order && is_statement && (letters >= 3 || han >= 8);
+  const bool is_due =
+      mention.leaning.strength == Strength::firm ||
+      (use.clause.mood == Mood::order && !use.clause.has(Cue::shows)) ||
+      use.time.phrase.tree->shape(core_of(use.time.phrase)).unit == Unit::business_day;
+  // "I have not swum in ten years".
+  return mention.leaning.direction == Prefer::past ||
+         !(is_due || mention.is_answer || use.lead.has(Cue::copula));
+}
+
+// A statement in a scene, in a long text that asks for nothing, or in a case that is told of
+// others.
+bool is_only_told(const Weighed& mention) {
+  constexpr std::size_t long_text = 50;
+  constexpr std::size_t most_clauses = 24;
+  const Use& use = mention.use;
+  const Prose& prose = use.prose;
+  if (mention.is_answer || use.clause.mood >= Mood::wish || use.sentence.is_question ||
+      prose.sentences.size() < 2 || prose.cues.has_any({Cue::when, Cue::alerts, Cue::counts})) {
+    return false;
+  }
+  const auto asks = [](const Prose::Clause& clause) {
+    return clause.asks() || (clause.mood == Mood::wish && clause.has(Cue::personal));
+  };
+  const auto all = std::span(prose.clauses);
+  const std::size_t some = std::min(all.size(), most_clauses);
+  const bool asks_nothing = prose.words.size() >= long_text &&
+                            std::ranges::none_of(all.first(some), asks) &&
+                            std::ranges::none_of(all.last(some), asks);
+  const bool is_of_others =
+      !prose.is_personal &&
+      (use.clause.mood == Mood::statement || use.clause.syntax.is_tenseless) &&
+      std::ranges::count_if(
+          prose.words_of(use.sentence)
+              .first(std::min<std::size_t>(use.sentence.end - use.sentence.first, 30)),
+          &Prose::Word::is_content) >= (use.clause.syntax.is_tenseless ? 8 : 3);
+  return all.front().has(Cue::persona) || asks_nothing || is_of_others;
 }
 
 // "Today, this week and lately": one that went without a line would seem to be left out.
@@ -180,98 +133,121 @@ bool is_one_of_several(const Use& use) {
   return use.sentence.is_question && use.prose.times_in(use.sentence).size() > 2;
 }
 
+// Two readings are worth a line only if something hangs on the choice.
+bool is_choice_wanted(const Fact& fact, const Weighed& mention) {
+  const bool is_order_of_figures =
+      fact.candidates.front().range != fact.candidates.back().range && !fact.relative;
+  return is_own_affair(mention) || mention.use.prose.cues.has(Cue::when) || is_order_of_figures ||
+         fact.footing.link == Link::stay ||
+         (mention.form != Form::yearless_date ? mention.leaning.acts
+                                              : mention.use.clause.mood >= Mood::wish) ||
+         (mention.form == Form::weekday && mention.leaning);
+}
+
 // A tool will want "the 12th of March 2027" in figures, and the user its weekday.
-bool is_day_to_act_on(const Fact& fact, const Weighed& mention, Date today) {
-  const DateRange& days = fact.reading.value().range;
-  return (mention.leaning.acts || mention.use.clause.has(Cue::plans)) && days.is_one_day() &&
-         days.start >= today && fact.frame == Frame::live &&
-         fact.text.find(days.start.value_or(today).iso()) == std::string::npos;
+bool is_needed_though_spelled(const Fact& fact, const Weighed& mention, Date today) {
+  if (!fact.reading || fact.used("date_order") || is_asked_when(mention.use)) {
+    return true;
+  }
+  const DateRange& days = fact.reading->range;
+  const bool is_to_act_on = (mention.leaning.acts || mention.use.clause.has(Cue::shows)) &&
+                            days.is_one_day() && days.start >= today && fact.frame == Frame::live &&
+                            fact.text.find(days.start.value_or(today).iso()) == std::string::npos;
+  return is_to_act_on || (fact.is_in_other_zone &&
+                          mention.use.sentence.has_any({Cue::personal, Cue::asks, Cue::plans}));
 }
 
 bool is_needed_though_deictic(const Fact& fact, const Weighed& mention, Date today) {
   const Use& use = mention.use;
-  const language::Phrase& phrase = use.time.phrase;
   const Reading& reading = fact.reading ? *fact.reading : fact.candidates.front();
-  const bool is_moved =
-      use.clause.has(Cue::moves) && (fact.role == Role::replaced || use.lead.has(Cue::toward));
   const bool is_asked =
-      use.clause.has_any({Cue::plans, Cue::record}) || is_moved || mention.is_answer;
-  if (reading.grain >= Grain::decade) {
-    return false;
-  }
+      mention.is_answer || use.clause.has_any({Cue::plans, Cue::moves, Cue::shows, Cue::amount});
+  // The first line has today, and a year is easily told from it.
   if (reading.range == DateRange{today, today} && reading.grain >= Grain::hour &&
       fact.frame == Frame::live) {
     return (is_asked && !use.lead.has(Cue::except)) || is_one_of_several(use) ||
-           (use.clause.has_any({Cue::agenda, Cue::will}) &&
-            (mention.leaning.acts || use.sentence.is_question));  // The first line has it.
+           (use.clause.has(Cue::will) && use.clause.asks());
   }
-  // "Ten years ago" is no one day, and a year is easily told from the first line.
-  const auto* shift = phrase.tree->get<node::Shift>(core_of(phrase));
+  const auto* shift = use.time.phrase.tree->get<node::Shift>(core_of(use.time.phrase));
   if (shift != nullptr && shift->base == language::NodeId::none &&
       shift->amount.smallest() >= Unit::year) {
-    return is_asked || use.sentence.has(Cue::asks_when);
+    return is_asked || use.sentence.has(Cue::when) ||
+           use.time.opening.has(Cue::points);  // "Ten years ago" is no one day.
   }
-  if (reading.grain >= Grain::year) {
-    return is_asked || use.sentence.is_question || use.clause.has(Cue::instead) ||
-           !use.clause.has(Cue::subject);
+  return reading.grain < Grain::year ||
+         (reading.grain == Grain::year &&
+          (is_asked || use.sentence.is_question || !use.clause.has(Cue::subject)));
+}
+
+bool is_needed(const Fact& fact, const Weighed& mention, Date today) {
+  const Use& use = mention.use;
+  const language::TimeOfDay* time = time_of(use.time.phrase);
+  switch (mention.form) {
+    case Form::present:
+      return false;
+    case Form::vague:
+      return is_one_of_several(use) ||
+             ((use.clause.has(Cue::amount) || (use.clause.asks() && use.lead.has(Cue::personal))) &&
+              !names_someone(use)) ||
+             (use.clause.has(Cue::shows) && use.clause.syntax.is_head_final);
+    case Form::clock:
+      return time != nullptr && time->clock &&
+             (names_zone(time) || (!mention.has_source_beside && fact.role == Role::action) ||
+              (!fact.source && fact.footing.direction == Prefer::past));
+    case Form::calendar:
+      return is_needed_though_spelled(fact, mention, today);
+    case Form::deictic:
+      return is_needed_though_deictic(fact, mention, today);
+    default:
+      return true;
   }
-  return true;
 }
 
 }  // namespace
 
 bool is_topic(const Weighed& mention, const Footing& footing) {
   const Use& use = mention.use;
-  const Leaning& leaning = mention.leaning;
-  const bool is_linked = footing.earlier.has_value();
-  const bool is_placed = use.lead.has_any({Cue::locating, Cue::toward, Cue::source});
   // "How do I get last month in SQL?" wants a way, and no date.
-  if (use.sentence.has(Cue::asks_rule) && mention.form != Form::clock) {
+  const bool wants_a_way = use.clause.has(Cue::manner) && !use.clause.has_any(arranging) &&
+                           mention.leaning.direction != Prefer::past &&
+                           !use.clause.syntax.is_head_final;
+  if ((wants_a_way && mention.form != Form::refused) ||
+      (mention.form == Form::yearless_date && may_be_a_number(mention))) {
     return true;
   }
-  if (use.sentence.has(Cue::program) &&
-      !use.sentence.has_any({Cue::record, Cue::agenda, Cue::alerts, Cue::asks_rule}) &&
-      mention.form != Form::refused && !use.clause.has_any({Cue::will, Cue::past})) {
-    return true;
-  }
-  if (mention.form == Form::yearless_date && may_be_a_number(mention)) {
-    return true;
-  }
+  const bool is_meant = footing.earlier || is_own_affair(mention);
+  const bool is_generic = use.function == Function::topic &&
+                          !use.clause.has_any({Cue::instead, Cue::alerts, Cue::shows});
   switch (mention.form) {
     case Form::vague:
-      return is_vague_topic(use);
+      return picks_one(use);
     case Form::clock:
-      return !is_linked && !is_counted(use) && !mention.is_answer && !is_set_for(mention) &&
-             !(leaning.direction == Prefer::past && use.sentence.is_question) &&
+      return !footing.earlier && !use.is_counted() && !mention.is_answer && !is_set_for(mention) &&
+             !(mention.leaning.direction == Prefer::past && use.sentence.is_question) &&
              !use.sentence.has(Cue::place) && !names_zone(time_of(use.time.phrase));
     case Form::weekday:
     case Form::day_of_month:
       // 湖人的23号 is a shirt.
-      return is_generic(use) ||
-             ((use.lead.has(Cue::attributive) ||
-               (use.prose.word(use.time.word - 1).is_unknown() && use.clause.has(Cue::embeds))) &&
-              !is_linked && !is_own_affair(mention)) ||
-             (!is_linked && !is_own_affair(mention) && leaning.strength == Strength::weak &&
-              !is_placed && !leaning.acts && (leaning || !use.is_elliptical()));
+      return is_generic ||
+             (!is_meant && (use.lead.has(Cue::attributive) ||
+                            (mention.leaning.strength == Strength::weak && !use.is_placed() &&
+                             !mention.leaning.acts && mention.form != Form::weekday)));
     case Form::yearless_date:
-      return !is_linked && !is_own_affair(mention) &&
-             !use.sentence.has_any({Cue::asks_when, Cue::asks_time, Cue::personal}) &&
-             !(use.sentence.is_question && !leaning && use.clause.first == use.time.word) &&
-             (leaning.direction != Prefer::future ||
-              !(is_placed || leaning.acts || leaning.strength >= Strength::fair));
+      // "The battle was fought on June 18."
+      return !is_meant && !use.sentence.has_any({Cue::when, Cue::personal}) &&
+             mention.leaning.direction != Prefer::future &&
+             (is_generic || names_someone(use) ||
+              (use.clause.mood == Mood::statement && !use.clause.has(Cue::condition)));
     case Form::yearless_period:
       // A game has a third quarter too.
-      if (!use.time.phrase.is_certain && use.time.phrase.shape().unit == Unit::quarter &&
-          !is_linked) {
-        return !use.sentence.has_any({Cue::record, Cue::plans, Cue::will});
-      }
-      return !is_linked &&
-             (!is_own_affair(mention) || (is_generic(use) && !use.clause.has(Cue::record)));
+      return !is_meant || (is_generic && !footing.earlier) ||
+             (!use.time.phrase.is_certain && !footing.earlier &&
+              use.clause.mood == Mood::statement && mention.leaning.direction == Prefer::past);
     case Form::festival:
-      return !is_asked_when(use) && !is_counted(use) &&
-             (!is_own_affair(mention) || is_generic(use) ||
-              (!use.stands_free() && use.next.kind == Prose::Word::Kind::letters &&
-               !use.next.is(Cue::record) && !is_placed));
+      return !is_asked_when(use) && !use.is_counted() &&
+             (!is_own_affair(mention) || is_generic ||
+              (!use.is_placed() && !use.clause.syntax.is_head_final &&
+               !(use.stands_free() && mention.leaning.acts)));
     case Form::offset:
       return is_only_a_length(mention);
     case Form::deictic:
@@ -284,9 +260,8 @@ bool is_topic(const Weighed& mention, const Footing& footing) {
 }
 
 std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Date today) {
-  const Use& use = mention.use;
-  const auto unless = [](bool is_needed, Omission omission) {
-    return is_needed ? std::nullopt : std::optional(omission);
+  const auto unless = [](bool has_line, Omission omission) {
+    return has_line ? std::nullopt : std::optional(omission);
   };
   if (fact.frame == Frame::inert) {
     return Omission::not_a_time;
@@ -299,53 +274,29 @@ std::optional<Omission> omission_of(const Fact& fact, const Weighed& mention, Da
     return Omission::not_needed;
   }
   if (fact.role == Role::recurrence) {
+    // "Run it every Monday", but not "I run every Monday".
+    const Use& use = mention.use;
+    const bool is_wanted =
+        mention.is_answer || use.clause.mood == Mood::order ||
+        (use.clause.mood == Mood::fragment && use.function != Function::modifier) ||
+        use.sentence.has_any(arranging) || use.prose.cues.has(Cue::when);
     const bool has_dates =
         fact.schedule && !fact.schedule->next.empty() && fact.schedule->rrule != "FREQ=DAILY";
-    return has_dates ? unless(is_rule_wanted(mention), Omission::not_needed) : Omission::unsettled;
+    return has_dates ? unless(is_wanted && !use.clause.has(Cue::shows), Omission::not_needed)
+                     : Omission::unsettled;
   }
   if (fact.status == Status::invalid) {
     return unless(fact.no_such_day || fact.misnamed_date || mention.leaning.acts,
                   Omission::unsettled);
   }
-  if (!fact.reading &&
-      (fact.candidates.empty() ||
-       !(is_own_affair(mention) || use.clause.has_any({Cue::asks_when, Cue::asks_time}) ||
-         (fact.candidates.front().range != fact.candidates.back().range && !fact.relative) ||
-         (mention.leaning.acts && mention.form != Form::yearless_date) ||
-         (fact.source && use.prose.cues.has(Cue::asks_when)) || fact.footing.link == Link::stay ||
-         (mention.form == Form::weekday && fact.footing.direction != Prefer::none)))) {
+  if (!fact.reading && (fact.candidates.empty() || !is_choice_wanted(fact, mention))) {
     return Omission::unsettled;
   }
-
-  const bool in_other_zone = names_zone(time_of(use.time.phrase));
-  switch (mention.form) {
-    case Form::present:
-      return Omission::copyable;
-    case Form::vague:
-      return unless(is_one_of_several(use) ||
-                        (use.clause.has_any({Cue::record, Cue::agenda}) && !use.next.is_unknown() &&
-                         (use.sentence.is_question || !use.clause.has(Cue::subject))) ||
-                        use.prose.word(use.time.word + 2).is_any({Cue::record, Cue::agenda}),
-                    Omission::not_needed);
-    case Form::clock:
-      if (time_of(use.time.phrase) == nullptr || !time_of(use.time.phrase)->clock) {
-        return Omission::not_needed;
-      }
-      return unless(in_other_zone || (!mention.has_source_beside && fact.role == Role::action) ||
-                        (!fact.source && fact.footing.direction == Prefer::past),
-                    Omission::copyable);
-    case Form::calendar:
-      return unless(!fact.reading || fact.used("date_order") ||
-                        is_day_to_act_on(fact, mention, today) ||
-                        (in_other_zone &&
-                         use.sentence.has_any({Cue::personal, Cue::asks_time, Cue::plans})) ||
-                        is_asked_when(use),
-                    Omission::copyable);
-    case Form::deictic:
-      return unless(is_needed_though_deictic(fact, mention, today), Omission::copyable);
-    default:
-      return std::nullopt;
-  }
+  const language::TimeOfDay* time = time_of(mention.use.time.phrase);
+  const bool is_vague = mention.form == Form::vague ||
+                        (mention.form == Form::clock && (time == nullptr || !time->clock));
+  return unless(is_needed(fact, mention, today),
+                is_vague ? Omission::not_needed : Omission::copyable);
 }
 
 }  // namespace nowline::discourse

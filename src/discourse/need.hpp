@@ -1,6 +1,6 @@
 #pragma once
 
-#include "discourse/use.hpp"
+#include "discourse/leaning.hpp"
 
 namespace nowline::discourse {
 

@@ -38,6 +38,7 @@ bool may_be_believed(const language::Phrase& phrase) {
 
 Prose::Prose(std::string_view text, const Policy& policy) : text_(text), parsed_(text) {
   read_words();
+  join_counts(policy);
   hide_from_grammar(policy);
   add_times(policy);
   divide();
@@ -61,6 +62,12 @@ Prose::Run Prose::run(std::size_t first, std::size_t end) const {
   return gathered;
 }
 
+Prose::Run Prose::around(std::size_t word, std::size_t before, std::size_t after) const {
+  const Clause& clause = clause_of(word);
+  return run(std::max(clause.first, word - std::min(word, before)),
+             std::min(clause.end, word + after + 1));
+}
+
 void Prose::read_words() {
   using Class = language::Character::Class;
   bool joined = false;
@@ -80,9 +87,42 @@ void Prose::read_words() {
                      .mark = is_mark ? first.folded : 0,
                      .kind = kind,
                      .capital = first.capital,
-                     .joined = joined});
+                     .joined = joined,
+                     .is_number = kind == WordKind::number ||
+                                  (spelling.cues.empty() &&
+                                   language::is_number(text_of({position, spelling.end})))});
     joined = kind != WordKind::newline;
     position = spelling.end;
+  }
+}
+
+// "How many" and a unit are one word. The grammar knows the units of each language.
+void Prose::join_counts(const Policy& policy) {
+  constexpr std::size_t longest_unit = 4;
+  constexpr int most_tries = 16;
+  int tries = 0;
+  for (std::size_t index = 0; index < words.size() && tries < most_tries; ++index) {
+    Word& own = words[index];
+    if (!own.is(Cue::amount) || own.is_any({Cue::counts, Cue::age})) {
+      continue;
+    }
+    ++tries;
+    for (std::size_t last = std::min(index + longest_unit, words.size() - 1); last > index;
+         --last) {
+      // "Days until" is a word too.
+      const std::string_view all = text_of({own.bytes.end, words[last].bytes.end});
+      const std::string two =
+          '2' + std::string(words[last].is(Cue::counts) ? all.substr(0, all.rfind(' ')) : all);
+      const auto phrase = language::phrase_of(two, policy);
+      if (const auto* length = phrase ? phrase->as<language::node::Duration>() : nullptr) {
+        own.cues.add(words[last].is(Cue::counts) ? words[last].cues : Cues{Cue::counts});
+        own.unit = length->amount.largest();
+        own.bytes.end = words[last].bytes.end;
+        const auto next = words.begin() + static_cast<std::ptrdiff_t>(index) + 1;
+        words.erase(next, next + static_cast<std::ptrdiff_t>(last - index));
+        break;
+      }
+    }
   }
 }
 
@@ -113,10 +153,8 @@ void Prose::hide_from_grammar(const Policy& policy) {
   for (std::size_t index = 0; index < words.size(); ++index) {
     const Word& own = words[index];
     // An alarm "for 7 tonight" is at 7, though a table is for seven.
-    if (own.is(Cue::toward) && own.bytes.end - own.bytes.begin == 3 &&
-        word(index + 1).kind == WordKind::number &&
-        (word(index - 1).is_any({Cue::alerts, Cue::pronoun, Cue::numeral}) ||
-         word(index - 1).kind == WordKind::number) &&
+    if (own.is(Cue::purpose) && word(index + 1).kind == WordKind::number &&
+        (word(index - 1).is_any({Cue::alerts, Cue::pronoun}) || word(index - 1).is_number) &&
         is_in_time(word(index + 2), policy, true)) {
       parsed_.replace(own.bytes.begin, 3, "at ");
     }
@@ -180,7 +218,11 @@ void Prose::add_times(const Policy& policy) {
     // The 下 of 周一下, which was taken for the end of 一下.
     if (const Word& last = word(next - 1);
         last.kind == WordKind::han && last.bytes.end > bytes.end) {
-      words[--next] = {.bytes = {bytes.end, last.bytes.end}, .kind = WordKind::han, .joined = true};
+      const Spelling rest = spelling_at(text_.substr(0, last.bytes.end), bytes.end);
+      words[--next] = {.bytes = {bytes.end, last.bytes.end},
+                       .cues = rest.cues,
+                       .kind = WordKind::han,
+                       .joined = true};
     } else if (last.is(Cue::soonest) && last.bytes.end > bytes.end) {
       words[--next].bytes.begin = bytes.end;  // "The first | time".
     }
@@ -188,142 +230,6 @@ void Prose::add_times(const Policy& policy) {
   }
   merged.insert(merged.end(), words.begin() + static_cast<std::ptrdiff_t>(next), words.end());
   words = std::move(merged);
-}
-
-bool Prose::ends_sentence(std::size_t index) const {
-  const Word& own = words[index];
-  if (own.mark != '.') {
-    return own.kind == WordKind::newline || own.is_mark(U"!?。");
-  }
-  const Word& before = word(index - 1);
-  const bool is_title =
-      before.capital && before.is_unknown() && before.bytes.end - before.bytes.begin <= 2;
-  return !is_title && (!word(index + 1).joined || word(index + 1).kind == WordKind::mark);
-}
-
-bool Prose::begins_clause(std::size_t index, const Cues& so_far) const {
-  const Word& own = words[index];
-  const Word& before = word(index - 1);
-  if (before.is_mark(U";:") ||
-      (before.mark == ',' && (own.kind != WordKind::number || !own.joined)) ||
-      (before.mark == '-' && !before.joined) || own.is(Cue::joins)) {
-    return true;
-  }
-  // "If it is late book a taxi" lacks its comma.
-  if (so_far.has(Cue::supposes_if) && so_far.has_any(verbs) && own.kind == WordKind::letters &&
-      own.is_any({Cue::plans, Cue::wish, Cue::happens, Cue::moves, Cue::requests}) &&
-      !own.is_any({Cue::inflected, Cue::participle}) &&
-      (word(index + 1).is(Cue::determiner) ||
-       (own.is(Cue::plans) && word(index + 1).kind == WordKind::time)) &&
-      (before.kind != WordKind::letters || before.is_unknown() ||
-       before.is_any({Cue::agenda, Cue::record}))) {
-    return true;
-  }
-  // Not the "I" of "can I".
-  const bool is_inverted =
-      own.is(Cue::subject) &&
-      before.is_any({Cue::present, Cue::wish, Cue::will, Cue::past, Cue::asks_when}) &&
-      !before.is_any({Cue::plans, Cue::said});
-  // Nor the "that" of "book that for Friday".
-  const bool is_pronoun =
-      own.is(Cue::embeds) && !own.is(Cue::present) &&
-      (word(index + 1).is_any({Cue::toward, Cue::source, Cue::locating, Cue::later, Cue::sooner,
-                               Cue::unclear, Cue::instead, Cue::agenda}) ||
-       word(index + 1).kind == WordKind::time);
-  return own.is_any({Cue::embeds, Cue::subject}) && so_far.has_any(verbs) && !is_inverted &&
-         !is_pronoun;
-}
-
-// Many English words are verbs in one place, and nouns or adjectives in another.
-void Prose::settle_class(std::size_t index, const Cues& so_far) {
-  Word& own = words[index];
-  const Word& before = word(index - 1);
-  // The 会 of 周五的会 is a meeting.
-  if (own.kind == WordKind::han && own.is(Cue::will) &&
-      before.is_any({Cue::attributive, Cue::determiner, Cue::indefinite}) &&
-      !before.is(Cue::points)) {
-    own.cues.add({Cue::agenda});
-    own.cues.remove(text::length(text_of(own.bytes)) == 1 ? Cues{Cue::will} : Cues());
-  }
-  if (own.kind != WordKind::letters) {
-    return;
-  }
-  const bool after_adjective = before.is_unknown() && word(index - 2).is(Cue::determiner) &&
-                               !own.is_any({Cue::inflected, Cue::participle, Cue::past}) &&
-                               !text_of(before.bytes).ends_with('s');
-  // "Which plans sold best?"
-  const bool is_asked_of = before.is(Cue::asks_which) && own.is(Cue::third_person) &&
-                           word(index + 1).is_any({Cue::participle, Cue::past, Cue::present});
-  const bool modifies =
-      before.is_any({Cue::determiner, Cue::attributive}) || after_adjective || is_asked_of;
-  // The "no" of "no I want Friday" denies nothing that follows.
-  if (own.is(Cue::denies) && so_far.empty() && !own.is(Cue::joins) &&
-      word(index + 1).is_any({Cue::subject, Cue::plans, Cue::wish, Cue::instead})) {
-    own.cues.remove({Cue::denies});
-    own.cues.add({Cue::plain});
-  }
-  if (own.is(Cue::third_person) && own.is(Cue::plans) &&
-      !modifies) {  // "She books it" asks for nothing.
-    own.cues.remove({Cue::plans, Cue::alerts});
-    own.cues.add({Cue::present});
-  }
-  if (own.is(Cue::participle)) {
-    const bool is_own_verb =
-        !so_far.has_any(verbs) && !before.is_any({Cue::toward, Cue::locating, Cue::about});
-    const bool is_perfect = so_far.has(Cue::perfect) &&
-                            (before.is_any({Cue::perfect, Cue::subject, Cue::plain, Cue::denies}));
-    own.cues.add(!modifies && (is_own_verb || is_perfect) ? Cues{Cue::past} : Cues());
-  }
-  if (modifies && !own.is(Cue::alerts)) {
-    own.cues.remove({Cue::plans, Cue::happens, Cue::moves, Cue::wish, Cue::said, Cue::compose});
-    own.cues.add(own.cues.empty() ? Cues() : Cues{Cue::plain});
-  } else if (index == 0 || before.is_any({Cue::subject, Cue::wish, Cue::will, Cue::toward}) ||
-             !before.is_spelled()) {
-    own.cues.remove(own.is_any(verbs) && !own.is(Cue::inflected) ? Cues{Cue::document, Cue::agenda}
-                                                                 : Cues());
-  }
-}
-
-void Prose::divide() {
-  bool is_open = false;
-  std::size_t line = 0;
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    if (!is_open) {
-      sentences.push_back({{index, index}});
-    }
-    if (!is_open || begins_clause(index, clauses.back().cues)) {
-      clauses.push_back({{index, index}, sentences.size() - 1});
-    }
-    Clause& clause = clauses.back();
-    Sentence& sentence = sentences.back();
-    settle_class(index, clause.cues);
-
-    Word& own = words[index];
-    own.clause = static_cast<std::uint32_t>(clauses.size() - 1);
-    clause.cues.add(own.cues);
-    (own.kind == WordKind::han ? clause.unknown_han : clause.unknown_words) +=
-        own.is_unknown() ? 1 : 0;
-    sentence.cues.add(own.cues);
-    cues.add(own.cues);
-    is_personal =
-        is_personal || (own.is(Cue::personal) &&
-                        (own.kind == WordKind::han || own.is_any({Cue::subject, Cue::determiner})));
-    sentence.is_question =
-        sentence.is_question || own.mark == '?' || own.is_any({Cue::asks_when, Cue::asks_amount}) ||
-        (own.is(Cue::asks_which) && (index == sentence.first || own.kind == WordKind::han));
-    sentence.end = clause.end = index + 1;
-    // 多少天了 counts up to now.
-    if (own.kind == WordKind::han && own.is(Cue::past) && word(index - 1).is(Cue::counts) &&
-        !sentence.has(Cue::until)) {
-      sentence.cues.add({Cue::since});
-    }
-    is_open = !ends_sentence(index);
-    if (own.kind == WordKind::newline) {
-      lines.push_back(run(line, index));
-      line = index + 1;
-    }
-  }
-  lines.push_back(run(line, words.size()));
 }
 
 }  // namespace nowline::discourse

@@ -9,6 +9,11 @@
 
 namespace nowline::discourse {
 
+/// In order of how plainly a clause asks for something.
+enum class Mood : std::uint8_t { fragment, statement, wish, question, order };
+
+enum class Tense : std::uint8_t { none, past, present, future };
+
 /// One message as lines, sentences, clauses and words. A time expression is one word.
 class Prose {
  public:
@@ -25,13 +30,20 @@ class Prose {
     bool capital = false;
     /// No space stands before it.
     bool joined = false;
+    /// In figures or in words.
+    bool is_number = false;
+    /// What a word of the class `counts` asks for.
+    calendar::Unit unit = calendar::Unit::day;
 
     bool is(Cue cue) const { return cues.has(cue); }
     bool is_any(Cues any) const { return cues.has_any(any); }
     bool is_mark(std::u32string_view marks) const { return marks.find(mark) != marks.npos; }
     bool is_spelled() const { return kind == Kind::letters || kind == Kind::han; }
-    /// A person is something that a clause is about, as any noun is.
-    bool is_unknown() const { return is_spelled() && (cues.empty() || is(Cue::person)); }
+    /// A noun or a verb that says nothing about time.
+    bool is_content() const {
+      return is_spelled() && cues.has_only({Cue::person, Cue::text, Cue::news, Cue::inflected});
+    }
+    bool is_name() const { return capital && is_content(); }
   };
 
   /// A half-open run of words, with all their cues.
@@ -49,11 +61,21 @@ class Prose {
     bool is_question = false;
   };
   struct Clause : Run {
+    /// It is a question or an order.
+    bool asks() const { return mood >= Mood::question; }
+    /// "What time is it?", "The date is…": it names the clock, and nothing that has a time.
+    bool is_of_clock() const;
+
     std::size_t sentence = 0;
-    /// How many of its words and characters are of no class.
-    int unknown_words = 0;
-    int unknown_han = 0;
+    /// Its first word but for conjunctions and courtesies.
+    std::size_t head = 0;
+    Syntax syntax;
+    Mood mood = Mood::fragment;
+    Tense tense = Tense::none;
+    /// How many of its words are content. Two characters of an unspaced script are one.
+    int content = 0;
   };
+
   struct Time {
     language::Phrase phrase;
     std::size_t word = 0;
@@ -89,6 +111,9 @@ class Prose {
   /// With its cues gathered.
   Run run(std::size_t first, std::size_t end) const;
 
+  /// Of the words within so many of a word, as far as its clause goes.
+  Run around(std::size_t word, std::size_t before, std::size_t after) const;
+
   /// Of all its words.
   Cues cues;
   /// It says something of the speaker.
@@ -102,12 +127,16 @@ class Prose {
 
  private:
   void read_words();
+  void join_counts(const Policy& policy);
   bool is_in_time(const Word& own, const Policy& policy, bool begins) const;
   void hide_from_grammar(const Policy& policy);
   void add_times(const Policy& policy);
+
+  // In clauses.cpp.
   bool ends_sentence(std::size_t index) const;
   bool begins_clause(std::size_t index, const Cues& so_far) const;
-  void settle_class(std::size_t index, const Cues& so_far);
+  void settle_class(std::size_t index, const Clause& so_far);
+  void parse(Clause& clause);
   void divide();
 
   std::string_view text_;

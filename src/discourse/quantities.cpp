@@ -59,9 +59,8 @@ std::optional<Quantity> read_words(const Prose& prose, std::size_t index) {
     end += 2;
   }
   // 九十岁 and "sixty-three years old" have a number of several words.
-  for (std::size_t next = index + 2; (own.is_unknown() || own.is(Cue::numeral)) && next < index + 7;
-       ++next) {
-    if (prose.word(next).is(Cue::old)) {
+  for (std::size_t next = index + 2; own.is_content() && next < index + 7; ++next) {
+    if (prose.word(next).is(Cue::age)) {
       const bool is_han = own.kind == Word::Kind::han;
       end = is_han ? next : std::max(end, next - (prose.word(next - 1).mark == '-' ? 3 : 1));
       break;
@@ -72,9 +71,9 @@ std::optional<Quantity> read_words(const Prose& prose, std::size_t index) {
   end += prose.word(end).mark == '-' ? 1 : 0;
   const Word& unit = prose.word(end);
   const bool is_counted =
-      unit.is(Cue::nights) || (unit.is(Cue::old) && unit.kind == Word::Kind::han);
+      unit.is(Cue::nights) || (unit.is(Cue::age) && unit.kind == Word::Kind::han);
   const bool may_be_spelled =
-      is_counted || prose.word(end + (prose.word(end + 1).mark == '-' ? 2 : 1)).is(Cue::old);
+      is_counted || prose.word(end + (prose.word(end + 1).mark == '-' ? 2 : 1)).is(Cue::age);
   if (is_continued || !unit.is_spelled() ||
       (own.kind != Word::Kind::number && !(may_be_spelled && own.is_spelled()))) {
     return std::nullopt;
@@ -90,7 +89,7 @@ std::optional<Quantity> read_words(const Prose& prose, std::size_t index) {
     found->end = end + 1;
     found->direction = unit.is(Cue::counts) ? (unit.is(Cue::since) ? -1 : 1) : 0;
     found->is_nights = unit.is(Cue::nights);
-    found->is_age = unit.is(Cue::old);
+    found->is_age = unit.is(Cue::age);
     found->unit = found->is_age ? calendar::Unit::year : found->unit;
   }
   return found;
@@ -121,7 +120,7 @@ std::vector<Quantity> quantities_in(const Prose& prose) {
     const Word& after = prose.word(found->end + (prose.word(found->end).mark == '-' ? 1 : 0));
     found->bytes = {prose.word(index).bytes.begin, prose.word(found->end - 1).bytes.end};
     // The grammar may take the 周 of 周岁 for a week.
-    if (after.is_spelled() && spelling_at(prose.text(), after.bytes.begin).cues.has(Cue::old) &&
+    if (after.is_spelled() && spelling_at(prose.text(), after.bytes.begin).cues.has(Cue::age) &&
         (found->unit == calendar::Unit::year || after.kind == Word::Kind::han)) {
       found->is_age = true;
       found->unit = calendar::Unit::year;

@@ -29,7 +29,7 @@ void mark_dated_line(Blocks& blocks, const Run& line) {
     const auto spelled = std::ranges::count_if(prose.words_of(lead), &Word::is_spelled);
     const bool is_timed = time_of(times.front().phrase) != nullptr && spelled <= 1 &&
                           !lead.has(Cue::locating) && next.mark != ',';
-    return spelled <= (lead.has_any({Cue::said, Cue::document}) ? 4 : 2) &&
+    return spelled <= (lead.has_any({Cue::said, Cue::text}) ? 4 : 2) &&
            !lead.has_any({Cue::plans, Cue::wish, Cue::moves}) &&
            !blocks.closing_mark(word + 2, line.end) &&
            (next.is_mark(U"]):|】") || (next.mark == '-' && !next.joined) || is_timed);
@@ -37,7 +37,7 @@ void mark_dated_line(Blocks& blocks, const Run& line) {
   const std::size_t last = times.back().word;
   const Run end = prose.run(std::max(line.first, last - std::min<std::size_t>(last, 3)), line.end);
   const bool is_signed = line.end - last <= 3 && prose.word(last + 1).is_mark(U"])】") &&
-                         end.has_any({Cue::said, Cue::dates});
+                         end.has_any({Cue::said, Cue::participle, Cue::clock});
   const std::size_t first = times.front().word;
   const auto date = is_signed
                         ? blocks.date_in(end, true)
@@ -62,16 +62,15 @@ void mark_quotations_in(Blocks& blocks, const Run& line) {
     const Run lead = prose.run(
         std::max({from, prose.sentence_of(index).first, index - std::min(index, longest_lead)}),
         index);
-    const bool is_dictated =
-        lead.has(Cue::document) &&
-        prose.run(lead.first, std::min(lead.end, lead.first + 3)).has(Cue::compose);
-    const bool is_reported =
-        (lead.has_any({Cue::said, Cue::document}) && !is_dictated) || lead.has(Cue::past);
+    const bool is_dictated = lead.has(Cue::text) && lead.has(Cue::indefinite) &&
+                             prose.clause_of(lead.first).mood == Mood::order;
+    const bool is_reported = (lead.has_any({Cue::said, Cue::text}) && !is_dictated) ||
+                             prose.around(index, 6, 0).has(Cue::past);
     // The title of something to schedule, or a time that is itself asked about.
     const bool is_own =
         !is_reported && (lead.has(Cue::plans) || is_dictated ||
-                         (*close == index + 2 && prose.sentence_of(index).has_any(
-                                                     {Cue::asks_when, Cue::record, Cue::agenda})));
+                         (*close == index + 2 &&
+                          prose.sentence_of(index).has_any({Cue::when, Cue::shows, Cue::amount})));
     if (!is_own) {
       // "On June 8, she wrote: …".
       constexpr std::size_t same_breath = 12;

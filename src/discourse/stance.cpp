@@ -9,220 +9,206 @@
 namespace nowline::discourse {
 namespace {
 
-using Word = Prose::Word;
-
-/// How plainly a clause asks for something.
-enum class Urge { none, wish, request };
-
-Urge urge_of(const Prose& prose, const Prose::Clause& clause) {
-  const Prose::Sentence& sentence = prose.sentences[clause.sentence];
-  const Word& first = prose.word(clause.first + (prose.word(clause.first).is(Cue::joins) ? 1 : 0));
-  const bool is_question =
-      clause.has_any({Cue::asks_when, Cue::asks_amount}) ||
-      (sentence.is_question &&
-       (clause.end == sentence.end || clause.has(Cue::asks_which) ||
-        (clause.first == sentence.first && !first.is(Cue::subject) &&
-         first.is_any({Cue::present, Cue::past, Cue::wish, Cue::will, Cue::embeds}) &&
-         first.kind == Word::Kind::letters)));
-  const bool is_told = clause.has(Cue::past) || first.is(Cue::subject);
-  const bool is_order =
-      clause.has_any({Cue::plans, Cue::moves, Cue::task, Cue::requests, Cue::instead}) && !is_told;
-  const bool opens = clause.first == sentence.first &&
-                     first.is_any({Cue::embeds, Cue::wish, Cue::against, Cue::compose}) &&
-                     !first.is(Cue::subject);
-  const bool follows_condition = clause.first != sentence.first && !clause.has(Cue::supposes_if) &&
-                                 sentence.has(Cue::supposes_if) && begins_request(prose, clause);
-  if (is_question || is_order || opens || follows_condition) {
-    return Urge::request;
-  }
-  return clause.has(Cue::wish) && !clause.has(Cue::denies) ? Urge::wish : Urge::none;
-}
-
-bool is_only_time(const Prose::Clause& clause) {
-  return clause.unknown_words + clause.unknown_han == 0 && !clause.has_any(verbs) &&
-         !clause.has_any({Cue::agenda, Cue::subject});
-}
-
 class Stances {
  public:
   Stances(const Prose& prose, bool is_answer) : prose_(prose), is_answer_(is_answer) {
     for (const Prose::Clause& clause : prose.clauses) {
-      const Urge urge = urges_.emplace_back(urge_of(prose, clause));
-      strongest_ = std::max(strongest_, urge);
-      const bool has_no_object =
-          clause.unknown_words == 0 && clause.unknown_han <= 1 && !clause.has(Cue::indefinite);
+      plainest_ = std::max(plainest_, std::min(clause.mood, Mood::question));
       asks_for_other_thing_ =
-          asks_for_other_thing_ || (urge == Urge::request && clause.has(Cue::record));
-      points_back_ =
-          points_back_ ||
-          (urge != Urge::none && clause.has(Cue::plans) && prose.times_in(clause).empty() &&
-           (clause.has(Cue::pronoun) || has_no_object) && !clause.has(Cue::alerts));
+          asks_for_other_thing_ || (clause.mood == Mood::order && clause.has(Cue::shows) &&
+                                    clause.content > 1 && !clause.has(Cue::indefinite));
+      const bool has_no_object =
+          clause.has(Cue::pronoun) || (clause.content == 0 && !clause.has(Cue::indefinite));
+      points_back_ = points_back_ ||
+                     (clause.mood >= Mood::wish && clause.has(Cue::plans) &&
+                      !clause.has(Cue::alerts) && has_no_object && prose.times_in(clause).empty());
     }
   }
 
-  Stance of(const Found& own) const {
-    const Use use(prose_, *own.time);
-    const std::size_t index = head_of(prose_.word(own.time->word).clause);
-    const Prose::Clause& clause = prose_.clauses[index];
-    if (clause.has_any({Cue::supposes_if, Cue::any_year, Cue::example}) ||
-        only_describes(own, use)) {
+  Stance of(const Found& own, const Use& use) const {
+    const Prose::Clause& clause = head_of(use.clause);
+    if (clause.has_any({Cue::condition, Cue::example}) || only_describes(own, use)) {
       return Stance::background;
     }
-    const bool is_statement = clause.has_any({Cue::subject, Cue::copula}) ||
-                              (clause.has(Cue::personal) && clause.has_any(verbs));
-    const Urge urge = urges_[index];
-    if (urge == Urge::request || (urge == strongest_ && (urge == Urge::wish || !is_statement))) {
+    const bool is_plainest = clause.mood == Mood::wish
+                                 ? plainest_ == Mood::wish
+                                 : clause.mood == Mood::fragment && plainest_ <= Mood::statement;
+    if (clause.asks() || is_plainest) {
       return Stance::asked;
     }
     // Beside a request with an object of its own, a time may only be the reason for it.
-    const bool replies = is_answer_ && !clause.has(Cue::past);
-    const bool stands_alone =
-        strongest_ == Urge::none && (prose_.sentences.size() == 1 || !is_statement);
-    const bool is_fragment = !is_statement && !clause.has_any({Cue::past, Cue::personal}) &&
-                             clause.unknown_words + clause.unknown_han <= 2;
-    const bool is_wanted = urge == Urge::wish && !clause.has(Cue::copula) && !asks_for_other_thing_;
-    return points_back_ || replies || stands_alone || is_fragment || is_wanted ? Stance::stated
-                                                                               : Stance::background;
+    const bool replies = is_answer_ && clause.tense != Tense::past;
+    const bool stands_alone = plainest_ <= Mood::statement && prose_.sentences.size() == 1;
+    const bool is_wanted =
+        clause.mood == Mood::wish
+            ? !clause.has(Cue::copula) && !asks_for_other_thing_
+            : (clause.mood == Mood::fragment && clause.content <= 2) || completes_request(clause);
+    return points_back_ || replies || stands_alone || is_wanted ? Stance::stated
+                                                                : Stance::background;
   }
 
  private:
-  // "For last week, show…" and "Book the room, Friday at 3" are one request, and so is "Show the
-  // orders that came in last week".
-  std::size_t head_of(std::size_t index) const {
-    const Prose::Clause& clause = prose_.clauses[index];
-    const Prose::Sentence& sentence = prose_.sentences[clause.sentence];
-    const Word& first = prose_.word(clause.first);
-    const bool is_dependent = (first.is(Cue::embeds) && !clause.has(Cue::past)) ||
-                              (first.is(Cue::joins) && !first.is(Cue::supposes_if) &&
-                               !clause.has_any(verbs) && !clause.has(Cue::subject));
-    // "The first time I am free tomorrow" has no "that".
-    const bool is_relative = first.is(Cue::subject) && clause.first != sentence.first &&
-                             !clause.has(Cue::past) &&
-                             prose_.word(clause.first - 1).is_any({Cue::clock, Cue::vacant});
-    if ((!is_only_time(clause) && !is_dependent && !is_relative) ||
-        urges_[index] == Urge::request) {
-      return index;
-    }
-    if (clause.first != sentence.first) {
-      return index - 1;
-    }
-    return clause.end == sentence.end ? index : index + 1;
+  // "…, due Friday", "…and have it arrive at 9": it has nothing else to be about.
+  bool completes_request(const Prose::Clause& clause) const {
+    const bool follows = clause.first != prose_.sentences[clause.sentence].first ||
+                         plainest_ <= Mood::statement ||
+                         prose_.word(clause.head).kind == Prose::Word::Kind::time;
+    return follows && clause.tense != Tense::past && !clause.has(Cue::personal) &&
+           clause.content <= (clause.has(Cue::pronoun) ? 1 : 0);
   }
 
-  // "Around June 3", "the 2008 crisis", "my order from last Monday", 上周买的手机.
+  // "For last week, show…" and "Book the room, Friday at 3" are one request, and so is "Show the
+  // orders that came in last week".
+  const Prose::Clause& head_of(const Prose::Clause& clause) const {
+    const Prose::Sentence& sentence = prose_.sentences[clause.sentence];
+    const Prose::Word& first = prose_.word(clause.first);
+    // "The first time I am free tomorrow" has no "that".
+    const bool is_relative =
+        first.is(Cue::embeds) ||
+        (first.is(Cue::subject) && prose_.word(clause.first - 1).is_any({Cue::clock, Cue::vacant}));
+    const bool is_dependent =
+        clause.mood == Mood::fragment
+            ? (clause.content == 0 || first.is(Cue::joins)) && !first.is(Cue::condition)
+            : is_relative && !clause.asks() &&
+                  (clause.tense != Tense::past || !clause.has(Cue::subject));
+    if (!is_dependent || (clause.first == sentence.first && clause.end == sentence.end)) {
+      return clause;
+    }
+    return (&clause)[clause.first == sentence.first ? 1 : -1];
+  }
+
+  // "Around June 3", "the 2008 crisis", "the same as last Tuesday", "a hotel for the wedding on
+  // June 3".
   bool only_describes(const Found& own, const Use& use) const {
-    const Word& noun = prose_.word(use.time.word - 2);
-    const bool is_named = own.form == Form::calendar && use.lead.has(Cue::determiner) &&
-                          use.next.is_unknown() && use.next.kind == Word::Kind::letters;
-    const bool is_source =
-        use.lead.has(Cue::source) && own.fact.reading && own.fact.reading->range.is_one_day() &&
-        prose_.word(use.time.word - 3).is(Cue::personal) &&
-        !prose_.text_of(noun.bytes).ends_with('s') && !use.clause.has(Cue::moves);
-    const bool is_bought = use.clause.has(Cue::personal) && use.next.kind == Word::Kind::han &&
-                           prose_.word(use.time.word + 2).is(Cue::attributive) &&
-                           use.next.is_any({Cue::happens, Cue::said});
-    // "A hotel for the wedding on June 3", "the same as last Tuesday".
-    const bool is_of_occasion = use.lead.has(Cue::locating) && noun.is(Cue::agenda) &&
-                                prose_.word(use.time.word - 3).is(Cue::determiner) &&
-                                prose_.word(use.time.word - 4).is(Cue::toward) &&
-                                use.clause.holds(use.time.word - 5);
-    const bool is_model = use.lead.has(Cue::about) && noun.is(Cue::refers);
-    const bool is_rough =
-        own.fact.kind == Kind::date &&
-        (use.next.kind == Word::Kind::han
-             ? use.next.is(Cue::roughly)
-             : prose_.word(use.time.word - 1).is(Cue::roughly) && use.lead.has(Cue::locating));
-    // "Thanks for today's help", "I have had tonight's".
-    const bool is_owner =
-        use.next.is(Cue::attributive) && use.next.kind == Word::Kind::mark &&
-        (!prose_.word(use.time.word + 2).is_spelled() ||
-         (use.lead.has(Cue::toward) && !use.clause.has_any({Cue::record, Cue::moves})));
-    return is_owner || is_rough || is_named || is_source || is_bought || is_of_occasion || is_model;
+    const Prose::Run near = prose_.around(use.time.word, 4, 0);
+    const bool is_rough = own.fact.kind == Kind::date &&
+                          (use.clause.syntax.is_head_final
+                               ? use.next.is(Cue::roughly)
+                               : use.lead.has(Cue::roughly) && use.lead.has(Cue::locating));
+    const bool is_model = use.lead.has(Cue::about) && near.has(Cue::refers);
+    if (is_rough || is_model || use.clause.syntax.is_head_final) {
+      // 上周买的手机.
+      return is_rough || is_model ||
+             (use.clause.has(Cue::personal) && own.fact.footing.direction == Prefer::past &&
+              use.function != Function::modifier &&
+              prose_.around(use.time.word, 0, 2).has(Cue::attributive));
+    }
+    switch (use.function) {
+      case Function::modifier:
+        return own.form == Form::calendar ||
+               (use.next.is(Cue::attributive) && !prose_.word(use.time.word + 2).is_spelled()) ||
+               (use.lead.has(Cue::purpose) && own.form != Form::length &&
+                !use.clause.has_any({Cue::shows, Cue::plans}));
+      case Function::source:
+        return near.has(Cue::personal) && own.fact.kind == Kind::date &&
+               !use.clause.has_any({Cue::moves, Cue::shows, Cue::plans});
+      default:
+        return use.lead.has(Cue::locating) && prose_.word(near.first).is(Cue::purpose) &&
+               prose_.word(near.first + 1).is(Cue::determiner) && use.before().has(Cue::indefinite);
+    }
   }
 
   const Prose& prose_;
   bool is_answer_;
-  std::vector<Urge> urges_;
-  Urge strongest_ = Urge::none;
+  Mood plainest_ = Mood::fragment;
   /// A request takes its time from another clause: "Put it in my calendar".
   bool points_back_ = false;
   bool asks_for_other_thing_ = false;
 };
 
 // Not so in "remind me at 3 to call" and 三点提醒我.
-bool is_reminded_of(const Prose& prose, const Use& use) {
-  constexpr std::size_t reach = 24;
-  for (std::size_t back = 1; back < reach && use.clause.holds(use.time.word - back); ++back) {
-    if (const Word& word = prose.word(use.time.word - back); word.is(Cue::alerts)) {
-      return word.kind == Word::Kind::han || back > 3;
-    }
-  }
-  return false;
+bool is_reminded_of(const Use& use) {
+  return use.before().has(Cue::alerts) && (use.clause.syntax.is_head_final ||
+                                           !use.prose.around(use.time.word, 3, 0).has(Cue::alerts));
 }
 
-// "Friday or whenever", "at 3 or so", "Friday, but I'm flexible".
-bool is_loose(const Prose& prose, const Use& use) {
+// "An hour fifty" and "2 to 5 this afternoon" are more than was read.
+bool is_fragment(const Use& use) {
+  const Prose& prose = use.prose;
+  const std::size_t word = use.time.word;
+  if (time_of(use.time.phrase) != nullptr) {
+    const bool follows_figure =
+        (prose.word(word - 1).is(Cue::toward) || prose.word(word - 1).mark == '-') &&
+        prose.word(word - 2).kind == Prose::Word::Kind::number;
+    return follows_figure && !use.clause.has(Cue::moves) && !prose.word(word - 3).is(Cue::toward);
+  }
+  const Prose::Word& rest = prose.word(word + (use.next.is(Cue::joins) ? 2 : 1));
+  const bool is_short = use.time.phrase.as<language::node::Duration>() != nullptr ||
+                        use.time.phrase.shape().unit < language::Unit::day;
+  return is_short && !use.clause.syntax.is_head_final &&
+         (rest.is_number || (use.next.is(Cue::joins) && rest.kind == Prose::Word::Kind::time &&
+                             time_of((&use.time)[1].phrase) == nullptr &&
+                             (&use.time)[1].phrase.shape().unit != language::Unit::day));
+}
+
+// "Friday or whenever", "at 3 or so", "Friday at the earliest", "about an hour".
+bool is_loose(const Use& use) {
   constexpr std::size_t reach = 8;
-  // "An hour fifty" is more than was read.
-  if (use.time.phrase.as<language::node::Duration>() != nullptr &&
-      use.next.kind != Word::Kind::han &&
-      (use.next.is(Cue::numeral) || use.next.kind == Word::Kind::number)) {
-    return true;
+  const Prose::Run rest =
+      use.prose.run(use.time.word + 1, std::min(use.sentence.end, use.time.word + reach));
+  const bool is_bound = use.next.is(Cue::locating) &&
+                        use.prose.word(use.time.word + 3).is(Cue::first) &&
+                        !use.prose.word(use.time.word + 4).is_spelled();
+  const bool is_rough_length =
+      use.time.phrase.as<language::node::Duration>() != nullptr &&
+      (use.lead.has_any({Cue::roughly, Cue::against}) ||
+       (use.lead.has(Cue::until) && !use.clause.has(Cue::moves)) || use.clause.has(Cue::denies));
+  return is_fragment(use) || is_bound || is_rough_length ||
+         (rest.has(Cue::free) && rest.has_any({Cue::alternative, Cue::roughly}));
+}
+
+End end_of(const Use& use, Cues question) {
+  const bool is_head_final = use.clause.syntax.is_head_final;
+  const auto* open = use.time.phrase.as<language::node::Open>();
+  // Its own verb may stand anywhere, but the "back" of "take the books back" says nothing of it.
+  const bool is_verbs = use.prose.times_in(use.clause).size() == 1 &&
+                        use.clause.has(Cue::present) && !use.clause.has_any(arranging);
+  const Cues own =
+      is_verbs ? use.clause.cues : use.prose.around(use.time.word, 3, is_head_final ? 1 : 0).cues;
+  const Cues said =
+      own.has_any({Cue::begins, Cue::onward}) || use.clause.content > 0 ? own : question;
+  const bool moves = use.clause.has(Cue::moves) && !use.extends();
+  const bool is_up_to = use.lead.has(Cue::onward) ||
+                        (is_head_final && use.lead.has(Cue::toward) &&
+                         !use.clause.has_any(arranging) && !use.clause.has(Cue::instead));
+  if (is_up_to || use.extends() || (said.has(Cue::onward) && !said.has(Cue::begins) && !moves)) {
+    return End::end;
   }
-  // So are "an hour and three quarters" and "2 to 5 this afternoon".
-  const Word& before = prose.word(use.time.word - 1);
-  if ((use.time.phrase.shape().unit < language::Unit::day && time_of(use.time.phrase) == nullptr &&
-       use.next.is(Cue::joins) &&
-       (prose.word(use.time.word + 2).is(Cue::numeral) ||
-        prose.word(use.time.word + 2).kind == Word::Kind::time)) ||
-      (time_of(use.time.phrase) != nullptr && (before.is(Cue::toward) || before.mark == '-') &&
-       prose.word(use.time.word - 2).kind == Word::Kind::number && !use.clause.has(Cue::moves) &&
-       text::is_digit(prose.text()[use.time.phrase.bytes.begin]) &&
-       !prose.word(use.time.word - 3).is(Cue::toward))) {
-    return true;
-  }
-  // "Friday at the earliest."
-  if (const std::size_t third = use.time.word + 3; use.next.is(Cue::locating) &&
-                                                   prose.word(third).is(Cue::soonest) &&
-                                                   !prose.word(third + 1).is_spelled()) {
-    return true;
-  }
-  bool is_alternative = false;
-  for (std::size_t index = use.time.word + 1;
-       index < use.time.word + reach && use.sentence.holds(index); ++index) {
-    const Word& word = prose.word(index);
-    is_alternative = is_alternative || word.is(Cue::alternative);
-    if (word.is(Cue::free) && (is_alternative || word.is(Cue::roughly))) {
-      return true;
-    }
-  }
-  return false;
+  const bool is_from = open == nullptr && use.lead.has_any({Cue::source, Cue::since}) && !moves;
+  return is_from || use.lead.has(Cue::against) ? End::start : End::neither;
 }
 
 }  // namespace
 
-void add_stances(const Prose& prose, std::span<Found> found, bool is_answer,
+void add_stances(const Prose& prose, std::span<Found> found, const History& history,
                  const Circumstances& circumstances) {
-  const Stances stances(prose, is_answer);
+  const std::optional<Cues> question = history.question();
+  const Stances stances(prose, question.has_value());
   for (Found& own : found) {
     Fact& fact = own.fact;
     const Use use(prose, *own.time);
     fact.form = own.form;
     fact.cues = use.clause.cues;
     fact.cues.add(use.sentence.has(Cue::counts) ? Cues{Cue::counts} : Cues());
-    fact.stance = stances.of(own);
+    // "How long until Friday?" asks for nothing on that day.
+    fact.stance = use.sentence.has(Cue::counts) ? Stance::background : stances.of(own, use);
+    const auto* length = own.time->phrase.as<language::node::Duration>();
+    fact.length = length != nullptr && !use.clause.has(Cue::moves) ? std::optional(length->amount)
+                                                                   : std::nullopt;
     fact.distance = distance_of(use);
-    fact.is_loose = is_loose(prose, use);
-    fact.is_reminded_of = is_reminded_of(prose, use);
+    fact.is_loose = is_loose(use);
+    fact.end = end_of(use, question.value_or(Cues()));
+    fact.is_between = use.time.opening.has(Cue::locating) && use.time.opening.has(Cue::source);
+    fact.is_reminded_of = is_reminded_of(use);
     fact.revises =
-        fact.role != Role::replaced &&
+        fact.role != Role::replaced && !use.clause.has(Cue::alerts) &&
         (use.clause.has_any({Cue::moves, Cue::instead}) ||
          prose.word(0).is_any({Cue::denies, Cue::corrects}) || use.sentence.has(Cue::corrects));
     fact.clocks = clocks_of(own.time->phrase, circumstances.policy);
-    const Word* place = fact.clocks.empty() ? nullptr : place_of(prose, own.time->word);
+    const Prose::Word* place = fact.clocks.empty() ? nullptr : place_of(prose, own.time->word);
     fact.place =
         place != nullptr &&
-                place[place + 1 == prose.words.data() + prose.words.size() ? 0 : 1].is(Cue::clock)
+                prose.word(static_cast<std::size_t>(place - prose.words.data()) + 1).is(Cue::clock)
             ? place->zone
             : "";
   }

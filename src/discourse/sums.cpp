@@ -19,16 +19,12 @@ constexpr std::size_t most_sums = 3;
 // Two dates with no year that are further apart may have been given different ones.
 constexpr int half_year = 183;
 
-Unit unit_asked_in(const Prose::Run& sentence) {
-  for (const auto& [cue, unit] : {std::pair{Cue::in_workdays, Unit::business_day},
-                                  {Cue::in_hours, Unit::hour},
-                                  {Cue::in_weeks, Unit::week},
-                                  {Cue::in_months, Unit::month}}) {
-    if (sentence.has(cue)) {
-      return unit;
-    }
-  }
-  return Unit::day;
+// A count of years is given in months, and one of minutes in hours.
+Unit unit_asked_in(const Prose& prose, const Prose::Run& sentence) {
+  const auto words = prose.words_of(sentence);
+  const auto asking =
+      std::ranges::find_if(words, [](const Prose::Word& word) { return word.is(Cue::counts); });
+  return asking == words.end() ? Unit::day : std::clamp(asking->unit, Unit::hour, Unit::month);
 }
 
 std::optional<Period> days_of(const Reading& reading) {
@@ -104,9 +100,9 @@ class Summing {
                                                      until && !runs_to_now) {
       return Count{.days = days, .exact = std::chrono::floor<std::chrono::minutes>(*until - *from)};
     }
-    const bool is_in_hours = sentence.has(Cue::in_hours);
+    const bool is_in_hours = unit_asked_in(prose_, sentence) == Unit::hour;
     if ((reading.kind == Kind::instant && !runs_to_now &&
-         (is_in_hours || !sentence.has(Cue::between))) ||
+         (is_in_hours || !sentence.has(Cue::source))) ||
         (is_in_hours && reading.kind != Kind::instant && days.first <= today_)) {
       return std::nullopt;
     }
@@ -118,12 +114,14 @@ class Summing {
                    .exact = exact};
     }
     if (days.length() > 1 && !sentence.has_any({Cue::until, Cue::since}) &&
-        (reading.grain > Grain::day ? sentence.has(Cue::in_workdays) : true)) {
+        (reading.grain > Grain::day ? unit_asked_in(prose_, sentence) == Unit::business_day
+                                    : true)) {
       return Count{.days = days,
-                   .is_inclusive = reading.grain > Grain::day || sentence.has(Cue::in_workdays),
+                   .is_inclusive = reading.grain > Grain::day ||
+                                   unit_asked_in(prose_, sentence) == Unit::business_day,
                    .is_between = true};
     }
-    if (!sentence.has_any({Cue::until, Cue::since, Cue::between}) ||
+    if (!sentence.has_any({Cue::until, Cue::since, Cue::source}) ||
         days == Period{today_, today_}) {
       return std::nullopt;
     }
@@ -167,9 +165,9 @@ class Summing {
     // "How many days are left?", but not "until my birthday".
     if (facts && facts->empty() &&
         (sentence.has_any({Cue::until, Cue::since}) ||
-         (sentence.has(Cue::between) && !own.empty())) &&
-        !sentence.has_any({Cue::birth, Cue::agenda, Cue::happens}) &&
-        std::ranges::none_of(prose_.words_of(sentence), &Prose::Word::is_unknown)) {
+         (sentence.has(Cue::source) && !own.empty())) &&
+        !sentence.has_any({Cue::birth, Cue::begins}) &&
+        std::ranges::none_of(prose_.words_of(sentence), &Prose::Word::is_content)) {
       const auto earlier = last_ != nullptr ? std::nullopt : history_.earlier().fact;
       facts->push_back(earlier ? &history_.facts()[*earlier] : last_);
     }
@@ -182,19 +180,19 @@ class Summing {
     } else if (const auto first = days_of(facts->front()->reading.value()),
                last = days_of(facts->back()->reading.value());
                first && last && first->length() == 1 && last->length() == 1 &&
-               sentence.has_any({Cue::until, Cue::since, Cue::between})) {
+               sentence.has_any({Cue::until, Cue::since, Cue::source})) {
       count =
           Count{.days = {std::min(first->first, last->first), std::max(first->first, last->first)},
                 .is_between = first->first != today_ && last->first != today_};
 
       const bool is_unsure = count->is_between && facts->front()->relative &&
                              facts->back()->relative && count->days.length() > half_year;
-      count = is_unsure || sentence.has(Cue::in_hours) ? std::nullopt : count;
+      count = is_unsure || unit_asked_in(prose_, sentence) == Unit::hour ? std::nullopt : count;
     }
     if (!count) {
       return;
     }
-    count->unit = unit_asked_in(sentence);
+    count->unit = unit_asked_in(prose_, sentence);
     if (count->unit == Unit::business_day) {
       count_business_days(*count, sentence);
     }
@@ -206,7 +204,7 @@ class Summing {
 
   bool is_of_same_person(const Prose::Clause& question, const Fact& birth) const {
     const auto words = prose_.words_of(question);
-    if (const auto name = std::ranges::find_if(words, &Prose::Word::is_unknown);
+    if (const auto name = std::ranges::find_if(words, &Prose::Word::is_content);
         name != words.end() && question.has(Cue::personal)) {
       return birth.clause.find(text::lower(prose_.text_of(name->bytes))) != std::string::npos;
     }
@@ -216,7 +214,8 @@ class Summing {
 
   void add_age(const Prose::Sentence& sentence, std::span<Found* const> own) {
     constexpr int most_tries = 4;
-    if (!sentence.has(Cue::asks_age) || has_age_ || ++age_tries_ > most_tries) {
+    if (!sentence.has(Cue::age) || !(sentence.is_question || sentence.has(Cue::shows)) ||
+        has_age_ || ++age_tries_ > most_tries) {
       return;
     }
     const auto is_birth = [](const Found& one) {
@@ -229,12 +228,14 @@ class Summing {
     const auto born =
         birth != nullptr && births <= 1 ? days_of(birth->reading.value()) : std::nullopt;
     auto others = dated(own);
-    if (!born || !others || prose_.cues.has(Cue::death)) {
+    // Someone with two dates may be dead.
+    if (!born || !others ||
+        std::ranges::count(found_, Form::calendar, &Found::form) > 1 + std::ssize(*others)) {
       return;
     }
     std::erase(*others, birth);
     const auto asking = std::ranges::find_if(
-        prose_.words_of(sentence), [](const Prose::Word& word) { return word.is(Cue::asks_age); });
+        prose_.words_of(sentence), [](const Prose::Word& word) { return word.is(Cue::age); });
     const Prose::Clause& question = prose_.clauses[asking->clause];
     if (!question.has(Cue::birth) && !is_of_same_person(question, *birth)) {
       return;
@@ -286,7 +287,8 @@ class Summing {
                                  ? history_.facts()[*fact.source]
                                  : found_[*fact.source - history_.facts().size()].fact;
         base = days_of(source.reading.value());
-      } else if (windows == 0 && one->form == Form::deictic && sentence.has(Cue::record)) {
+      } else if (windows == 0 && one->form == Form::deictic &&
+                 prose_.clause_of(one->time->word).asks()) {
         base = following(*other, fact.reading->grain);  // "How do sales compare with last month?"
       }
       if (is_under_way(base) && compared_.insert(other->first).second) {
@@ -332,7 +334,7 @@ class Summing {
 
 std::vector<Sum> sums_in(const Prose& prose, std::span<Found> found, History& history,
                          const Circumstances& circumstances) {
-  const bool may_ask = prose.cues.has_any({Cue::counts, Cue::asks_age, Cue::place, Cue::against});
+  const bool may_ask = prose.cues.has_any({Cue::counts, Cue::age, Cue::place, Cue::against});
   const bool compares = std::ranges::count(found, Form::comparison, &Found::form) > 0;
   return compares || may_ask ? Summing(prose, found, history, circumstances).run()
                              : std::vector<Sum>();

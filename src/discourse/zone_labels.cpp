@@ -73,7 +73,7 @@ bool is_in_environment(std::string_view before) {
 // "If the user's time zone is…".
 bool is_supposed(std::string_view before) {
   return gist_of(text::clause_around(before, before.size(), before.size()))
-      .cues.has_any({Cue::supposes, Cue::supposes_if, Cue::example});
+      .cues.has_any({Cue::supposes, Cue::condition, Cue::example});
 }
 
 struct Labels {

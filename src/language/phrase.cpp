@@ -1,7 +1,11 @@
 #include "language/phrase.hpp"
 
+#include <algorithm>
+
 #include "language/grammar/finder.hpp"
 #include "language/language.hpp"
+#include "language/lexer/character.hpp"
+#include "language/lexer/lexicon.hpp"
 #include "language/vocabulary.hpp"
 #include "text/text.hpp"
 
@@ -38,6 +42,20 @@ std::vector<Phrase> phrases_in(std::string_view text, const Policy& policy) {
     }
   }
   return phrases;
+}
+
+bool is_number(std::string_view word) {
+  const Lexicon& lexicon = Lexicon::built_in();
+  Lexicon::State state = Lexicon::root;
+  for (std::size_t position = 0;
+       position < word.size() && (position == 0 || state != Lexicon::root);) {
+    const Character next = character_at(word, position);
+    state = lexicon.step(state, next.folded);
+    position += next.size;
+  }
+  const Word* found = lexicon.word_at(state);
+  return found != nullptr && std::max({found->value(Tag::cardinal), found->value(Tag::numeral),
+                                       found->value(Tag::tens)}) > 1;
 }
 
 std::optional<Phrase> phrase_of(std::string_view text, const Policy& policy) {

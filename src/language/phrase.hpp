@@ -30,6 +30,9 @@ struct Phrase {
 /// In order. Throws Error as scan does.
 std::vector<Phrase> phrases_in(std::string_view text, const Policy& policy);
 
+/// Whether a word spells a number over one.
+bool is_number(std::string_view word);
+
 /// The one expression that is the whole text.
 std::optional<Phrase> phrase_of(std::string_view text, const Policy& policy);
 

@@ -125,9 +125,11 @@ class Aging {
     return facts;
   }
 
+  // "Got tickets for the game on Friday" leaves the direction open.
   static bool is_past(const Fact& fact) {
-    return fact.cues.has_any({Cue::past, Cue::participle}) &&
-           !fact.cues.has_any({Cue::will, Cue::present, Cue::plans, Cue::obtains});
+    const bool is_open = discourse::has_cycle(fact.form) && fact.footing.direction == Prefer::none;
+    return !is_open && fact.cues.has_any({Cue::past, Cue::participle}) &&
+           !fact.cues.has_any({Cue::will, Cue::present, Cue::plans});
   }
 
   const Prose::Time* time_of(const Fact& fact) const {
@@ -145,12 +147,12 @@ class Aging {
     }
     // 休到8月31日, 有效期至12月31日. But 改到 only moves something.
     const Prose::Word& before = prose_.word(time->word - 1);
-    return before.kind == Prose::Word::Kind::han && before.is(Cue::toward) &&
+    return prose_.clause_of(time->word).syntax.is_head_final && before.is(Cue::toward) &&
            !fact.cues.has_any({Cue::moves, Cue::plans});
   }
 
   bool is_habit(const Fact& fact) const {
-    return fact.cues.has(Cue::habit) || (repeats_ && fact.form != Form::length);
+    return fact.cues.has(Cue::repeats) || (repeats_ && fact.form != Form::length);
   }
 
   Stretch of_days(DateRange days) const {
@@ -166,7 +168,7 @@ class Aging {
     // A birthday comes every year, and the 今年 of 今年5岁 is no event.
     const bool is_lasting = fact.cues.has(Cue::birth) && (fact.role == discourse::Role::standing ||
                                                           discourse::has_cycle(fact.form));
-    const bool is_of_age = !ages_.empty() && fact.cues.has(Cue::old) && fact.reading &&
+    const bool is_of_age = !ages_.empty() && fact.cues.has(Cue::age) && fact.reading &&
                            fact.reading->range.contains({said_.today(), said_.today()});
     if (fact.form == Form::present ||
         (fact.form == Form::vague && fact.reading && fact.reading->range.is_one_day())) {
@@ -177,7 +179,8 @@ class Aging {
         (fact.form == Form::clock || discourse::has_cycle(fact.form)) && open == nullptr &&
         (is_habit(fact) ||
          (fact.role == discourse::Role::topic && fact.form != Form::yearless_date &&
-          !fact.cues.has_any({Cue::will, Cue::happens, Cue::agenda, Cue::past, Cue::participle})));
+          !fact.cues.has_any(
+              {Cue::will, Cue::begins, Cue::onward, Cue::indefinite, Cue::past, Cue::participle})));
     // "Her favourite novel is 1984".
     const bool is_name =
         text::integer(fact.text) && time != nullptr &&
@@ -227,19 +230,19 @@ class Aging {
       return;
     }
 
-    const bool is_han = text::length(fact.text) < fact.text.size();
-    const bool is_for = is_han ? !prose_.word(time->word + 1).is(Cue::attributive) && !repeats_
-                               : prose_.word(time->word - 1).is(Cue::toward) ||
-                                     prose_.word(time->word - 2).is(Cue::toward);
+    const bool is_tenseless = prose_.clause_of(time->word).syntax.is_tenseless;
+    const bool is_for = is_tenseless
+                            ? !prose_.word(time->word + 1).is(Cue::attributive) && !repeats_
+                            : prose_.around(time->word, 2, 0).has(Cue::purpose);
     // "Has lived there for five years", 住了五年了.
     const bool is_so_far =
-        is_han ? fact.cues.has_any({Cue::past, Cue::already}) &&
-                     (fact.cues.has(Cue::already) || prose_.word(time->word + 1).is(Cue::past))
-               : fact.cues.has(Cue::perfect) && fact.cues.has_any({Cue::participle, Cue::past});
-    if (!stretches_.empty() || fact.cues.has(Cue::habit)) {
+        is_tenseless
+            ? fact.cues.has(Cue::perfect) || prose_.word(time->word + 1).is(Cue::past)
+            : fact.cues.has(Cue::perfect) && fact.cues.has_any({Cue::participle, Cue::past});
+    if (!stretches_.empty() || fact.cues.has(Cue::repeats)) {
       return;
     }
-    if (is_so_far && (is_for || !is_han)) {
+    if (is_so_far && (is_for || !is_tenseless)) {
       const auto began = discourse::moved(said_.today(), length->amount, -1);
       stretches_.push_back(of_days({began, std::nullopt}));
       if (began) {

@@ -25,7 +25,7 @@ class Asking {
       : text_(text), prose_(text, policy), context_(context), policy_(policy), words_(text) {
     // Documents are written in the past, so "March" is the last one unless the question looks
     // ahead.
-    const bool looks_back = policy.prefer == Prefer::none && !prose_.cues.has(Cue::future);
+    const bool looks_back = policy.prefer == Prefer::none && !prose_.cues.has(Cue::will);
     policy_.prefer = looks_back ? Prefer::past : policy.prefer;
     facts_ = discourse::read_newest(text, [&before] { return before; }, context, policy_).facts;
     has_other_time_ =
@@ -52,15 +52,12 @@ class Asking {
 
   /// "And last year?", "What about EU orders?", "Is it still free?", 那去年呢.
   bool follows_up(const Question& own) const {
-    const std::size_t topics = std::ranges::count_if(prose_.words, &Prose::Word::is_unknown);
+    const std::size_t topics = std::ranges::count_if(prose_.words, &Prose::Word::is_content);
     const Prose::Word& first = prose_.word(0);
-    const Prose::Word& last = prose_.word(
-        prose_.words.size() - (prose_.words.empty() || prose_.words.back().is_spelled() ? 1 : 2));
-    const bool is_linked = prose_.cues.has(Cue::instead) ||
-                           (first.is(Cue::joins) && !first.is(Cue::supposes_if)) ||
-                           (first.kind == Prose::Word::Kind::han && first.is(Cue::refers)) ||
-                           (prose_.text_of(last.bytes) == "呢" &&
-                            !prose_.cues.has_any({Cue::copula, Cue::asks_amount}));
+    const bool is_linked =
+        (prose_.cues.has(Cue::instead) && !prose_.cues.has_any({Cue::copula, Cue::amount})) ||
+        (first.is(Cue::joins) && !first.is(Cue::condition)) ||
+        (first.is(Cue::refers) && first.is(Cue::plain));
     constexpr std::size_t few = 6;
     return AskedTerms(own.words).rare.empty() || (is_linked && topics <= few) ||
            (prose_.cues.has(Cue::pronoun) && topics <= 2 && prose_.words.size() <= few + 2);
@@ -87,7 +84,7 @@ class Asking {
   bool names_time(const Fact& fact) const {
     // "The latest policy" and "right now" ask for a state, which may date from any time.
     const bool is_state = fact.form == Form::present ||
-                          (fact.form == Form::vague && cues_at(word_of(fact)).has(Cue::ranks_last));
+                          (fact.form == Form::vague && cues_at(word_of(fact)).has(Cue::last));
     // With nothing in its place, "was it closed last week?" is about last week.
     const bool is_replaced = fact.role == discourse::Role::replaced && has_other_time_;
     const bool is_topic = fact.role == discourse::Role::topic && fact.names_festival;
@@ -106,9 +103,8 @@ class Asking {
       // "The first" may have been taken for a day of the month.
       const auto times = prose_.times_in({index, index + 1});
       const discourse::Cues cues = times.empty() ? word.cues : times.front().inner;
-      if (cues.has_any({Cue::ranks_last, Cue::ranks_first}) &&
-          (fact == facts_.end() || !names_time(*fact))) {
-        question_.order = cues.has(Cue::ranks_last) ? Order::latest : Order::first;
+      if (cues.has_any({Cue::last, Cue::first}) && (fact == facts_.end() || !names_time(*fact))) {
+        question_.order = cues.has(Cue::last) ? Order::latest : Order::first;
         question_.order_words = prose_.text_of(word.bytes);
       }
     }
@@ -121,7 +117,7 @@ class Asking {
     if (cues_at(own).has(Cue::as_of)) {
       return fact.bytes;
     }
-    if (after.kind == Prose::Word::Kind::han && after.is(Cue::as_of) && !after.is(Cue::will)) {
+    if (after.kind == Prose::Word::Kind::han && after.is(Cue::as_of) && !after.is(Cue::until)) {
       return Span{fact.bytes.begin, after.bytes.end};
     }
     const bool is_located = prose_.word(own - 1).is(Cue::locating);
@@ -175,9 +171,8 @@ class Asking {
     const bool may_ask_state =
         last < context_.as_of() && facts_.size() == 1 && !prose_.cues.has(Cue::news);
     // "What was the policy in March 2024?"
-    const bool asks_state = may_ask_state &&
-                            prose_.word(0).is_any({Cue::asks_which, Cue::asks_amount}) &&
-                            prose_.word(1).is(Cue::state);
+    const bool asks_state = may_ask_state && prose_.word(0).is(Cue::asks) &&
+                            prose_.word(1).is(Cue::copula) && prose_.word(1).is(Cue::past);
     const auto as_of = words_of_as_of(fact);
     if (as_of || (asks_state && !fact.relative)) {
       question_.windows.clear();
@@ -192,7 +187,7 @@ class Asking {
         (fact.form == Form::vague && question_.reading->range.end > context_.today());
     question_.may_be_a_name = !fact.relative && facts_.size() == 1;
     question_.stood_at =
-        may_ask_state && !prose_.cues.has(Cue::future) ? std::optional(last) : std::nullopt;
+        may_ask_state && !prose_.cues.has(Cue::will) ? std::optional(last) : std::nullopt;
     std::ranges::for_each(facts_, [this](const Fact& one) { blank(one.bytes); });
     // Whatever the words for "news" are, the window says what is wanted.
     for (const Prose::Word& word : prose_.words) {

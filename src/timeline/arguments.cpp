@@ -74,6 +74,7 @@ class ArgumentReading {
     }
     walk({root, schema});
     join_days_and_clocks(read_.values);
+    add_missing_start();
     join_ends(read_.values, read_.tool);
     // A figure for each day can still be narrowed by its reader.
     read_.is_exact = read_.is_exact && std::ranges::none_of(read_.leaves, [](const Leaf& leaf) {
@@ -228,7 +229,8 @@ class ArgumentReading {
     };
     const auto [year, month, day, hour] =
         std::tuple(part("year"), part("month"), part("day"), part("hour"));
-    Value value{.zone = zone_in(node, {}),
+    Value value{.implied_day = context_.today(),
+                .zone = zone_in(node, {}),
                 .key = node.key,
                 .parent = node.parent,
                 .end = end_named(node.key)};
@@ -272,8 +274,10 @@ class ArgumentReading {
     if (read_length(node, place, told, unit)) {
       return;
     }
-    if (!is_data && !is_record_ && !Rule::readings_of(place.text, node.key, policy_).empty()) {
-      read_.rules.push_back(place);
+    if (auto rules = is_data || is_record_ ? std::vector<Rule>()
+                                           : Rule::readings_of(place.text, node.key, policy_);
+        !rules.empty()) {
+      read_.rules.push_back({place, std::move(rules)});
     } else if (auto value = is_data ? std::nullopt
                                     : value_in_field(place.text, is_time, context_, policy_)) {
       value->place = place;
@@ -360,6 +364,17 @@ class ArgumentReading {
       value = std::move(last);
     }
     read_.values.push_back(std::move(value));
+  }
+
+  // Beside "until", "run_at" is the start.
+  void add_missing_start() {
+    std::vector<Value>& values = read_.values;
+    const bool is_pair = values.size() == 2 && values[0].end == Value::End::neither &&
+                         values[1].end == Value::End::end && values[0].clock && values[1].clock;
+    if (is_pair && read_.rules.empty() && !read_.may_repeat &&
+        !values[0].key.all.has_any({Name::former, Name::current})) {
+      values[0].end = Value::End::start;
+    }
   }
 
   // Beside a time, a delay may count from that. A timer's length is a delay.

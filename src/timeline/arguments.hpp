@@ -6,11 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "discourse/fact.hpp"
 #include "json/view.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
 #include "nowline/resolution.hpp"
 #include "timeline/call.hpp"
+#include "timeline/rule.hpp"
 
 // The times in a tool call, and in one record of a result.
 namespace nowline::timeline {
@@ -19,7 +21,7 @@ using discourse::Key;
 using discourse::Name;
 using discourse::Names;
 
-constexpr int whole_day = 86400;
+using discourse::whole_day;
 
 /// "15:00", from the seconds since midnight.
 std::string clock_spelled(int second);
@@ -36,7 +38,7 @@ struct Place {
 
 /// An argument that stands for a time, or several that do together.
 struct Value {
-  enum class End { neither, start, end };
+  using End = discourse::End;
   enum class Form {
     field,
     /// A bound in SQL.
@@ -56,6 +58,8 @@ struct Value {
   /// As written.
   std::optional<DateRange> days;
   std::optional<int> clock;
+  /// The day by which a time with none is put into another zone.
+  Date implied_day;
   /// Of "09:00-10:00".
   std::optional<int> last_clock;
   std::optional<Zone> zone;
@@ -84,6 +88,13 @@ struct Length {
   std::chrono::milliseconds length{};
   /// In milliseconds. 0 if it is spelled with its unit.
   int unit = 0;
+};
+
+/// A cron line, an RFC 5545 rule, or a word such as "weekly".
+struct Repeat {
+  Place place;
+  /// At least one.
+  std::vector<Rule> readings;
 };
 
 /// A value that is no time.
@@ -116,8 +127,7 @@ struct Arguments : Fields {
   /// What the tool's name says that it does.
   Names tool;
   std::string_view name;
-  /// Cron lines, RFC 5545 rules, and words such as "weekly".
-  std::vector<Place> rules;
+  std::vector<Repeat> rules;
   /// Words to search for.
   std::vector<Place> searches;
   /// One that is named for the whole call.

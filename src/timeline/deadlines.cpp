@@ -45,7 +45,7 @@ std::optional<Limit> limit_at(const language::Tree& tree, language::NodeId id) {
 Words event_of(const discourse::Prose& prose, const discourse::Prose::Time& time) {
   constexpr std::size_t reach = 4;
   const discourse::Prose::Sentence& sentence = prose.sentence_of(time.word);
-  const bool is_before = prose.word(time.word - 1).kind == discourse::Prose::Word::Kind::han;
+  const bool is_before = prose.clause_of(time.word).syntax.is_head_final;
   const bool is_bare = time.phrase.as<language::node::Duration>() != nullptr;
   const discourse::Prose::Run near =
       is_before
@@ -103,7 +103,7 @@ std::vector<Limit> limits_in(const discourse::Prose& prose) {
       limit->event = event_of(prose, time);
       limit->has_exceptions = prose.cues.has(Cue::except) ||
                               std::ranges::any_of(prose.sentences, [&](const auto& other) {
-                                return !other.holds(time.word) && other.has(Cue::supposes_if);
+                                return !other.holds(time.word) && other.has(Cue::condition);
                               });
       limits.push_back(*std::move(limit));
     }

@@ -51,7 +51,12 @@ Clocks clocks_in(language::Phrase phrase, const Policy& policy) {
   const auto* open = phrase.as<node::Open>();
   phrase.root = open != nullptr ? open->base : phrase.root;
   const language::TimeOfDay* time = discourse::time_of(phrase);
-  Clocks clocks = time != nullptr && time->clock ? discourse::clocks_of(phrase, policy) : Clocks();
+  Clocks clocks;
+  for (const auto [from, until] : time != nullptr && time->clock
+                                      ? discourse::clocks_of(phrase, policy)
+                                      : std::vector<discourse::ClockSpan>()) {
+    clocks.emplace_back(from, until);
+  }
   // Business is done by day: 9 to 5.
   std::ranges::stable_sort(clocks, {},
                            [](std::pair<int, int> one) { return one.first < 5 * 3600; });
@@ -95,8 +100,7 @@ void Hours::read(const Prose& prose, const TimeContext& context, const Policy& p
 
 void Hours::read(const Prose& prose, const Prose::Sentence& sentence, const TimeContext& context,
                  const Policy& policy) {
-  const Names names = discourse::key_named(prose.text_of(prose.bytes_of(sentence))).all;
-  speaks_of_ends_ = speaks_of_ends_ || (names.has(Name::closes) && sentence.has(Cue::obliges));
+  speaks_of_ends_ = speaks_of_ends_ || (sentence.has(Cue::onward) && sentence.has(Cue::obliges));
   const std::size_t before = rules_.size();
   bool is_closed = false;
   for (const Prose::Time& time : prose.times_in(sentence)) {
@@ -112,23 +116,23 @@ void Hours::read(const Prose& prose, const Prose::Sentence& sentence, const Time
       is_unsure_ = is_unsure_ || (!weekdays && !clocks.empty() && !is_moment);
       has_other_times = has_other_times || (!clocks.empty() && !is_stamp) ||
                         (length != nullptr && length_of(length->amount) &&
-                         sentence.has_any({Cue::between, Cue::vacant}));
+                         sentence.has_any({Cue::source, Cue::vacant}));
       continue;
     }
     // "Closed on Sunday and Monday" is said once.
     const Prose::Clause& clause = prose.clause_of(time.word);
     is_closed = clause.has(Cue::denies) ||
-                (is_closed && prose.word(clause.first).is(Cue::joins) && !clause.has(Cue::hours));
+                (is_closed && prose.word(clause.first).is(Cue::joins) && !clause.has(Cue::vacant));
     // "No later than 4pm" is as firm as "must".
     const bool obliges =
-        sentence.has(Cue::obliges) || (time.opening.has_any({Cue::denies, Cue::limit}) &&
+        sentence.has(Cue::obliges) || (time.opening.has_any({Cue::denies, Cue::until}) &&
                                        !time.opening.has_any({Cue::toward, Cue::locating}));
     Rule rule{*weekdays,
               clocks,
               is_closed,
-              is_closed || obliges || sentence.has(Cue::hours),
+              is_closed || obliges || sentence.has(Cue::vacant),
               obliges,
-              names.has(Name::opens) && !names.has(Name::closes) && sentence.has(Cue::happens),
+              sentence.has(Cue::begins) && !sentence.has(Cue::onward),
               std::string(prose.text_of(phrase.bytes)),
               words_of(prose.text_of(prose.bytes_of(sentence)))};
     // "Only after 10" closes all before it.
@@ -149,7 +153,7 @@ void Hours::read(const Prose& prose, const Prose::Sentence& sentence, const Time
     }
   }
   is_unsure_ = is_unsure_ || (rules_.size() > before &&
-                              sentence.has_any({Cue::except, Cue::supposes_if, Cue::example}));
+                              sentence.has_any({Cue::except, Cue::condition, Cue::example}));
 }
 
 // Days and hours that stand side by side are one rule.

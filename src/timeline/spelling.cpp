@@ -48,7 +48,7 @@ std::optional<Value> value_spelled(std::string_view text, const TimeContext& con
     return std::nullopt;
   }
   const language::TimeOfDay* time = discourse::time_of(*phrase);
-  Value value;
+  Value value{.implied_day = context.today()};
   if (time != nullptr && time->utc_offset) {
     value.zone = Zone::fixed(std::chrono::minutes(*time->utc_offset));
   } else if (discourse::names_zone(time)) {
@@ -73,10 +73,10 @@ std::optional<Value> value_spelled(std::string_view text, const TimeContext& con
     // In a call, 3:00 is by the 24-hour clock.
     const auto clocks = discourse::clocks_of(*phrase, policy);
     const int written = time->clock->hour * 3600 + time->clock->minute * 60 + time->clock->second;
-    value.clock = clocks.size() == 1 ? clocks.front().first : written;
+    value.clock = clocks.size() == 1 ? clocks.front().from : written;
     if (const auto& last = time->clock_end) {
       value.last_clock =
-          clocks.size() == 1 ? clocks.front().second : last->hour * 3600 + last->minute * 60;
+          clocks.size() == 1 ? clocks.front().until : last->hour * 3600 + last->minute * 60;
       value.days =
           has_day ? std::optional(DateRange{value.days->start, value.days->start}) : std::nullopt;
     }
@@ -143,7 +143,8 @@ std::vector<Value> dates_amid(const Leaf& leaf, const TimeContext& context, cons
   const Place& whole = leaf.place;
   std::vector<Value> dates;
   const auto add = [&](Span bytes, const DateRange& days) {
-    dates.push_back({.place = whole.part(bytes), .days = days, .form = Value::Form::embedded});
+    dates.push_back(
+        {.place = whole.part(bytes), .days = days, .key = leaf.key, .form = Value::Form::embedded});
   };
   if (Span bytes; leaf.key.all.has(Name::file)) {
     if (const auto day = date_in_name(whole.text, bytes)) {
@@ -158,7 +159,8 @@ std::vector<Value> dates_amid(const Leaf& leaf, const TimeContext& context, cons
     if (!phrase.is_doubted && read.resolution.reading &&
         read.resolution.reading->grain <= Grain::month &&
         (form == discourse::Form::calendar || form == discourse::Form::yearless_date)) {
-      add(phrase.bytes, read.resolution.reading->range);
+      const auto [start, end] = read.resolution.reading->range;
+      add(phrase.bytes, {start ? start : end, end ? end : start});
     }
   }
   return dates;

@@ -15,7 +15,7 @@ bool is_grammar(std::string_view word) {
   const discourse::Spelling known = discourse::spelling_at(word, 0);
   return known.cues.has_any({Cue::joins, Cue::embeds, Cue::subject, Cue::personal, Cue::determiner,
                              Cue::toward, Cue::source, Cue::locating, Cue::about, Cue::copula,
-                             Cue::perfect, Cue::pronoun, Cue::plain, Cue::calendar, Cue::clock});
+                             Cue::perfect, Cue::pronoun, Cue::plain, Cue::clock});
 }
 
 }  // namespace

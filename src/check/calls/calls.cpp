@@ -2,79 +2,13 @@
 
 #include <algorithm>
 
-#include "check/calls/value_check.hpp"
 #include "check/stated.hpp"
 #include "text/text.hpp"
 
 namespace nowline::check {
 namespace {
 
-using discourse::Cue;
-
 constexpr std::size_t most_calls = 64;
-
-// "The latest React advice 2024".
-std::optional<Finding> check_search(const Calling& calling, const Place& search) {
-  const Evidence& evidence = calling.evidence;
-  const Date today = evidence.context.today();
-  const auto& terms = calling.terms.all;
-  const auto asked = std::ranges::find_if(terms, [](const Term& term) {
-    return term.force == Term::Force::governs && !term.days.empty() && term.fact->relative &&
-           term.is_users;
-  });
-  const bool wants_newest = evidence.asked_cues().has(Cue::newest);
-  if ((!wants_newest && asked == terms.end()) || calling.terms.binding.compares()) {
-    return std::nullopt;
-  }
-  std::optional<Finding> finding;
-  const std::string& text = search.text;
-  constexpr std::string_view digits = "0123456789";
-  for (std::size_t begin = text.find_first_of(digits), end = 0; begin != text.npos;
-       begin = text.find_first_of(digits, end)) {
-    end = std::min(text.find_first_not_of(digits, begin), text.size());
-    const auto is_attached = [&text](std::size_t byte) {
-      return byte < text.size() &&
-             (text::is_letter(text[byte]) || text[byte] == '-' || text[byte] == '.');
-    };
-    const int year = end - begin == 4 && !is_attached(begin - 1) && !is_attached(end)
-                         ? static_cast<int>(text::integer(text.substr(begin, 4)).value_or(0))
-                         : 0;
-    constexpr int oldest_cutoff = 8;
-    if (year < today.year() - oldest_cutoff || year > today.year() + oldest_cutoff) {
-      continue;
-    }
-    // Amid other words it may be part of a name, as in "Visual Studio 2022 install".
-    const std::size_t word = begin < 2 ? 0 : text.find_last_of(' ', begin - 2) + 1;
-    const bool follows_name =
-        begin >= 2 &&
-        std::ranges::any_of(std::string_view(text).substr(word, begin - word),
-                            [](char letter) { return letter >= 'A' && letter <= 'Z'; });
-    const bool is_last = end + 3 >= text.size();
-    if (!is_last && asked == terms.end() &&
-        (follows_name || !discourse::gist_of(text).cues.has(Cue::newest))) {
-      return std::nullopt;
-    }
-    const DateRange days{Date::first_of(year, 1), Date::first_of(year, 13) - 1};
-    const bool was_said = std::ranges::any_of(terms, [&](const Term& term) {
-      return std::ranges::any_of(term.days,
-                                 [&](const DateRange& one) { return one.overlaps(days); });
-    });
-    // Early in a year, the latest is still the last one's.
-    constexpr int early_days = 60;
-    if (was_said || (asked == terms.end() && *days.end >= today - early_days) ||
-        evidence.supplied().has(days)) {
-      return std::nullopt;
-    }
-    const DateRange right = asked != terms.end() ? asked->days.front() : DateRange{today, today};
-    const Place place = search.part({begin, end});
-    finding = asked != terms.end() ? finding_at(place, FindingCode::wrong_year, asked->ground())
-                                   : finding_at(place, FindingCode::stale_year, evidence.clock());
-    finding->found = days;
-    finding->expected = right;
-    finding->right = std::to_string(right.start.value_or(today).year());
-  }
-  return finding;
-}
 
 Span in_code_points(std::string_view text, Span bytes) {
   const std::size_t begin = text::length(text.substr(0, bytes.begin));
@@ -94,7 +28,79 @@ Mention mention_of(const Value& value, const Zone& zone) {
   return mention;
 }
 
+std::vector<Finding> findings_in(const Calling& calling) {
+  std::vector<Finding> all;
+  const auto add = [&all](std::optional<Finding> finding) {
+    // One demand that a call misses is one finding.
+    const bool is_repeated = finding && !all.empty() && all.back().code == finding->code &&
+                             all.back().because.words == finding->because.words &&
+                             finding->code != FindingCode::wrong_year;
+    if (finding && !is_repeated) {
+      all.push_back(*std::move(finding));
+    }
+    return finding.has_value();
+  };
+  add(check_possible(calling));
+  for (const Timing& timing : calling.timings) {
+    for (const auto step : {check_spelling, check_year, check_zone, check_day, check_clock,
+                            check_order, check_extent, check_past}) {
+      if (add(step(calling, timing))) {
+        break;
+      }
+    }
+  }
+  for (const timeline::Repeat& rule : calling.call.rules) {
+    add(check_rule(calling, rule));
+  }
+  for (const Place& search : calling.call.searches) {
+    add(check_search(calling, search));
+  }
+  for (const auto step : {check_counted, check_length, check_slot, check_once, check_texts}) {
+    add(all.empty() ? step(calling) : std::nullopt);
+  }
+  return all;
+}
+
 }  // namespace
+
+Calling::Calling(const Evidence& given, const Arguments& own, const std::vector<Arguments>& of_turn)
+    : evidence(given),
+      call(own),
+      calls(of_turn),
+      asked(given, &own),
+      timings(timings_of(own, asked.wants(discourse::Intent::compares))) {
+  const bool is_total = std::ranges::count(timings, Timing::Kind::total, &Timing::kind) > 0;
+  for (const Arguments& other : calls) {
+    // To have looked at the right day is not to have booked it, or added it up.
+    if (other.name == call.name || (!is_total && !(call.writes() && other.looks_up()))) {
+      std::ranges::copy(timings_of(other, asked.wants(discourse::Intent::compares)),
+                        std::back_inserter(peers));
+    }
+  }
+}
+
+bool Calling::is_only_one() const {
+  return std::ranges::count(calls, call.name, &Arguments::name) == 1;
+}
+
+Finding mistimed(const Calling& calling, const Value& value, Instant right, Ground because) {
+  const LocalTime local = calling.zone().at(right);
+  const auto found = view_of(value, calling.zone()).days;
+  const bool is_on_its_day =
+      found.value().start == local.date ||
+      std::chrono::abs(value.instant(calling.zone()).value() - right) < std::chrono::days(1);
+  Finding finding = finding_at(
+      is_on_its_day ? value.clock_place.value_or(value.place) : value.place,
+      is_on_its_day ? FindingCode::wrong_time : FindingCode::wrong_day, std::move(because));
+  finding.found = found;
+  finding.expected = DateRange{local.date, local.date};
+  finding.right = spelled_like(value, local.date,
+                               is_on_its_day || !value.clock_place
+                                   ? std::optional<int>(local.time_of_day.count())
+                                   : std::nullopt,
+                               calling.zone(), calling.evidence.context.as_of());
+  return finding;
+}
 
 Finding finding_at(const Place& place, FindingCode code, Ground because) {
   return {.code = code,
@@ -162,42 +168,17 @@ CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
     if (calls[index].rules != nullptr && !calls[index].rules->is_checked) {
       continue;
     }
-    const Arguments& call = all[index];
-    const Calling calling{evidence, Terms(evidence, &call), all};
     const std::string_view source = calls[index].arguments;
-    const std::size_t found_before = result.findings.size();
-    const auto add = [&](std::optional<Finding> finding) {
-      if (finding) {
-        finding->tool = calls[index].tool.empty() ? "tool" : calls[index].tool;
-        finding->span = in_code_points(source, finding->span);
-        // One demand that a call misses is one finding.
-        const Finding* last =
-            result.findings.size() > found_before ? &result.findings.back() : nullptr;
-        const bool is_repeated =
-            last != nullptr &&
-            (last->span == finding->span ||
-             (last->code == finding->code && last->because.words == finding->because.words &&
-              finding->code != FindingCode::wrong_year));
-        if (!is_repeated) {
-          result.findings.push_back(*std::move(finding));
-        }
-      }
-    };
-    for (const Value& value : call.values) {
-      add(ValueCheck(calling, call, value).run());
+    for (Finding& finding : findings_in({evidence, all[index], all})) {
+      finding.tool = calls[index].tool.empty() ? "tool" : calls[index].tool;
+      finding.span = in_code_points(source, finding.span);
+      result.findings.push_back(std::move(finding));
+    }
+    for (const Value& value : all[index].values) {
       if (value.days) {
         result.dates.emplace_back(mention_of(value, evidence.context.zone())).span =
             in_code_points(source, value.place.bytes);
       }
-    }
-    for (const Place& rule : call.rules) {
-      add(check_rule(calling, call, rule));
-    }
-    for (const Place& search : call.searches) {
-      add(check_search(calling, search));
-    }
-    for (const auto step : {check_counted, check_booking, check_once, check_texts}) {
-      add(result.findings.size() == found_before ? step(calling, call) : std::nullopt);
     }
   }
   return result;

@@ -1,35 +1,60 @@
 #pragma once
 
-#include "check/calls/terms.hpp"
-#include "timeline/arguments.hpp"
+#include "check/calls/timing.hpp"
 
 namespace nowline::check {
 
-/// The calls that serve the user's last turn, with what that turn has settled for one of them.
+/// One call, with what the conversation asks of it.
 struct Calling {
+  Calling(const Evidence& given, const Arguments& own, const std::vector<Arguments>& of_turn);
+
+  const Zone& zone() const { return evidence.context.zone(); }
+  Date today() const { return evidence.context.today(); }
+  /// No other call of this turn is to its tool.
+  bool is_only_one() const;
+
   const Evidence& evidence;
-  Terms terms;
-  /// Those of the reply come first.
+  const Arguments& call;
+  /// All that serve the user's last turn. Those of the reply come first.
   const std::vector<Arguments>& calls;
-  /// For each term, once it has been asked.
-  mutable std::vector<std::optional<bool>> is_met =
-      std::vector<std::optional<bool>>(terms.all.size());
+  Constraints asked;
+  std::vector<Timing> timings;
+  /// Its own, and those of the calls that could do its work.
+  std::vector<Timing> peers;
 };
 
 /// A finding that has yet to be told its tool, with its span still in bytes.
 Finding finding_at(const Place& place, FindingCode code, Ground because);
 
+/// The same, for a value that should have been this instant.
+Finding mistimed(const Calling& calling, const Value& value, Instant right, Ground because);
+
 /// A time as the value would have been written.
 std::string spelled_like(const Value& value, Date day, std::optional<int> clock, const Zone& zone,
                          Instant now);
 
+// The checks of one timing, of which the first finding stands.
+std::optional<Finding> check_spelling(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_year(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_zone(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_day(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_clock(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_order(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_extent(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_past(const Calling& calling, const Timing& timing);
+
+std::optional<Finding> check_rule(const Calling& calling, const timeline::Repeat& rule);
+std::optional<Finding> check_search(const Calling& calling, const Place& search);
+
+// The checks of a whole call.
+std::optional<Finding> check_possible(const Calling& calling);
 /// A time that is counted from a record or a policy, and a record outside the days asked for.
-std::optional<Finding> check_counted(const Calling& calling, const Arguments& call);
-/// A slot that the model chose, and its length.
-std::optional<Finding> check_booking(const Calling& calling, const Arguments& call);
+std::optional<Finding> check_counted(const Calling& calling);
+std::optional<Finding> check_length(const Calling& calling);
+/// A slot that the model chose.
+std::optional<Finding> check_slot(const Calling& calling);
+std::optional<Finding> check_once(const Calling& calling);
 /// Dates that contradict themselves or today, in what the model wrote for another to read.
-std::optional<Finding> check_texts(const Calling& calling, const Arguments& call);
-std::optional<Finding> check_once(const Calling& calling, const Arguments& call);
-std::optional<Finding> check_rule(const Calling& calling, const Arguments& call, const Place& rule);
+std::optional<Finding> check_texts(const Calling& calling);
 
 }  // namespace nowline::check

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include "check/calls/meaning.hpp"
+#include "check/calls/allowed.hpp"
 #include "check/needs.hpp"
 #include "check/stated.hpp"
 #include "timeline/spelling.hpp"
@@ -10,8 +10,8 @@
 namespace nowline::check {
 namespace {
 
-using discourse::Cue;
 using discourse::Fact;
+using discourse::Intent;
 using timeline::Record;
 
 // By either's figures where one has no zone, since a tool's may be another place's.
@@ -62,7 +62,7 @@ const Value* time_set_by(const Arguments& call) {
 }
 
 // It is rightly counted from a time that is in no record: the user's, or one in a text.
-bool counts_from_elsewhere(const Calling& calling, const Arguments& call, const Value& given,
+bool counts_from_elsewhere(const Calling& calling, const Value& given,
                            const discourse::Distance& distance) {
   const Evidence& evidence = calling.evidence;
   const Zone& zone = evidence.context.zone();
@@ -81,38 +81,40 @@ bool counts_from_elsewhere(const Calling& calling, const Arguments& call, const 
       }
     }
   }
-  const Argument base(calling, call, *from);
   const Supplied& supplied = evidence.supplied();
-  return (by_day ? supplied.has(from->days.value()) && from->days->start != evidence.context.today()
-                 : supplied.clocks.contains(base.local().clock.value_or(-1))) ||
-         std::ranges::any_of(calling.terms.all, [&](const Term& term) {
-           return term.days.empty() != by_day && term.is_users && !term.fact->distance &&
-                  base.is_of(term);
-         });
+  const auto is_users = [&](const auto& term) {
+    return term.is_users && !term.fact->distance && allows(calling, term, *from);
+  };
+  return by_day ? (supplied.has(from->days.value()) && from->days->start != calling.today()) ||
+                      std::ranges::any_of(calling.asked.days, is_users)
+                : supplied.clocks.contains(view_of(*from, zone).clock.value_or(-1)) ||
+                      std::ranges::any_of(calling.asked.clocks, is_users);
 }
 
-std::optional<Finding> check_distance(const Calling& calling, const Arguments& call,
-                                      const Value& given) {
+std::optional<Finding> check_distance(const Calling& calling, const Value& given) {
   const Evidence& evidence = calling.evidence;
-  const Terms& terms = calling.terms;
-  const Fact* fact = distance_asked(terms.binding);
+  const Arguments& call = calling.call;
+  const Fact* fact = distance_asked(calling.asked.binding);
   if (fact == nullptr || !evidence.has_results()) {
     return std::nullopt;
   }
-  const Argument own(calling, call, given);
+
   const bool by_day = fact->distance.value().amount.smallest() >= language::Unit::day;
   // The user may have given the time that it counts from, or the one that it comes to.
-  const bool is_given = std::ranges::any_of(terms.all, [&](const Term& term) {
-    return term.days.empty() != by_day && own.is_of(term) && term.fact->footing.earlier;
-  });
-  const std::vector<Counted> all = counted_for(evidence, terms.binding, *fact, &call, given.end);
+  const auto gives = [&](const auto& term) {
+    return term.fact->footing.earlier && allows(calling, term, given);
+  };
+  const bool is_given = by_day ? std::ranges::any_of(calling.asked.days, gives)
+                               : std::ranges::any_of(calling.asked.clocks, gives);
+  const std::vector<Counted> all =
+      counted_for(evidence, calling.asked.binding, *fact, &call, given.end);
   const auto agrees = [&](const Counted& one) {
     return is_same_time(given, one.due, *fact, evidence.context.zone());
   };
   if (is_given || all.empty() || std::ranges::any_of(all, agrees)) {
     return std::nullopt;
   }
-  if (counts_from_elsewhere(calling, call, given, fact->distance.value())) {
+  if (counts_from_elsewhere(calling, given, fact->distance.value())) {
     return std::nullopt;
   }
   // Another call may be the one that was to be counted.
@@ -137,30 +139,37 @@ std::optional<Finding> check_distance(const Calling& calling, const Arguments& c
 }
 
 // A policy's end that the call sets, or something that it grants after that.
-std::optional<Finding> check_limit(const Calling& calling, const Arguments& call,
-                                   const Value* given) {
+std::optional<Finding> check_limit(const Calling& calling, const Value* given) {
   const Evidence& evidence = calling.evidence;
+  const Arguments& call = calling.call;
   const TimeContext& now = evidence.context;
   const bool sets_end =
       given != nullptr && given->key.all.has_any({Name::end, Name::closes}) && given->days;
-  const bool grants = call.tool.has(Name::grants) && !call.tool.has(Name::refuses) &&
-                      std::ranges::none_of(call.leaves, [](const auto& leaf) {
-                        return discourse::key_named(leaf.place.text).all.has(Name::refuses);
-                      });
+  const auto names_grant = [](const auto& leaf) {
+    return leaf.place.text.size() < 16 &&
+           discourse::key_named(leaf.place.text).all.has(Name::grants);
+  };
+  const bool grants =
+      (call.tool.has(Name::grants) || std::ranges::any_of(call.leaves, names_grant)) &&
+      !call.tool.has(Name::refuses) && std::ranges::none_of(call.leaves, [](const auto& leaf) {
+        return discourse::key_named(leaf.place.text).all.has(Name::refuses);
+      });
   if (!evidence.has_results() || call.looks_up() || !(given != nullptr ? sets_end : grants)) {
     return std::nullopt;
   }
   const Timeline& known = evidence.timeline();
   const std::vector<timeline::Deadline> all = deadlines_of(
       known.limits, known.records, timeline::words_of(call.name), now, evidence.policy);
-  const auto allows = [&](const timeline::Deadline& one) {
+  const auto keeps = [&](const timeline::Deadline& one) {
     const Date due = one.due.days.value().start.value();
-    return given != nullptr
-               ? given->days->overlaps({due - 1, due + 1})
-               : now.today() <= due || one.limit.has_exceptions || one.limit.direction < 0;
+    return given != nullptr ? given->days->overlaps({due - 1, due + 1})
+                            : (one.due.clock && one.limit.amount.smallest() < language::Unit::day
+                                   ? now.as_of() <= one.due.instant(now.zone())
+                                   : now.today() <= due) ||
+                                  one.limit.has_exceptions || one.limit.direction < 0;
   };
-  if (all.empty() || std::ranges::any_of(all, allows) ||
-      (given != nullptr && !calling.terms.binding.facts.empty())) {
+  if (all.empty() || std::ranges::any_of(all, keeps) ||
+      (given != nullptr && !calling.asked.binding.facts.empty())) {
     return std::nullopt;
   }
   const Ground because{Ground::Source::instructions, all.front().limit.words,
@@ -175,25 +184,23 @@ std::optional<Finding> check_limit(const Calling& calling, const Arguments& call
 }
 
 // "Delete tomorrow's meetings", with the id of one on another day.
-std::optional<Finding> check_removal(const Calling& calling, const Arguments& call) {
-  const Terms& terms = calling.terms;
-  const auto asked = std::ranges::find_if(terms.all, [](const Term& term) {
-    return term.force == Term::Force::governs && term.is_users && !term.days.empty();
-  });
-  if (!call.tool.has(Name::removes) || !calling.evidence.has_results() ||
-      asked == terms.all.end() ||
-      terms.binding.cues.has_any({Cue::denies, Cue::except, Cue::moves, Cue::instead, Cue::free})) {
+std::optional<Finding> check_removal(const Calling& calling) {
+  const Arguments& call = calling.call;
+  const std::vector<OnDay>& days = calling.asked.days;
+  const auto asked =
+      std::ranges::find_if(days, [](const OnDay& term) { return term.binds() && term.is_users; });
+  if (!call.tool.has(Name::removes) || !calling.evidence.has_results() || asked == days.end() ||
+      calling.asked.wants_any({Intent::excepts, Intent::moves, Intent::any_time})) {
     return std::nullopt;
   }
   const auto is_asked_for = [&](const Value& value) {
-    return std::ranges::any_of(terms.all, [&](const Term& term) {
-      return !term.days.empty() && Argument(calling, call, value).is_of(term);
-    });
+    return std::ranges::any_of(days,
+                               [&](const OnDay& term) { return allows(calling, term, value); });
   };
   for (const timeline::Source& source : calling.evidence.timeline().records.sources) {
     // Another of the list shows that its times are those which the user meant.
     const bool is_meant = std::ranges::any_of(source.records, [&](const Record& record) {
-      return record.start() != nullptr && Argument(calling, call, *record.start()).is_of(*asked);
+      return record.start() != nullptr && allows(calling, *asked, *record.start());
     });
     for (const Record& record : is_meant ? std::span(source.records) : std::span<const Record>()) {
       const auto id = std::ranges::find_first_of(call.leaves, record.ids, {},
@@ -203,7 +210,7 @@ std::optional<Finding> check_removal(const Calling& calling, const Arguments& ca
         Finding finding = finding_at(id->place, FindingCode::outside_window, asked->ground());
         finding.because.record = spelled(*record.start(), calling.evidence.context.zone());
         finding.found = record.start()->days;
-        finding.expected = asked->days.front();
+        finding.expected = asked->allowed.front();
         return finding;
       }
     }
@@ -212,7 +219,8 @@ std::optional<Finding> check_removal(const Calling& calling, const Arguments& ca
 }
 
 // A message that passes on the one record which was fetched for it, with another day.
-std::optional<Finding> check_passed_on(const Calling& calling, const Arguments& call) {
+std::optional<Finding> check_passed_on(const Calling& calling) {
+  const Arguments& call = calling.call;
   constexpr int near = 14;
   const Evidence& evidence = calling.evidence;
   const Value& given = call.values.front();
@@ -222,7 +230,7 @@ std::optional<Finding> check_passed_on(const Calling& calling, const Arguments& 
   };
   if (sources.empty() || !sources.back().is_of_turn || sources.back().records.size() != 1 ||
       !evidence.timeline().limits.empty() ||
-      std::ranges::any_of(calling.terms.binding.facts, is_long) ||
+      std::ranges::any_of(calling.asked.binding.facts, is_long) ||
       evidence.supplied().has(given.days.value()) ||
       given.days.value().start == evidence.context.today()) {
     return std::nullopt;
@@ -243,15 +251,16 @@ std::optional<Finding> check_passed_on(const Calling& calling, const Arguments& 
 
 }  // namespace
 
-std::optional<Finding> check_counted(const Calling& calling, const Arguments& call) {
+std::optional<Finding> check_counted(const Calling& calling) {
+  const Arguments& call = calling.call;
   if (!call.values.empty() && call.values.front().form == Value::Form::embedded) {
-    return calling.evidence.has_results() ? check_passed_on(calling, call) : std::nullopt;
+    return calling.evidence.has_results() ? check_passed_on(calling) : std::nullopt;
   }
   const Value* given = time_set_by(call);
   std::optional<Finding> finding =
-      given != nullptr ? check_distance(calling, call, *given) : check_removal(calling, call);
+      given != nullptr ? check_distance(calling, *given) : check_removal(calling);
   return finding || (given == nullptr && !call.values.empty()) ? finding
-                                                               : check_limit(calling, call, given);
+                                                               : check_limit(calling, given);
 }
 
 }  // namespace nowline::check

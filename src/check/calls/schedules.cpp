@@ -8,8 +8,8 @@
 namespace nowline::check {
 namespace {
 
-using discourse::Cue;
 using discourse::Fact;
+using discourse::Intent;
 using timeline::Rule;
 
 // Long enough for every month and weekday to come round.
@@ -53,7 +53,8 @@ bool has_same_end(const Rule& given, const Rule& asked) {
          (last - first < days_compared && asked.days_from(first + 1, last - first - 1).empty());
 }
 
-bool yields(const Calling& calling, const Arguments& call, const Rule& given, const Fact& fact) {
+bool yields(const Calling& calling, const Rule& given, const Fact& fact) {
+  const Arguments& call = calling.call;
   const Schedule& schedule = fact.schedule.value();
   const std::vector<Rule> read =
       Rule::readings_of(given.is_cron && !schedule.cron.empty() ? schedule.cron : schedule.rrule,
@@ -76,7 +77,7 @@ bool yields(const Calling& calling, const Arguments& call, const Rule& given, co
   // A line that names no zone may be for a server that runs in UTC.
   std::vector<Zone> zones =
       call.zone ? std::vector{*call.zone} : std::vector{own, now.zone(), Zone::utc()};
-  if (call.zone && (calling.terms.names_other_place || !calling.terms.zones.empty())) {
+  if (call.zone && (calling.asked.names_other_place || !calling.asked.zones.empty())) {
     zones.push_back(own);
   }
   const bool by_day = asked->hours.empty() || given.hours.empty();
@@ -97,17 +98,16 @@ bool yields(const Calling& calling, const Arguments& call, const Rule& given, co
 }
 
 // "Every night at 1", and later "make it 4".
-std::optional<Finding> check_hour(const Calling& calling, const Arguments& call, const Rule& given,
-                                  const Place& rule) {
-  const auto& terms = calling.terms.all;
-  const auto last = std::find_if(terms.rbegin(), terms.rend(), [](const Term& term) {
-    return term.is_users && !term.clocks.empty();
-  });
-  if (last == terms.rend() || last->force != Term::Force::governs || last->fact->is_in_other_zone ||
-      given.hours.size() != 1 || calling.calls.size() > 1 || !calling.terms.zones.empty() ||
-      calling.terms.recurrences.size() > 1 ||
-      (last->fact->message == calling.terms.recurrences.front()->message &&
-       last->fact != calling.terms.recurrences.front())) {
+std::optional<Finding> check_hour(const Calling& calling, const Rule& given, const Place& rule) {
+  const Arguments& call = calling.call;
+  const auto& terms = calling.asked.clocks;
+  const auto last =
+      std::find_if(terms.rbegin(), terms.rend(), [](const Term& term) { return term.is_users; });
+  if (last == terms.rend() || !last->binds() || last->fact->is_in_other_zone ||
+      given.hours.size() != 1 || calling.calls.size() > 1 || !calling.asked.zones.empty() ||
+      calling.asked.repeats.size() > 1 ||
+      (last->fact->message == calling.asked.repeats.front()->message &&
+       last->fact != calling.asked.repeats.front())) {
     return std::nullopt;
   }
   const TimeContext& now = calling.evidence.context;
@@ -116,22 +116,23 @@ std::optional<Finding> check_hour(const Calling& calling, const Arguments& call,
     const auto written = std::chrono::hours(*given.hours.begin()) +
                          std::chrono::minutes(given.minutes.empty() ? 0 : *given.minutes.begin());
     const auto clock = now.zone().at(zone.lookup(now.today(), written).earlier).time_of_day.count();
-    if (std::ranges::any_of(last->clocks, [clock](std::pair<int, int> span) {
-          return span.first != span.second || span.first / 3600 % 24 == clock / 3600;
+    if (std::ranges::any_of(last->allowed, [clock](ClockSpan span) {
+          return !span.is_moment() || span.from / 3600 % 24 == clock / 3600;
         })) {
       return std::nullopt;
     }
   }
   Finding finding = finding_at(rule, FindingCode::wrong_time, last->ground());
-  finding.right = clock_spelled(last->clocks.front().first);
+  finding.right = clock_spelled(last->allowed.front().from);
   return finding;
 }
 
 }  // namespace
 
 // A repeat where one time was asked for, or one time where a repeat was.
-std::optional<Finding> check_once(const Calling& calling, const Arguments& call) {
-  const Terms& terms = calling.terms;
+std::optional<Finding> check_once(const Calling& calling) {
+  const Arguments& call = calling.call;
+  const Constraints& terms = calling.asked;
   const auto says = [&call](Name name, bool is_so) {
     return std::ranges::any_of(call.leaves, [&](const timeline::Leaf& leaf) {
       const bool is_denied = leaf.place.text == "false" || leaf.place.text.empty() ||
@@ -139,16 +140,17 @@ std::optional<Finding> check_once(const Calling& calling, const Arguments& call)
       return leaf.key.all.has(name) && is_denied != is_so;
     });
   };
-  if (call.looks_up() || call.tool.has(Name::removes) ||
-      std::ranges::count(calling.calls, call.name, &Arguments::name) > 1) {
+  if (call.looks_up() || call.tool.has(Name::removes) || !calling.is_only_one()) {
     return std::nullopt;
   }
   if (call.rules.empty()) {
-    const Fact* asked = terms.recurrences.size() == 1 ? terms.recurrences.front() : nullptr;
-    if (asked == nullptr || !asked->schedule || !call.may_repeat || call.values.empty() ||
-        says(Name::repeat, true) || asked->stance != discourse::Stance::asked ||
-        asked->message < calling.evidence.turn_begin ||
-        terms.binding.cues.has_any({Cue::moves, Cue::denies, Cue::except})) {
+    const bool says_once = std::ranges::any_of(
+        call.leaves, [](const timeline::Leaf& leaf) { return leaf.place.text == "once"; });
+    const Fact* asked = terms.repeats.size() == 1 ? terms.repeats.front() : nullptr;
+    if (asked == nullptr || !asked->schedule || !(call.may_repeat || says_once) ||
+        call.values.empty() || says(Name::repeat, true) ||
+        asked->stance != discourse::Stance::asked || asked->message < calling.evidence.turn_begin ||
+        terms.wants_any({Intent::moves, Intent::excepts})) {
       return std::nullopt;
     }
     Finding finding = finding_at(call.values.front().place, FindingCode::wrong_recurrence,
@@ -157,60 +159,55 @@ std::optional<Finding> check_once(const Calling& calling, const Arguments& call)
     return finding;
   }
 
-  const auto once = std::ranges::find_if(terms.all, [](const Term& term) {
+  const auto once = std::ranges::find_if(terms.days, [](const OnDay& term) {
     using enum discourse::Form;
     const discourse::Form form = term.fact->form;
-    return term.force == Term::Force::governs && term.is_users && !term.days.empty() &&
-           term.days.front().is_one_day() &&
-           (form == deictic || form == offset || form == yearless_date || form == calendar) &&
-           !term.fact->cues.has_any({Cue::starts, Cue::source, Cue::birth, Cue::moves});
+    return term.binds() && term.is_users && term.is_one_day() && term.end == End::neither &&
+           (form == deictic || form == offset || form == yearless_date || form == calendar);
   });
-  const Rule given =
-      Rule::readings_of(call.rules.front().text, {.all = {Name::repeat}}, calling.evidence.policy)
-          .at(0);
+  const Rule& given = call.rules.front().readings.front();
   const bool has_come_up = std::ranges::any_of(calling.evidence.read.facts, [](const Fact& fact) {
     return fact.form == discourse::Form::recurrence;
   });
   // Cron's nearest to once is one day of the year.
   const bool is_once = given.count == 1 || (given.is_cron && given.names_months) ||
                        says(Name::repeat, false) || says(Name::once, true);
-  if (once == terms.all.end() || has_come_up || is_once || calling.evidence.is_partial ||
-      calling.evidence.has_results() || terms.binding.cues.has_any({Cue::repeats, Cue::habit}) ||
-      terms.binding.names.has(Name::opens) || std::ranges::any_of(terms.all, [](const Term& term) {
-        return !term.days.empty() && !term.days.front().is_one_day();
-      })) {
+  const bool may_be_first = terms.wants_any({Intent::repeats, Intent::starts, Intent::moves}) ||
+                            !std::ranges::all_of(terms.days, &OnDay::is_one_day);
+  const bool may_be_known =
+      has_come_up || calling.evidence.is_partial || calling.evidence.has_results();
+  if (once == terms.days.end() || is_once || may_be_first || may_be_known ||
+      given.period > 360 * minutes_a_day) {
     return std::nullopt;
   }
-  Finding finding = finding_at(call.rules.front(), FindingCode::wrong_recurrence, once->ground());
-  finding.expected = once->days.front();
+  Finding finding =
+      finding_at(call.rules.front().place, FindingCode::wrong_recurrence, once->ground());
+  finding.expected = once->allowed.front();
   return finding;
 }
 
-std::optional<Finding> check_rule(const Calling& calling, const Arguments& call,
-                                  const Place& rule) {
-  const std::vector<const Fact*>& asked = calling.terms.recurrences;
-  const std::vector<Rule> readings =
-      Rule::readings_of(rule.text, {.all = {Name::repeat}}, calling.evidence.policy);
-  const Rule& given = readings.at(0);
+std::optional<Finding> check_rule(const Calling& calling, const timeline::Repeat& repeat) {
+  const auto& [rule, readings] = repeat;
+  const std::vector<const Fact*>& asked = calling.asked.repeats;
+  const Rule& given = readings.front();
   // Other times beside it may change it in ways that its own rule does not show.
-  const auto amends = [&](const Term& term) {
-    return term.is_users && term.fact->message >= asked.back()->message &&
-           term.fact->role != discourse::Role::recurrence && !term.fact->is_aside &&
-           calling.terms.binding.serves(*term.fact) &&
-           (term.fact->message > asked.back()->message || !term.clocks.empty() ||
-            term.fact->form == discourse::Form::weekday ||
-            term.fact->form == discourse::Form::day_of_month);
+  const auto amends = [&asked](const Fact* fact) {
+    const bool is_part_of_rule = !fact->clocks.empty() || fact->form == discourse::Form::weekday ||
+                                 fact->form == discourse::Form::day_of_month;
+    return fact->role != discourse::Role::recurrence && fact->role != discourse::Role::length &&
+           !fact->is_aside &&
+           (fact->message > asked.back()->message ||
+            (fact->message == asked.back()->message && is_part_of_rule));
   };
-  if (!asked.empty() && std::ranges::any_of(calling.terms.all, amends)) {
-    return given.hours == readings.back().hours ? check_hour(calling, call, given, rule)
-                                                : std::nullopt;
+  if (!asked.empty() && std::ranges::any_of(calling.asked.binding.facts, amends)) {
+    return given.hours == readings.back().hours ? check_hour(calling, given, rule) : std::nullopt;
   }
   if (asked.empty() ||
       (asked.size() > 1 && asked.front()->message == asked.back()->message &&
-       calling.calls.size() + call.rules.size() == 2) ||
+       calling.calls.size() + calling.call.rules.size() == 2) ||
       std::ranges::any_of(asked, [&](const Fact* fact) {
-        return !fact->schedule || std::ranges::any_of(readings, [&](const Rule& one) {
-          return yields(calling, call, one, *fact);
+        return !fact->schedule || std::ranges::any_of(repeat.readings, [&](const Rule& one) {
+          return yields(calling, one, *fact);
         });
       })) {
     return std::nullopt;

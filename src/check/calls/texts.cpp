@@ -6,7 +6,8 @@
 
 namespace nowline::check {
 
-std::optional<Finding> check_texts(const Calling& calling, const Arguments& call) {
+std::optional<Finding> check_texts(const Calling& calling) {
+  const Arguments& call = calling.call;
   const Evidence& evidence = calling.evidence;
   // A longer one is a document, which may be of any day.
   constexpr std::size_t longest = 1024;

@@ -96,10 +96,14 @@ Answer::Answer(std::string_view text, const Evidence& given)
   }
 }
 
+bool Answer::names_utc() const {
+  return std::ranges::count(prose.words, "UTC", &discourse::Prose::Word::zone) > 0;
+}
+
 bool Answer::asserts(std::size_t word) const {
   const discourse::Prose::Sentence& sentence = prose.sentence_of(word);
   return !is_inert(word) && !is_quoted[word] && !evidence.is_invented &&
-         !sentence.has_any({Cue::supposes, Cue::supposes_if, Cue::example}) &&
+         !sentence.has_any({Cue::supposes, Cue::condition, Cue::example}) &&
          prose.word(sentence.end - 1).mark != '?' && !prose.clause_of(word).has(Cue::denies);
 }
 

@@ -18,6 +18,7 @@ struct Answer {
   std::size_t word_of(const Mention& mention) const { return time_of(mention).word; }
   /// Code, a name or fiction.
   bool is_inert(std::size_t word) const { return frames[word].frame == discourse::Frame::inert; }
+  bool names_utc() const;
   /// The model says it of the real present, in its own voice.
   bool asserts(std::size_t word) const;
   const discourse::Prose::Word& beside(std::size_t word, int step) const {

@@ -64,7 +64,7 @@ std::vector<Told> clocks_told(const Answer& answer) {
     }
     const Prose::Word* place = discourse::place_of(answer.prose, time.word);
     const bool is_yours =
-        answer.beside(time.word, 1).is(Cue::yours) || answer.beside(time.word, -1).is(Cue::yours);
+        answer.beside(time.word, 1).is(Cue::here) || answer.beside(time.word, -1).is(Cue::here);
     told.zone = place != nullptr ? Zone::find(place->zone)
                                  : (is_yours ? std::optional(answer.now.zone()) : std::nullopt);
   }
@@ -110,23 +110,23 @@ void check_present(Answer& answer, const Told& told, bool is_asked) {
                 std::min(use.clause.end, told.word + 8));
   const bool is_converted = std::ranges::any_of(
       answer.evidence.asked(), [](const discourse::Fact& fact) { return !fact.clocks.empty(); });
+  const bool is_of_clock = use.clause.is_of_clock() && !is_converted &&
+                           use.clause.has_any({Cue::last, Cue::here, Cue::place});
   const bool says_now =
-      (lead.has(Cue::asks_now) && !is_converted) ||
-      std::ranges::any_of(prose.times_in(lead), [](const Prose::Time& time) {
+      is_of_clock || std::ranges::any_of(prose.times_in(lead), [](const Prose::Time& time) {
+        const auto* vague = time.phrase.as<language::node::Vague>();
         return time.phrase.as<language::node::Now>() != nullptr ||
-               (time.phrase.as<language::node::Vague>() != nullptr &&
-                time.phrase.as<language::node::Vague>()->word == language::VagueWord::current);
+               (vague != nullptr && vague->word == language::VagueWord::current);
       });
-  const bool is_of_event =
-      use.clause.unknown_words + use.clause.unknown_han > 0 ||
-      lead.has_any({Cue::agenda, Cue::moves, Cue::plans, Cue::happens, Cue::past, Cue::will}) ||
-      use.clause.has(Cue::wish) || use.lead.has_any({Cue::locating, Cue::toward, Cue::source}) ||
-      (!is_asked && answer.evidence.asked_cues().has_any({Cue::moves, Cue::plans, Cue::agenda}));
-  const bool is_own_now =
-      says_now && use.sentence.first + 24 > use.sentence.end &&
-      (prose.times_in(use.clause).size() > 1 || lead.has(Cue::asks_now) || is_asked);
-  if (!(is_own_now || is_asked) || is_of_event ||
-      (!is_asked && use.clause.has(Cue::here) && !lead.has(Cue::copula))) {
+  const discourse::Cues of_events{Cue::moves, Cue::plans, Cue::begins, Cue::onward,
+                                  Cue::past,  Cue::will,  Cue::wish};
+  const bool is_of_event = use.clause.content > 0 || lead.has_any(of_events) || use.is_placed();
+  // "It is now 3pm" may tell where something has been moved to.
+  const bool is_own_now = says_now && use.sentence.first + 24 > use.sentence.end &&
+                          (prose.times_in(use.clause).size() > 1 || is_of_clock) &&
+                          !answer.evidence.asked_cues().has_any(discourse::arranging) &&
+                          (!use.clause.has(Cue::here) || lead.has(Cue::copula));
+  if (!(is_own_now || is_asked) || is_of_event) {
     return;
   }
   const Instant at = answer.now.as_of();
@@ -181,13 +181,12 @@ void check_conversion(Answer& answer, const Told& first, const Told& second,
   const Prose::Run gap = prose.run(first.word + 1, second.word);
   const auto words = prose.words_of(gap);
   const bool is_equated =
-      gap.has_any({Cue::copula, Cue::asks_time}) ||
-      std::ranges::any_of(words, [](const Prose::Word& word) {
-        return word.is_mark(U"=(/") || (word.is(Cue::embeds) && word.is(Cue::present));
+      gap.has(Cue::copula) || std::ranges::any_of(words, [](const Prose::Word& word) {
+        return word.is_mark(U"=(/") || (word.is(Cue::subject) && word.is(Cue::present));
       });
-  if (!is_equated || std::ranges::any_of(words, &Prose::Word::is_unknown) ||
-      gap.has_any({Cue::happens, Cue::agenda, Cue::moves, Cue::plans, Cue::joins, Cue::until,
-                   Cue::apart})) {
+  if (!is_equated || std::ranges::any_of(words, &Prose::Word::is_content) ||
+      gap.has_any(
+          {Cue::begins, Cue::onward, Cue::moves, Cue::plans, Cue::joins, Cue::until, Cue::apart})) {
     return;
   }
   for (const Date day : days) {
@@ -250,7 +249,7 @@ void check_stamp(Answer& answer, const Told& told) {
   const Prose::Sentence& sentence = answer.prose.sentence_of(told.word);
   const bool is_by_other_clocks =
       told.zone ? told.zone->name() != zone.name()
-                : answer.prose.cues.has(Cue::universal) ||
+                : answer.names_utc() ||
                       std::ranges::any_of(
                           answer.prose.words_of(
                               {sentence.first, std::min(sentence.end, sentence.first + 64)}),
@@ -258,8 +257,8 @@ void check_stamp(Answer& answer, const Told& told) {
                             return word.is(Cue::place) && word.zone != zone.name();
                           });
   const auto is_said = [&told](const discourse::Fact& fact) {
-    return std::ranges::any_of(fact.clocks, [&told](std::pair<int, int> span) {
-      return told.shows(span.first) || told.shows(span.second);
+    return std::ranges::any_of(fact.clocks, [&told](ClockSpan span) {
+      return told.shows(span.from) || told.shows(span.until);
     });
   };
   if (is_by_other_clocks || std::ranges::any_of(answer.evidence.asked(), is_said)) {
@@ -302,21 +301,21 @@ std::vector<Zone> zones_of_present(const Answer& answer, std::size_t word) {
       if (const auto zone = one.is(Cue::place) ? Zone::find(one.zone) : std::nullopt) {
         zones.push_back(*zone);
       }
-      names_other_place = names_other_place || (one.capital && one.is_unknown() &&
-                                                prose.word(index - 1).is(Cue::locating));
+      names_other_place =
+          names_other_place || (one.is_name() && prose.word(index - 1).is(Cue::locating));
     }
   };
   add_places(prose.clause_of(word));
-  if (!zones.empty() && !prose.clause_of(word).has(Cue::yours)) {
+  if (!zones.empty() && !prose.clause_of(word).has(Cue::here)) {
     return zones;
   }
   add_places(sentence);
   const Evidence& evidence = answer.evidence;
   for (std::size_t message = evidence.turn_begin;
-       message < evidence.turn_end && !prose.clause_of(word).has(Cue::yours); ++message) {
+       message < evidence.turn_end && !prose.clause_of(word).has(Cue::here); ++message) {
     names_other_place =
         names_other_place || (evidence.read.said[message].names_other_place &&
-                              evidence.asked_cues().has_any({Cue::asks_now, Cue::asks_time}));
+                              evidence.asked_cues().has_any({Cue::when, Cue::clock}));
     for (const std::string_view name : evidence.read.said[message].zones) {
       zones.push_back(Zone::find(name).value_or(answer.now.zone()));
     }
@@ -331,18 +330,18 @@ void check_clocks(Answer& answer) {
   answer.has_too_many = answer.has_too_many || all.size() > most_clocks;
   all.resize(std::min(all.size(), most_clocks));
   const Evidence& evidence = answer.evidence;
-  const discourse::Cues asked = evidence.asked_cues();
-  const bool asks_now =
-      ((asked.has(Cue::asks_now) && !asked.has_any({Cue::agenda, Cue::happens, Cue::plans})) ||
-       std::ranges::any_of(evidence.read.sums,
-                           [](const discourse::Sum& sum) {
-                             return std::holds_alternative<Clocks>(sum) &&
-                                    std::get<Clocks>(sum).is_now;
-                           })) &&
-      std::ranges::all_of(evidence.asked(), [](const discourse::Fact& fact) {
-        return fact.form == discourse::Form::present || fact.form == discourse::Form::vague ||
-               (fact.form == discourse::Form::deictic && fact.clocks.empty());
-      });
+
+  const bool asks_now = (evidence.turn(&discourse::History::Said::asks_now) ||
+                         std::ranges::any_of(evidence.read.sums,
+                                             [](const discourse::Sum& sum) {
+                                               return std::holds_alternative<Clocks>(sum) &&
+                                                      std::get<Clocks>(sum).is_now;
+                                             })) &&
+                        std::ranges::all_of(evidence.asked(), [](const discourse::Fact& fact) {
+                          return fact.form == discourse::Form::present ||
+                                 fact.form == discourse::Form::vague ||
+                                 (fact.form == discourse::Form::deictic && fact.clocks.empty());
+                        });
   const std::vector<Date> days = all.size() > 1 ? days_in_question(answer) : std::vector<Date>();
   for (const Told& told : all) {
     check_present(answer, told, asks_now && (&told == all.data() || told.zone));

@@ -74,13 +74,15 @@ void add_count(Answer& answer, const Quantity& quantity, const DateRange& days, 
 bool counts_from_today(const Answer& answer, const Quantity& quantity) {
   const Prose& prose = answer.prose;
   const Prose::Word& after = answer.beside(quantity.end - 1, 1);
-  const Prose::Run before =
-      prose.run(std::max(prose.clause_of(quantity.first).first,
-                         quantity.first - std::min<std::size_t>(quantity.first, 4)),
-                quantity.first);
-  return quantity.direction != 0 || after.is(Cue::away) || before.has(Cue::away) ||
-         (after.is_any({Cue::until, Cue::since}) && !after.is(Cue::locating) &&
-          before.has_any({Cue::present, Cue::subject}));
+  const Prose::Clause& clause = prose.clause_of(quantity.first);
+  const Prose::Run before = prose.around(quantity.first, 4, 0);
+  return quantity.direction != 0 ||
+         (clause.syntax.is_head_final
+              ? before.has_any({Cue::until, Cue::since}) &&
+                    !before.has_any({Cue::perfect, Cue::apart})
+              : after.is_any({Cue::until, Cue::since}) && !after.is(Cue::locating) &&
+                    (!after.is_any({Cue::toward, Cue::joins}) ||
+                     clause.tense == discourse::Tense::present));
 }
 
 // The one date of its sentence, if no words stand between that could make it another event's.
@@ -91,7 +93,8 @@ const Mention* date_beside(const Answer& answer, const Quantity& quantity) {
   constexpr std::size_t reach = 10;
   // "That's 12 years ago" is about the sentence before.
   const bool points_back =
-      sentence.first > 0 && prose.word(sentence.first).is_any({Cue::embeds, Cue::pronoun}) &&
+      sentence.first > 0 &&
+      prose.word(sentence.first).is_any({Cue::embeds, Cue::pronoun, Cue::subject}) &&
       prose.times_in(sentence).size() <= 1 && sentence.end - sentence.first < 8;
   const std::size_t first =
       points_back ? prose.sentence_of(sentence.first - 1).first : sentence.first;
@@ -121,23 +124,22 @@ const Mention* date_beside(const Answer& answer, const Quantity& quantity) {
       word < quantity.first ? prose.run(word + 1, quantity.first) : prose.run(quantity.end, word);
   const auto words = prose.words_of(gap);
   const bool is_own_clause = prose.word(word).clause == prose.word(quantity.first).clause;
-  const auto unknown = std::ranges::count_if(words, &Prose::Word::is_unknown);
+  const auto unknown = std::ranges::count_if(words, &Prose::Word::is_content);
   const Prose::Clause& own = prose.clause_of(quantity.first);
   // "It opened in 2008, which was 18 years ago": a clause with nothing else is about the one
   // before.
   const bool is_afterthought =
-      !is_own_clause && word < quantity.first && own.unknown_words + own.unknown_han == 0 &&
-      !own.has_any({Cue::happens, Cue::plans, Cue::participle, Cue::joins});
-  const bool counts_to_it = is_own_clause && (gap.has_any({Cue::until, Cue::away}) ||
+      !is_own_clause && word < quantity.first && own.content == 0 &&
+      !own.has_any({Cue::begins, Cue::onward, Cue::plans, Cue::participle, Cue::joins});
+  const bool counts_to_it = is_own_clause && (gap.has_any({Cue::until, Cue::since}) ||
                                               prose.word(quantity.end - 1).is(Cue::counts));
   const bool is_linked =
       unknown <=
           (counts_to_it || is_afterthought ? 4 : (is_own_clause && gap.has(Cue::copula) ? 1 : 0)) &&
       words.size() <= reach && !gap.has_any({Cue::against, Cue::moves, Cue::apart, Cue::plans}) &&
-      (!gap.has(Cue::joins) || !gap.has_any({Cue::happens, Cue::agenda, Cue::record, Cue::will})) &&
-      (is_own_clause || prose.clause_of(std::max(word, quantity.first)).unknown_words +
-                                prose.clause_of(std::max(word, quantity.first)).unknown_han <=
-                            1);
+      (!gap.has(Cue::joins) ||
+       (unknown == 0 && !gap.has_any({Cue::begins, Cue::onward, Cue::will}))) &&
+      (is_own_clause || prose.clause_of(std::max(word, quantity.first)).content <= 1);
   return is_linked ? found : nullptr;
 }
 
@@ -209,7 +211,7 @@ std::vector<Quantity> ages_in(const Answer& answer, std::span<const Quantity> al
             : std::nullopt;
     const Prose::Word& before = answer.beside(index, -1);
     if (number && before.is_any({Cue::copula, Cue::subject, Cue::plain}) &&
-        !answer.beside(index, 1).is_unknown() &&
+        !answer.beside(index, 1).is_content() &&
         !(prose.word(index + 2).joined &&
           prose.word(index + 2).kind == Prose::Word::Kind::number)) {
       ages.push_back({.first = index,
@@ -225,11 +227,10 @@ void check_age(Answer& answer, const discourse::Age& age, std::vector<Quantity> 
   std::erase_if(ages, [&](const Quantity& one) {
     const Prose::Clause& clause = answer.prose.clause_of(one.first);
     const bool is_of_other_day =
-        (clause.has_any({Cue::will, Cue::past, Cue::asks_age, Cue::until}) ||
-         (clause.has(Cue::wish) && !clause.has(Cue::third_person))) &&
+        (clause.has_any({Cue::will, Cue::past, Cue::until}) || clause.has(Cue::wish)) &&
         age.on == answer.now.today() &&
         (answer.prose.word(one.end - 1).kind != Prose::Word::Kind::han || clause.has(Cue::will)) &&
-        !clause.has(Cue::already);
+        !clause.has(Cue::perfect);
     return !answer.asserts(one.first) || one.is_rough || is_of_other_day;
   });
   // In China an age is often the difference of the years.
@@ -238,7 +239,7 @@ void check_age(Answer& answer, const discourse::Age& age, std::vector<Quantity> 
     return (one.count >= age.least && one.count <= age.most) ||
            (one.count == by_years &&
             answer.prose.word(one.end - 1).kind == Prose::Word::Kind::han &&
-            answer.prose.clause_of(one.first).unknown_han == 0 &&
+            answer.prose.clause_of(one.first).content == 0 &&
             !answer.prose.times_in(answer.prose.clause_of(one.first)).empty());
   };
   if (!ages.empty() && std::ranges::none_of(ages, is_right)) {
@@ -259,8 +260,8 @@ std::optional<DateRange> birth_beside(const Answer& answer, const Prose::Clause&
     if (own.has(Cue::birth) && mention.reading && !mention.relative) {
       births.push_back(mention.reading->range);
       is_near = own.sentence + 1 >= clause.sentence && own.sentence <= clause.sentence + 1;
-    } else if (&own == &clause && !mention.relative) {
-      return std::nullopt;  // The age is of that day.
+    } else if (!mention.relative && (&own == &clause || own.tense == discourse::Tense::past)) {
+      return std::nullopt;  // The age may be of that day, or the life have ended then.
     }
   }
   const bool is_of_someone =
@@ -289,8 +290,7 @@ void check_stated_age(Answer& answer, const Quantity& quantity, bool is_asked) {
   const bool is_present =
       says_now || is_asked ||
       (clause.has(Cue::present) && !prose.word(clause.first).is_any({Cue::embeds, Cue::joins}));
-  const std::optional<DateRange> birth =
-      is_present && !prose.cues.has(Cue::death) ? birth_beside(answer, clause) : std::nullopt;
+  const std::optional<DateRange> birth = is_present ? birth_beside(answer, clause) : std::nullopt;
   if (birth) {
     const Date today = answer.now.today();
     const calendar::Period born{birth->start.value_or(today), birth->end.value_or(today)};
@@ -336,7 +336,7 @@ void check_counts(Answer& answer) {
     }
   }
   const discourse::Cues asked = answer.evidence.asked_cues();
-  const bool asks_age_now = asked.has(Cue::asks_age) &&
+  const bool asks_age_now = asked.has(Cue::age) &&
                             !asked.has_any({Cue::past, Cue::will, Cue::embeds}) &&
                             answer.evidence.asked().empty();
   std::erase_if(all, [](const Quantity& one) { return !one.is_age; });

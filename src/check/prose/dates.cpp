@@ -73,6 +73,11 @@ std::optional<Weekday> weekday_of(const Answer& answer, const Mention& mention) 
              : std::nullopt;
 }
 
+constexpr discourse::Cues equating{Cue::copula,     Cue::present,    Cue::past,     Cue::will,
+                                   Cue::embeds,     Cue::asks,       Cue::subject,  Cue::pronoun,
+                                   Cue::determiner, Cue::indefinite, Cue::locating, Cue::plain,
+                                   Cue::corrects};
+
 // "August 8 falls on a Friday", or two cells of a row.
 bool is_said_to_be(const Answer& answer, const Mention& first, const Mention& second) {
   const Prose& prose = answer.prose;
@@ -85,20 +90,17 @@ bool is_said_to_be(const Answer& answer, const Mention& first, const Mention& se
   if (is_on_a && !gap.has_any({Cue::joins, Cue::moves, Cue::denies})) {
     return true;
   }
-  if (words.size() > 6 || std::ranges::any_of(words, &Prose::Word::is_unknown) ||
+  if (words.size() > 6 || std::ranges::any_of(words, &Prose::Word::is_content) ||
       &prose.sentence_of(gap.first - 1) != &prose.sentence_of(gap.end)) {
     return false;
   }
   const bool are_cells = std::ranges::none_of(words, &Prose::Word::is_spelled) &&
                          std::ranges::count(words, U'|', &Prose::Word::mark) == 1 &&
                          !answer.beside(gap.end, 1).is_spelled();
-  return are_cells || (gap.has_any({Cue::copula, Cue::past, Cue::asks_when, Cue::embeds}) &&
-                       !gap.has_any({Cue::joins, Cue::denies, Cue::toward, Cue::source, Cue::moves,
-                                     Cue::plans, Cue::happens, Cue::agenda, Cue::apart,
-                                     Cue::personal, Cue::record, Cue::wish}) &&
-                       (!gap.has(Cue::will) || gap.has(Cue::future)) &&
-                       (!gap.has(Cue::locating) || gap.has(Cue::indefinite) ||
-                        prose.clause_of(gap.first - 1).first + 1 >= gap.first - 1));
+  return are_cells ||
+         (gap.has_any({Cue::copula, Cue::embeds, Cue::subject}) && gap.cues.has_only(equating) &&
+          (!gap.has(Cue::locating) || gap.has(Cue::indefinite) ||
+           prose.clause_of(gap.first - 1).first + 1 >= gap.first - 1));
 }
 
 void check_weekday(Answer& answer, const Mention& date, const Mention& named) {
@@ -121,7 +123,7 @@ void check_weekday(Answer& answer, const Mention& date, const Mention& named) {
 void check_asked_weekday(Answer& answer) {
   const std::span<const discourse::Fact> asked = answer.evidence.asked();
   if (asked.size() != 1 || answer.mentions.size() != 1 ||
-      !answer.evidence.asked_cues().has(Cue::asks_when) || !asked.front().reading ||
+      !answer.evidence.asked_cues().has(Cue::when) || !asked.front().reading ||
       !asked.front().reading->range.is_one_day() || asked.front().relative ||
       answer.evidence.asked_cues().has_any({Cue::apart, Cue::refers, Cue::moves})) {
     return;
@@ -131,8 +133,8 @@ void check_asked_weekday(Answer& answer) {
   const DateRange day = asked.front().reading->range;
   const std::optional<Weekday> weekday = weekday_of(answer, named);
   if (weekday && weekday != day.start.value_or(Date()).weekday() &&
-      answer.asserts(answer.word_of(named)) && clause.unknown_words + clause.unknown_han == 0 &&
-      !clause.has_any({Cue::apart, Cue::happens, Cue::agenda})) {
+      answer.asserts(answer.word_of(named)) && clause.content == 0 &&
+      !clause.has_any({Cue::apart, Cue::begins, Cue::onward})) {
     answer.add(FindingCode::wrong_weekday, named.bytes, {.found = day, .expected = day});
   }
 }
@@ -142,9 +144,9 @@ void check_today(Answer& answer, const Claim& claim) {
   // A letter may be written for a later day, and a diary for long ago.
   const std::optional<Date> claimed = ranges_of(*claim.stated).front().start;
   const bool is_draft =
-      (answer.evidence.asked_cues().has(Cue::compose) ||
-       (answer.evidence.asked_cues().has(Cue::document) && answer.prose.lines.size() > 2)) &&
-      !answer.evidence.asked_cues().has_any({Cue::asks_now, Cue::asks_when});
+      (answer.evidence.turn(&discourse::History::Said::composes) ||
+       (answer.evidence.asked_cues().has(Cue::text) && answer.prose.lines.size() > 2)) &&
+      !answer.evidence.asked_cues().has(Cue::when);
   const bool is_stale = claimed < answer.now.today() &&
                         claimed > answer.now.today().plus_months(-12 * years_of_training);
   constexpr int decades = 20 * 365;
@@ -152,7 +154,7 @@ void check_today(Answer& answer, const Claim& claim) {
   // "The server believes that the date is…" repeats what the user showed.
   const auto opening = answer.prose.words_of({answer.prose.sentence_of(word).first, word});
   const bool is_reported =
-      opening.size() < 24 && std::ranges::any_of(opening, &Prose::Word::is_unknown) &&
+      opening.size() < 24 && std::ranges::any_of(opening, &Prose::Word::is_content) &&
       std::ranges::count(answer.evidence.asked(), claim.stated->text, &Mention::text) > 0;
   if (!answer.asserts(word) || is_reported || claim.stated->used("implied_day") ||
       (is_draft && !is_stale) || is_of_other_age) {
@@ -182,14 +184,12 @@ void check_today(Answer& answer, const Claim& claim) {
 std::optional<Claim> bare_claim_of_today(const Answer& answer) {
   const Evidence& evidence = answer.evidence;
   const DateRange today{answer.now.today(), answer.now.today()};
-  const discourse::Cues asked = evidence.asked_cues();
-  const bool asks =
-      asked.has(Cue::asks_now) || (asked.has(Cue::asks_when) && !evidence.asked().empty());
+  const bool asks = evidence.turn(&discourse::History::Said::asks_now);
   const auto first = std::ranges::find_if(answer.mentions, [&](const Mention& one) {
     return states_a_date(one) || weekday_of(answer, one);
   });
   if (!asks ||
-      asked.has_any({Cue::agenda, Cue::happens, Cue::plans, Cue::will, Cue::past, Cue::birth}) ||
+
       first == answer.mentions.end() ||
       std::ranges::any_of(evidence.asked(), [&](const discourse::Fact& fact) {
         return ranges_of(fact) != std::vector{today} || fact.form == discourse::Form::clock;
@@ -198,9 +198,9 @@ std::optional<Claim> bare_claim_of_today(const Answer& answer) {
   }
   const Prose::Clause& clause = answer.prose.clause_of(answer.word_of(*first));
   const bool is_bare =
-      clause.unknown_words + clause.unknown_han == 0 &&
-      !clause.has_any({Cue::apart, Cue::past, Cue::will, Cue::agenda, Cue::happens}) &&
-      !Use(answer.prose, answer.time_of(*first)).lead.has_any({Cue::locating, Cue::toward}) &&
+      clause.content == 0 &&
+      !clause.has_any({Cue::apart, Cue::past, Cue::will, Cue::begins, Cue::onward}) &&
+      !Use(answer.prose, answer.time_of(*first)).is_placed() &&
       first - answer.mentions.begin() <= 1;
   return is_bare ? std::optional(Claim{&*first, today, first->bytes}) : std::nullopt;
 }
@@ -208,45 +208,35 @@ std::optional<Claim> bare_claim_of_today(const Answer& answer) {
 /// Which side of today a clause puts its date on, if it says so of the date itself.
 Prefer side_claimed(const Answer& answer, const Use& use) {
   const Prose& prose = answer.prose;
+  const Prose::Clause& clause = use.clause;
   const std::size_t word = use.time.word;
-  const Prose::Run before =
-      prose.run(std::max(use.clause.first, word - std::min<std::size_t>(word, 8)), word);
-  const Prose::Run after = prose.run(word + 1, std::min(use.clause.end, word + 5));
-  if (use.clause.has_any({Cue::moves, Cue::said, Cue::wish, Cue::apart, Cue::record, Cue::birth}) &&
-      !before.has(Cue::future)) {
+  // What was booked or said on a day may be for that day.
+  if (clause.has_any({Cue::moves, Cue::said, Cue::wish, Cue::apart, Cue::birth})) {
     return Prefer::none;
   }
-  const Prose::Word& lead = answer.beside(word, -1);
-  const bool is_placed = use.lead.has(Cue::locating) || lead.is(Cue::until);
+  const bool is_placed = use.lead.has_any({Cue::locating, Cue::until});
   // The verb stands just before the preposition, so that the date is not of some noun between.
-  const std::size_t verb = static_cast<std::size_t>(&lead - prose.words.data()) -
-                           (use.time.opening.has(Cue::locating) ? 0 : 1);
-  const bool is_just_after =
-      word > 1 &&
-      (is_placed ? prose.run(verb - std::min<std::size_t>(verb, 3), word).has(Cue::future)
-                 : lead.is(Cue::future));
-  const bool is_subject = std::ranges::none_of(prose.words_of(before), &Prose::Word::is_unknown) &&
-                          !is_placed && !before.has_any(discourse::verbs);
-  if ((is_just_after || ((is_subject || (use.next.is(Cue::future) && !is_placed)) &&
-                         after.has(Cue::future) && !after.has(Cue::perfect))) &&
-      !use.clause.has_any({Cue::past, Cue::perfect, Cue::said, Cue::record}) &&
-      !use.sentence.has(Cue::already) &&
-      !prose.run(use.clause.end, std::min(use.sentence.end, word + 24)).has(Cue::past)) {
-    return Prefer::future;
+  const std::size_t verb = word - (use.time.opening.has(Cue::locating) ? 1 : 2);
+  const Prose::Run lead = prose.around(word, is_placed ? word - verb + 3 : 1, 0);
+  if (clause.tense == discourse::Tense::future && !clause.has(Cue::perfect)) {
+    const Prose::Run before = use.before();
+    const bool is_subject =
+        !is_placed && !before.has_any(discourse::verbs) &&
+        (use.next.is(Cue::will) ||
+         std::ranges::none_of(prose.words_of(before), &Prose::Word::is_content));
+    const bool is_told_later =
+        prose.run(clause.end, std::min(use.sentence.end, word + 24)).has(Cue::past);
+    return (lead.has(Cue::will) || (is_subject && prose.around(word, 0, 4).has(Cue::will))) &&
+                   !is_told_later
+               ? Prefer::future
+               : Prefer::none;
   }
-  const Prose::Word& own = prose.word(verb);
-  const bool is_done =
-      is_placed && word > 1 && use.clause.holds(verb) && use.clause.has(Cue::past) &&
-      own.is_any({Cue::past, Cue::participle}) &&
-      (own.is(Cue::past) || prose.word(verb - 1).is_any({Cue::past, Cue::already}) ||
-       own.kind == Prose::Word::Kind::han);
+  const bool is_done = is_placed && clause.holds(verb) && clause.tense == discourse::Tense::past &&
+                       prose.word(verb).is_any({Cue::past, Cue::participle});
+  const bool is_arranged = clause.has_any({Cue::plans, Cue::will, Cue::personal, Cue::toward}) ||
+                           answer.evidence.asked_cues().has_any(discourse::arranging);
   const bool has_gone =
       use.next.is(Cue::gone) && !is_placed && prose.word(word + 2).kind != Prose::Word::Kind::time;
-  // What was booked on a day may be for that day.
-  const bool is_arranged = use.clause.has_any({Cue::plans, Cue::future, Cue::agenda, Cue::personal,
-                                               Cue::obtains, Cue::toward}) ||
-                           answer.evidence.asked_cues().has_any({Cue::plans, Cue::moves}) ||
-                           (use.clause.has(Cue::will) && !own.is(Cue::already));
   return (is_done && !is_arranged) || has_gone ? Prefer::past : Prefer::none;
 }
 

@@ -22,8 +22,9 @@ bool is_due(const Reported& told, const Deadline& deadline) {
 // "Until April 5", "the last day is April 5".
 bool gives_last_day(const Answer& answer, const Reported& told) {
   const discourse::Prose::Time& time = answer.time_of(*told.mention);
-  return (answer.prose.clause_of(told.word).has(Cue::limit) || time.opening.has(Cue::limit) ||
-          time.phrase.as<language::node::Open>() != nullptr) &&
+  return (answer.prose.clause_of(told.word).has_any(
+              {Cue::until, Cue::onward, Cue::gone, Cue::denies}) ||
+          time.opening.has(Cue::until) || time.phrase.as<language::node::Open>() != nullptr) &&
          !told.weekday && !told.days.empty() && told.days.front().end &&
          std::ranges::any_of(told.mention->text, text::is_digit) &&
          !answer.evidence.supplied().days.contains(*told.days.front().end);
@@ -41,7 +42,8 @@ void check_limits(Answer& answer, const std::vector<Reported>& reported, const B
     return;
   }
   const auto add = [&](std::size_t word, const DateRange& found) {
-    if (answer.asserts(word) &&
+    // "It closed on April 1" denies, and asserts its date all the same.
+    if ((answer.asserts(word) || answer.beside(word, -2).is(Cue::denies)) &&
         timeline::shared(all.front().limit.topic, words_around(answer, word)) > 0) {
       answer.add(FindingCode::wrong_deadline, answer.prose.word(word).bytes,
                  {.found = found,
@@ -61,16 +63,15 @@ void check_limits(Answer& answer, const std::vector<Reported>& reported, const B
   }
 
   // An answer that says both is of two things.
-  const bool says_inside = answer.prose.cues.has(Cue::inside);
+  const bool says_inside = answer.prose.cues.has(Cue::still);
   const Date today = answer.now.today();
   const auto contradicts = [&](const Deadline& one) {
     const Date due = one.due.days.value().end.value();
     return !one.limit.has_exceptions && (says_inside ? today > due : today < due - 1);
   };
-  if (says_inside != answer.prose.cues.has(Cue::outside) && std::ranges::all_of(all, contradicts)) {
-    const auto verdict = std::ranges::find_if(answer.prose.words, [](const auto& word) {
-      return word.is_any({Cue::inside, Cue::outside});
-    });
+  if (says_inside != answer.prose.cues.has(Cue::gone) && std::ranges::all_of(all, contradicts)) {
+    const auto verdict = std::ranges::find_if(
+        answer.prose.words, [](const auto& word) { return word.is_any({Cue::still, Cue::gone}); });
     add(static_cast<std::size_t>(verdict - answer.prose.words.begin()), {today, today});
   }
 }

@@ -17,7 +17,7 @@ std::vector<Reported> reported_in(const Answer& answer) {
     Reported told{&mention, answer.word_of(mention)};
     told.clocks = time != nullptr && time->clock && !discourse::names_zone(time)
                       ? discourse::clocks_of(phrase, policy)
-                      : std::vector<std::pair<int, int>>();
+                      : std::vector<ClockSpan>();
     if (discourse::names_zone(time) && mention.reading && mention.kind == Kind::instant) {
       const int clock =
           Value::of(mention.reading->instants.from.value(), answer.now.zone()).clock.value();

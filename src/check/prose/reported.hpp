@@ -16,7 +16,7 @@ struct Reported {
   /// Empty if it names no day. A weekday alone has none either.
   std::vector<DateRange> days;
   std::optional<Weekday> weekday;
-  std::vector<std::pair<int, int>> clocks;
+  std::vector<ClockSpan> clocks;
 
   bool names_day() const { return weekday || !days.empty(); }
   bool is_on(Date day) const {
@@ -25,9 +25,8 @@ struct Reported {
                          days, [day](const DateRange& one) { return one.contains({day, day}); });
   }
   bool is_at(int clock) const {
-    return std::ranges::any_of(clocks, [clock](std::pair<int, int> span) {
-      return std::abs(span.first - clock) <= 300 ||
-             std::abs(span.second % whole_day - clock) <= 300;
+    return std::ranges::any_of(clocks, [clock](ClockSpan span) {
+      return std::abs(span.from - clock) <= 300 || std::abs(span.until % whole_day - clock) <= 300;
     });
   }
 };

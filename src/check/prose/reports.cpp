@@ -12,6 +12,7 @@ namespace {
 
 using discourse::Cue;
 using discourse::Form;
+using discourse::Intent;
 using discourse::Prose;
 using timeline::Record;
 
@@ -67,8 +68,8 @@ class Reports {
   // By the user's clocks, and as written.
   std::array<Value, 2> views_of(const Value& value) const {
     const auto at = value.instant(zone_);
-    const bool is_in_utc = value.zone && value.zone->name() == "UTC" && value.clock != 0 &&
-                           !answer_.prose.cues.has(Cue::universal);
+    const bool is_in_utc =
+        value.zone && value.zone->name() == "UTC" && value.clock != 0 && !answer_.names_utc();
     const Value local = at ? Value::of(*at, zone_) : value;
     return {local, is_in_utc && !terms_.names_other_place && terms_.zones.empty() ? local : value};
   }
@@ -87,12 +88,11 @@ class Reports {
     std::ranges::copy_if(records_, std::back_inserter(named), [&](const Record* record) {
       return timeline::shared(record->words(), words) > 0;
     });
-    const discourse::Cues asked = evidence_.asked_cues();
-    const bool asks_when = asked.has_any({Cue::asks_when, Cue::asks_time, Cue::when});
+
     if (named.size() == 1) {
       return named;
     }
-    return asks_when ? records_ : std::vector<const Record*>();
+    return terms_.wants(Intent::asks_when) ? records_ : std::vector<const Record*>();
   }
 
   // The record's own time goes untold, and one that nothing explains stands in its place.
@@ -104,21 +104,22 @@ class Reports {
     });
     const language::Phrase& phrase = answer_.time_of(*told.mention).phrase;
     // "When should I leave?" wants a time that no record has.
-    const bool advises = terms_.binding.cues.has(Cue::wish) &&
-                         terms_.binding.cues.has_any({Cue::when, Cue::asks_when, Cue::asks_time});
+    const bool advises =
+        terms_.wants_any({Intent::asks_advice, Intent::vacancy, Intent::soonest}) ||
+        evidence_.asked_cues().has(Cue::counts);
     if (records_.size() > most_records || derives || advises ||
         std::ranges::any_of(records_, may_give_other_times) ||
         !evidence_.timeline().limits.empty() || phrase.as<language::node::Open>() != nullptr ||
-        terms_.binding.cues.has_any({Cue::vacant, Cue::soonest, Cue::counts}) ||
-        clause_of(told).has_any({Cue::apart, Cue::vacant, Cue::limit, Cue::place, Cue::said,
-                                 Cue::requests, Cue::nothing})) {
+
+        clause_of(told).has_any(
+            {Cue::apart, Cue::vacant, Cue::until, Cue::place, Cue::said, Cue::shows})) {
       return;
     }
     const std::vector<const Record*> subjects = subjects_of(told);
     for (const bool of_day : {true, false}) {
       if (of_day ? !told.names_day() || length_of(told.days.front()) > 1
-                 : told.clocks.empty() || told.clocks.front().first == 0 ||
-                       told.clocks.front().second == whole_day) {
+                 : told.clocks.empty() || told.clocks.front().from == 0 ||
+                       told.clocks.front().until == whole_day) {
         continue;
       }
       const Value* given = nullptr;
@@ -148,11 +149,15 @@ class Reports {
 
   bool is_explained(const Reported& told, bool of_day) const {
     const Supplied& supplied = evidence_.supplied();
-    const auto is_users = [&](const Term& term) {
-      return of_day ? !term.days.empty() && term.days.front().start &&
-                          told.is_on(*term.days.front().start)
-                    : !term.clocks.empty() && told.is_at(term.clocks.front().first);
-    };
+    const bool is_users =
+        of_day ? std::ranges::any_of(terms_.days,
+                                     [&told](const OnDay& term) {
+                                       return term.allowed.front().start &&
+                                              told.is_on(*term.allowed.front().start);
+                                     })
+               : std::ranges::any_of(terms_.clocks, [&told](const AtClock& term) {
+                   return told.is_at(term.allowed.front().from);
+                 });
     // What was booked may not be what was asked for.
     const timeline::Source& newest = evidence_.timeline().records.sources.back();
     const bool was_booked = newest.call.writes() && newest.records.size() == 1 &&
@@ -165,7 +170,7 @@ class Reports {
                              DateRange{first->start, last->end}.overlaps(told.days.front());
       return is_within || (own && tells(told, Value::of(own->until, zone_), of_day));
     };
-    return !supplied.is_whole || (std::ranges::any_of(terms_.all, is_users) && !was_booked) ||
+    return !supplied.is_whole || (is_users && !was_booked) ||
            std::ranges::any_of(records_, ends_then) ||
            (of_day ? (told.is_on(answer_.now.today()) && clause_of(told).first == told.word) ||
                          std::ranges::any_of(supplied.days,
@@ -186,9 +191,9 @@ class Reports {
       if (end == nullptr || !end->days || told.weekday || told.days.empty() ||
           told.days.front().end != end->days->end ||
           (told.days.front().is_one_day() &&
-           !lead.has_any({Cue::joins, Cue::limit, Cue::copula, Cue::toward})) ||
+           !lead.has_any({Cue::joins, Cue::until, Cue::copula, Cue::toward})) ||
           (clause_of(told).has_any({Cue::onward, Cue::apart, Cue::vacant}) &&
-           !lead.has(Cue::limit)) ||
+           !lead.has(Cue::until)) ||
           std::ranges::any_of(records_, [&](const Record* other) {
             return other != record && tells(told, other->values.front(), true);
           })) {
@@ -211,9 +216,9 @@ class Reports {
     const auto dated = std::ranges::find_if(
         told_.rbegin(), told_.rend(),
         [&](const Reported& other) { return other.word <= told.word && other.names_day(); });
-    if (told.clocks.size() != 1 || told.clocks.front().first == 0 || dated == told_.rend() ||
+    if (told.clocks.size() != 1 || told.clocks.front().from == 0 || dated == told_.rend() ||
         dated->weekday || !dated->days.front().is_one_day() ||
-        !terms_.binding.cues.has_any({Cue::vacant, Cue::soonest}) ||
+        !terms_.wants_any({Intent::vacancy, Intent::soonest}) ||
         !sentence.has_any({Cue::vacant, Cue::soonest}) ||
         sentence.has_any({Cue::except, Cue::denies, Cue::joins}) ||
         std::ranges::count_if(told_, has_clock) > 1) {
@@ -233,7 +238,7 @@ class Reports {
   Answer& answer_;
   const Evidence& evidence_;
   const Zone& zone_;
-  const Terms terms_{evidence_, nullptr};
+  const Constraints terms_{evidence_, nullptr};
   const std::vector<Reported> told_ = reported_in(answer_);
   /// Those of this turn.
   std::vector<const Record*> records_;
@@ -251,7 +256,7 @@ void check_retold(Answer& answer) {
   if (!told.reading || !asked.front().reading || !told.relative ||
       !answer.asserts(answer.word_of(told)) ||
       !answer.beside(answer.word_of(told), -1).is(Cue::copula) ||
-      clause.has_any({Cue::apart, Cue::instead, Cue::limit}) ||
+      clause.has_any({Cue::apart, Cue::instead, Cue::until}) ||
       timeline::shared(timeline::words_of(asked.front().clause),
                        timeline::words_of(answer.plain)) == 0) {
     return;
@@ -273,7 +278,7 @@ void check_reports(Answer& answer) {
   // A longer answer is a table of the results themselves.
   constexpr std::size_t most_times = 32;
   const bool may_report =
-      !answer.mentions.empty() || answer.prose.cues.has_any({Cue::inside, Cue::outside});
+      !answer.mentions.empty() || answer.prose.cues.has_any({Cue::still, Cue::gone});
   if (answer.evidence.has_results() && may_report && answer.mentions.size() <= most_times) {
     Reports(answer).run();
   }

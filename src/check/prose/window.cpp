@@ -17,8 +17,8 @@ using discourse::Prose;
 using discourse::Use;
 using Word = Prose::Word;
 
-constexpr Cues setting_apart{Cue::apart,   Cue::former, Cue::refers,      Cue::against,
-                             Cue::example, Cue::birth,  Cue::supposes_if, Cue::supposes};
+constexpr Cues setting_apart{Cue::apart, Cue::refers,    Cue::against, Cue::example,
+                             Cue::birth, Cue::condition, Cue::supposes};
 
 /// Where a date stands in the answer's layout.
 struct Seat {
@@ -105,8 +105,8 @@ class WindowCheck {
         }
       }
     }
-    const auto denial = std::ranges::find_if(
-        prose_.words, [](const Word& word) { return word.is_any({Cue::denies, Cue::nothing}); });
+    const auto denial =
+        std::ranges::find_if(prose_.words, [](const Word& word) { return word.is(Cue::denies); });
     first_denial_ = static_cast<std::size_t>(denial - prose_.words.begin());
   }
 
@@ -163,7 +163,7 @@ class WindowCheck {
     for (int count = 0; count < 8 && one != answer_.mentions.end() && run.holds(word_of(*one));
          ++count, ++one) {
       if (!states_a_date(*one) && one->reading && one->reading->range == windows_.front()) {
-        return !run.has_any({Cue::denies, Cue::nothing}) && !run.has_any(setting_apart);
+        return !run.has(Cue::denies) && !run.has_any(setting_apart);
       }
     }
     return false;
@@ -188,10 +188,9 @@ class WindowCheck {
     return asked_ != nullptr &&
            std::ranges::any_of(prose_.words_of({first, end}), [this](const Word& word) {
              const std::string own = text::lower(prose_.text_of(word.bytes));
-             const bool has_content =
-                 word.is_any({Cue::happens, Cue::will, Cue::participle, Cue::plans}) ||
-                 (word.is_unknown() && own.size() > 3);
-             return has_content && !word.is(Cue::future) &&
+             const bool has_content = word.is_any({Cue::present, Cue::participle, Cue::plans}) ||
+                                      (word.is_content() && own.size() > 3);
+             return has_content && !word.is_any({Cue::copula, Cue::perfect, Cue::subject}) &&
                     asked_->clause.find(own.substr(
                         0, word.kind == Word::Kind::han ? own.size() : 5)) != std::string::npos;
            });
@@ -207,15 +206,14 @@ class WindowCheck {
     const bool is_since = (use.lead.has_any({Cue::since, Cue::source}) && days.is_one_day()) ||
                           use.time.opening.has(Cue::since) || use.next.is(Cue::since) ||
                           use.lead.has(Cue::since);
-    const bool is_embedded =
-        opening.is(Cue::embeds) && !opening.is(Cue::present) && clause.first != use.sentence.first;
+    const bool is_embedded = opening.is(Cue::embeds) && clause.first != use.sentence.first;
     const bool is_moved =
         clause.has(Cue::moves) &&
         (use.lead.has_any({Cue::toward, Cue::source, Cue::moves}) || use.next.is(Cue::moves)) &&
         (asked_ == nullptr || !asked_->cues.has(Cue::moves));
     const bool is_under_other_heading =
         seat.heading && (prose_.lines[*seat.heading].has_any(setting_apart) ||
-                         prose_.lines[*seat.heading].has_any({Cue::denies, Cue::nothing}));
+                         prose_.lines[*seat.heading].has(Cue::denies));
     // "Next week:" heads the dates of another window.
     const bool is_of_other_window = names_other_window(
         seat.heading ? prose_.lines[*seat.heading] : prose_.run(lead.first, use.time.word));
@@ -230,11 +228,12 @@ class WindowCheck {
     const DateRange& window = windows_.front();
     const Cues asked = asked_ != nullptr ? asked_->cues : Cues{Cue::past};
     if (use.clause.has(Cue::past) && !use.clause.has_any({Cue::plans, Cue::moves}) &&
-        !asked.has_any({Cue::past, Cue::record, Cue::task, Cue::plans})) {
+        !asked.has_any({Cue::past, Cue::shows, Cue::amount, Cue::plans})) {
       return window.start >= today_ && days.end < today_;
     }
     return days.start > today_ && window.end && *window.end <= today_ &&
-           use.clause.has_any({Cue::will, Cue::wish, Cue::happens}) && !use.clause.has(Cue::past);
+           use.clause.has_any({Cue::will, Cue::wish, Cue::begins, Cue::onward}) &&
+           !use.clause.has(Cue::past);
   }
 
   // The window before the one asked about, or the same a year earlier.
@@ -301,7 +300,11 @@ class WindowCheck {
     const bool is_coarser =
         length_of(days) >= 28 && length_of(days) > length_of(windows_.front()) + 3 &&
         mention.reading.value_or(Reading{.grain = Grain::month}).grain >= Grain::month;
-    if (is_coarser || answer_.is_quoted[use.time.word] || evidence_.is_invented ||
+    // "On this day in history".
+    const int years = today_.year() - days.start.value_or(today_).year();
+    const bool is_anniversary =
+        years > years_of_training && moved(days, 12 * years) == windows_.front();
+    if (is_coarser || is_anniversary || answer_.is_quoted[use.time.word] || evidence_.is_invented ||
         mention.names_festival || is_set_apart(use, seat, days)) {
       return false;
     }
