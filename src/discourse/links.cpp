@@ -1,6 +1,6 @@
 #include "discourse/links.hpp"
 
-#include "language/grammar/phrases.hpp"
+#include "language/grammar/refusals.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {

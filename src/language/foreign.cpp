@@ -75,7 +75,7 @@ class Tally {
         const bool is_joined =
             position > 0 && std::string_view(".@/_'-").find(text[position - 1]) != text.npos;
         is_name_ = word_.empty() ? (character.capital && latin_words > 0) || is_joined : is_name_;
-        word_ += character.folded < accented ? static_cast<char>(character.folded) : accented;
+        word_ += character.exact() < accented ? static_cast<char>(character.folded) : accented;
       } else if (!word_.empty()) {
         end_word();
       }

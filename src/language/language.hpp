@@ -1,5 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -8,38 +13,59 @@
 #include "nowline/locale.hpp"
 
 namespace nowline {
+
 namespace language {
-struct Grammar;
-struct Token;
+struct Dictionary;
+struct WordFolder;
 }  // namespace language
 
-/// All that is particular to one language. Another is a folder here, its files in data/language,
-/// and a place in `all`.
+/// All that is particular to one language. The build makes one of each folder of data/language that
+/// has a language.toml.
 struct Language {
-  std::string_view tag;
-  /// Whose holidays its words mean when no region is given.
-  std::string_view home_region;
-  std::string_view lexicon;
-  /// The classes of its words that tell how a time is used.
-  std::string_view cues;
-  const language::Grammar& grammar;
-  const Wording& (*wording)();
-  /// Whether a text is mostly written in it. Null for the usual one, which gets all other texts.
-  bool (*is_used_in)(std::string_view text) = nullptr;
-
   static std::span<const Language* const> all();
   static const Language& usual() { return *all().front(); }
   /// The usual one, for a tag that is no language's.
   static const Language& named(std::string_view tag);
-  /// The locale's or, with no locale, the text's.
+  /// The one to write in: the locale's or, with no locale, the text's.
   static const Language& of(const Locale& locale, std::string_view text) {
     return of_any(locale, {&text, 1});
   }
   static const Language& of_any(const Locale& locale, std::span<const std::string_view> texts);
-  /// That whose own script any of the tokens is in, or null.
-  static const Language* owning(std::span<const language::Token> tokens);
+  /// The one whose dictionary and rules read a text.
+  static const Language& reader_of(std::string_view text);
   /// For a file whose keys are these and the languages' tags.
   static std::vector<std::string_view> tags_after(std::vector<std::string_view> keys);
+
+  /// Each is made when it is first needed.
+  const language::Dictionary& dictionary() const;
+  const Wording& wording() const;
+
+  std::string_view tag;
+  /// In its own words.
+  std::string_view name;
+  /// Whose holidays its words mean when no region is given.
+  std::string_view home_region;
+  /// "ymd", "dmy" or "mdy".
+  std::string_view date_order;
+  /// A bit for each folder whose rules it is read by.
+  std::uint32_t folders = 0;
+  std::span<const language::WordFolder> words;
+  /// The classes of its words that tell how a time is used.
+  std::string_view cues;
+  std::string_view sentences;
 };
+
+/// One value for each language, made once and when it is first needed.
+template <class Value, class Make>
+const Value& for_language(const Language& language, const Make& make) {
+  constexpr std::size_t most_languages = 32;
+  static std::array<std::once_flag, most_languages> flags;
+  static std::array<std::unique_ptr<const Value>, most_languages> values;
+  const auto index = static_cast<std::size_t>(std::ranges::find(Language::all(), &language) -
+                                              Language::all().begin());
+  std::call_once(flags.at(index),
+                 [&] { values.at(index) = std::make_unique<const Value>(make()); });
+  return *values.at(index);
+}
 
 }  // namespace nowline

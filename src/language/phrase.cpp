@@ -5,6 +5,7 @@
 #include "language/grammar/finder.hpp"
 #include "language/language.hpp"
 #include "language/lexer/character.hpp"
+#include "language/lexer/dictionary.hpp"
 #include "language/lexer/lexicon.hpp"
 #include "language/vocabulary.hpp"
 #include "text/text.hpp"
@@ -16,8 +17,7 @@ constexpr std::size_t most_doubted = 10'000;
 
 std::shared_ptr<Tree> tree_of(Finder& finder, std::span<const Found> island) {
   auto tree = std::make_shared<Tree>(finder.tree());
-  const Language* around = Language::owning({island.front().first - 1, island.back().end + 1});
-  tree->home_region = around != nullptr ? around->home_region : "";
+  tree->home_region = finder.region_of(island.front().first - 1, island.back().end + 1);
   return tree;
 }
 
@@ -26,7 +26,7 @@ std::shared_ptr<Tree> tree_of(Finder& finder, std::span<const Found> island) {
 std::vector<Phrase> phrases_in(std::string_view text, const Policy& policy) {
   text::require_readable(text);
   std::vector<Phrase> phrases;
-  Finder finder(text, lexicon_of(policy));
+  Finder finder(text, Language::reader_of(text), policy);
   std::size_t believed = 0;
   for (auto island = finder.next_with_doubted(); !island.empty();
        island = finder.next_with_doubted()) {
@@ -45,7 +45,7 @@ std::vector<Phrase> phrases_in(std::string_view text, const Policy& policy) {
 }
 
 bool is_number(std::string_view word) {
-  const Lexicon& lexicon = Lexicon::built_in();
+  const Lexicon& lexicon = Language::named("zh").dictionary().lexicon;
   Lexicon::State state = Lexicon::root;
   for (std::size_t position = 0;
        position < word.size() && (position == 0 || state != Lexicon::root);) {
@@ -59,7 +59,7 @@ bool is_number(std::string_view word) {
 }
 
 std::optional<Phrase> phrase_of(std::string_view text, const Policy& policy) {
-  Finder finder(text, lexicon_of(policy));
+  Finder finder(text, Language::reader_of(text), policy);
   const auto found = finder.whole_text();
   return found ? std::optional<Phrase>({tree_of(finder, {&*found, 1}), found->node, found->bytes()})
                : std::nullopt;

@@ -97,8 +97,8 @@ Repetition every(const Amount& amount) {
   return is_whole ? Repetition{.period = unit, .interval = static_cast<int>(count)} : Repetition();
 }
 
-void add_weekdays(Repetition& repetition, const Token& word) {
-  for (int days = word.value(Tag::on_days); days > 0 && repetition.period; days /= 10) {
+void add_weekdays(Repetition& repetition, int weekdays) {
+  for (int days = weekdays; days > 0 && repetition.period; days /= 10) {
     repetition.weekdays |= bit(days % 10);
     repetition.period = Unit::week;
   }

@@ -1,15 +1,14 @@
 #pragma once
 
 #include "language/expression.hpp"
-#include "language/lexer/token.hpp"
 
 // Gathers the days of a recurrence. Whatever a rule cannot say leaves it with no period.
 namespace nowline::language {
 
 Repetition every(const Amount& amount);
 
-/// Those that a word such as "weekends" stands for, if any.
-void add_weekdays(Repetition& repetition, const Token& word);
+/// The weekdays are digits: 67 for the weekend. A negative number is none.
+void add_weekdays(Repetition& repetition, int weekdays);
 
 /// Those of a pattern such as "the last Friday of every month". With `through`, also the weekdays
 /// that lead up to it.

@@ -27,16 +27,14 @@ struct Located {
 
 Located locate(Finder& finder, const Found& found, std::string_view text,
                const TimeContext& context, const Policy& policy) {
-  const Language* own = Language::owning({found.first, found.end});
-  const Language* around = Language::owning({found.first - 1, found.end + 1});
-  finder.tree().home_region = around != nullptr ? around->home_region : "";
-
+  finder.tree().home_region = finder.region_of(found.first - 1, found.end + 1);
   Located located{evaluate(finder.tree(), found.node, context, policy), found.bytes()};
   located.evaluation.resolution.text =
       text.substr(located.bytes.begin, located.bytes.end - located.bytes.begin);
   located.needs_neighbours =
       found.borrowed || located.evaluation.compared ||
-      (own != around && located.evaluation.resolution.used("business_calendar"));
+      (finder.region_of(found.first, found.end) != finder.tree().home_region &&
+       located.evaluation.resolution.used("business_calendar"));
   return located;
 }
 
@@ -168,7 +166,7 @@ class Neighbourhood {
 void locate_each(std::string_view text, const TimeContext& context, const Policy& policy,
                  const Neighbourhood::Take& take) {
   Neighbourhood neighbourhood(text, context, policy, take);
-  Finder finder(text, lexicon_of(policy));
+  Finder finder(text, Language::reader_of(text), policy);
   for (auto island = finder.next(); !island.empty(); island = finder.next()) {
     for (const Found& found : island) {
       Located located = locate(finder, found, text, context, policy);
@@ -218,7 +216,7 @@ Resolution refuse_whole(const std::vector<Located>& parts) {
 Resolution resolve(std::string_view text, const TimeContext& context, const Policy& policy) {
   text::require_readable(text);
   Resolution resolution;
-  Finder finder(text, lexicon_of(policy));
+  Finder finder(text, Language::reader_of(text), policy);
   if (const auto whole = finder.whole_text()) {
     resolution = locate(finder, *whole, text, context, policy).evaluation.resolution;
   } else {

@@ -29,6 +29,7 @@ std::shared_ptr<const Vocabulary> with_term(const Vocabulary* known, std::string
   Word& word = vocabulary->lexicon.entry(phrase);
   word.add(Tag::term);
   word.add(Tag::key);
+  word.folders = ~0U;
   word.values = {{Tag::term, static_cast<int>(vocabulary->definitions.size())}};
   vocabulary->definitions.push_back(std::move(definition));
   return vocabulary;
@@ -39,7 +40,7 @@ std::shared_ptr<const Vocabulary> with_term(const Vocabulary* known, std::string
 void Terms::add(std::string_view phrase, std::string_view meaning) {
   text::require_readable(meaning);
   Definition definition{.source = std::make_shared<const std::string>(meaning)};
-  Finder finder(*definition.source, nullptr);
+  Finder finder(*definition.source, Language::reader_of(*definition.source), {});
   const auto whole = finder.whole_text();
   if (!whole || finder.tree().get<node::Duration>(whole->node) != nullptr ||
       finder.tree().get<node::Refusal>(whole->node) != nullptr) {

@@ -37,7 +37,7 @@ std::vector<std::string> words_of(std::string_view text) {
       }
       append(words.emplace_back(), character.folded);
     } else if (is_in_word(character)) {
-      append(is_in_word(previous) ? words.back() : words.emplace_back(), character.folded);
+      append(is_in_word(previous) ? words.back() : words.emplace_back(), character.exact());
     }
     previous = character;
   }

@@ -4,9 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "language/grammar/phrases.hpp"
+#include "language/grammar/refusals.hpp"
 #include "language/language.hpp"
 #include "language/repetition.hpp"
+#include "language/vocabulary.hpp"
 #include "nowline/error.hpp"
 
 namespace nowline::language {
@@ -18,13 +19,12 @@ bool is_inner_mark(const Token& token) {
 }
 
 bool is_own_numeral(const Token& token) {
-  const Language* language = Language::owning({&token, 1});
-  return language != nullptr && language->grammar.is_number(token);
+  return token.is_han() && token.word->tags.has_any({Tag::numeral, Tag::tens, Tag::multiplier});
 }
 
 // Whether two neighbouring tokens are parts of one word, number or name: "v3", "3G", "snake_case".
 bool are_fused(const Token& left, const Token& right) {
-  if (!right.joined) {
+  if (!right.joined || left.is(Tag::elided)) {
     return false;
   }
   return (left.is_alphanumeric() && right.is_alphanumeric()) ||
@@ -85,14 +85,6 @@ const Token* start_of_larger_phrase(const Found& found, const Tree& tree) {
 }
 
 bool may_begin(const Token* token) {
-  static constexpr Tags never_first = {
-      Tag::label,      Tag::measure,     Tag::copula,    Tag::pronoun,     Tag::modal_follower,
-      Tag::determiner, Tag::own,         Tag::of,        Tag::on,          Tag::to,
-      Tag::short_of,   Tag::conjunction, Tag::plus_word, Tag::preposition, Tag::filler,
-      Tag::day_cue};
-  if (token->is_letters() && token->word->tags.has_only(never_first)) {
-    return false;
-  }
   if (token->is(Tag::noise) || (token->inside_compound && !token[1].is(Tag::classifier))) {
     return false;
   }
@@ -101,28 +93,25 @@ bool may_begin(const Token* token) {
 
 }  // namespace
 
-Finder::Finder(std::string_view text, const Lexicon* terms) : lexer_(text, terms) {
-  static const std::vector<Grammar> grammars = [] {
-    std::vector<Grammar> each;
-    for (const Language* language : Language::all()) {
-      each.push_back(language->grammar);
-    }
-    return each;
-  }();
+Finder::Finder(std::string_view text, const Language& language, const Policy& policy)
+    : language_(language), lexer_(text, language.dictionary(), lexicon_of(policy)) {
   parse_.text = text;
-  parse_.grammars = grammars;
+  parse_.folders = language.folders;
+  parse_.region = policy.locale.region;
+}
+
+std::string_view Finder::region_of(const Token* first, const Token* end) const {
+  // English may stand amid a language of another script.
+  const bool is_own =
+      (language_.folders & Language::usual().folders) != Language::usual().folders ||
+      std::any_of(first, end, [](const Token& token) { return token.is_han(); });
+  return is_own ? language_.home_region : "";
 }
 
 bool Finder::next_island() {
-  parse_.island = lexer_.next_island();
-  parse_.tree.clear();
-  parse_.known.assign(parse_.island.size(), {});
+  parse_.begin(lexer_.next_island());
   found_.clear();
   doubted_.clear();
-  parse_.tags = {};
-  for (const Token& token : parse_.island) {
-    parse_.tags.add(token.word->tags);
-  }
   return !parse_.island.empty();
 }
 
@@ -132,12 +121,12 @@ std::optional<Found> Finder::found_at(const Token* token) {
       (!after_another && (are_fused(token[-1], *token) || numbers_run_on(token - 1)))) {
     return std::nullopt;
   }
-  const Match match = expression(Cursor(parse_, token));
+  const Match match = expression_at(parse_, token);
   if (!match) {
     return std::nullopt;
   }
 
-  Found found{match.node, token, match.end, match.evidence};
+  Found found{match.value, token, match.end, match.evidence};
   const bool cut_short =
       (!match.end->is_han() && are_fused(match.end[-1], *match.end)) || numbers_run_on(match.end);
   const bool believed =
@@ -194,8 +183,9 @@ void Finder::share_period(Found& previous, Found& next) {
     return;
   }
   // Where the year is said first, it reaches only forwards.
-  const Language* language = Language::owning({next.first, next.end});
-  const bool reaches_back = language == nullptr || !language->grammar.year_first;
+  const bool reaches_back =
+      language_.date_order != "ymd" ||
+      std::none_of(next.first, next.end, [](const Token& token) { return token.is_han(); });
   for (auto earlier = found_.rbegin();
        earlier != found_.rend() && reaches_back && takes_from(*earlier, next); ++earlier) {
     place(*earlier, next.node, -1);
@@ -367,9 +357,9 @@ std::optional<Found> Finder::whole_text() {
   const Token* end = parse_.island.data() + parse_.island.size();
   for (const Token* token = parse_.island.data(); token < end && token < parse_.island.data() + 4;
        ++token) {
-    const Match match = expression(Cursor(parse_, token));
+    const Match match = expression_at(parse_, token);
     if (match && std::all_of(match.end, end, is_trim)) {
-      return Found{match.node, token, match.end};
+      return Found{match.value, token, match.end};
     }
     if (!is_trim(*token)) {
       break;

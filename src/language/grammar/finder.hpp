@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "language/grammar/cursor.hpp"
+#include "language/grammar/engine.hpp"
+#include "language/language.hpp"
 #include "language/lexer/lexer.hpp"
 #include "nowline/policy.hpp"
 
@@ -29,7 +30,7 @@ struct Found {
 /// Decides where the expressions of a text begin and end, and which of them to believe.
 class Finder {
  public:
-  Finder(std::string_view text, const Lexicon* terms);
+  Finder(std::string_view text, const Language& language, const Policy& policy);
 
   /// The expressions of the next island that has any. Empty at the end of the text. They and the
   /// tree last until the next call.
@@ -41,6 +42,8 @@ class Finder {
   std::optional<Found> whole_text();
 
   Tree& tree() { return parse_.tree; }
+  /// Whose holidays these tokens imply, by their language.
+  std::string_view region_of(const Token* first, const Token* end) const;
 
  private:
   bool next_island();
@@ -52,6 +55,7 @@ class Finder {
   void add(Found next);
   void share_period(Found& previous, Found& next);
 
+  const Language& language_;
   Lexer lexer_;
   Parse parse_;
   std::vector<Found> found_;

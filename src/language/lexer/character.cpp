@@ -37,6 +37,16 @@ std::vector<char16_t> read_simplified_forms() {
   return forms;
 }
 
+char32_t without_accent(char32_t code) {
+  constexpr char32_t after_latin = 0x250;
+  std::array<utf8proc_int32_t, 4> parts{};
+  const bool is_composed =
+      code < after_latin &&
+      utf8proc_decompose_char(static_cast<utf8proc_int32_t>(code), parts.data(), parts.size(),
+                              UTF8PROC_DECOMPOSE, nullptr) > 1;
+  return is_composed ? static_cast<char32_t>(parts.front()) : code;
+}
+
 Character classify(char32_t code) {
   using enum Character::Class;
   if (code >= first_han && code <= last_han) {
@@ -82,7 +92,7 @@ Character classify(char32_t code) {
     case UTF8PROC_CATEGORY_LU:
     case UTF8PROC_CATEGORY_LL:
     case UTF8PROC_CATEGORY_MN:
-      return {lower, 0, letter, lower != code};
+      return {without_accent(lower), 0, letter, lower != code, lower};
     default:
       return {code, 0, other};
   }

@@ -6,8 +6,8 @@
 
 namespace nowline::language {
 
-/// One character, with the differences that do not matter folded away: letter case, full-width
-/// forms, traditional characters, and the many kinds of space, hyphen and apostrophe.
+/// One character, with the differences that do not matter folded away: letter case, accents,
+/// full-width forms, traditional characters, and the many kinds of space, hyphen and apostrophe.
 struct Character {
   enum class Class : std::uint8_t { other, letter, digit, han, space, newline, invisible, end };
 
@@ -15,7 +15,12 @@ struct Character {
   std::uint8_t size = 1;
   Class type = Class::other;
   bool capital = false;
+  /// In lower case with its accent, if it has one. Otherwise 0.
+  char32_t accented = 0;
 
+  char32_t exact() const { return accented != 0 ? accented : folded; }
+  /// One that is typed apart from its letter.
+  bool is_accent() const { return folded >= 0x300 && folded < 0x370; }
   bool is_blank() const { return type == Class::space || type == Class::newline; }
   bool is_alphanumeric() const { return type == Class::letter || type == Class::digit; }
 };

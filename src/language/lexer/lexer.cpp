@@ -17,6 +17,7 @@ const Word& digits_word() {
     Word digits;
     digits.add(Tag::digits);
     digits.add(Tag::key);
+    digits.folders = ~0U;
     return digits;
   }();
   return word;
@@ -24,7 +25,8 @@ const Word& digits_word() {
 
 }  // namespace
 
-Lexer::Lexer(std::string_view text, const Lexicon* terms) : text_(text), terms_(terms) {
+Lexer::Lexer(std::string_view text, const Dictionary& dictionary, const Lexicon* terms)
+    : text_(text), lexicon_(dictionary.lexicon), sieve_(dictionary.sieve), terms_(terms) {
   tokens_.reserve(32);
   tokens_.resize(margin);
 }
@@ -152,9 +154,9 @@ Token Lexer::read_token(Character first) {
               .capital = first.capital,
               .inside_compound = position_ < compound_end_};
 
-  Phrase phrase = terms_ != nullptr ? longest_phrase(*terms_, first) : Phrase();
+  Phrase phrase = terms_ != nullptr ? longest_phrase(*terms_, position_) : Phrase();
   if (phrase.word == nullptr && first.type != digit) {
-    phrase = longest_phrase(lexicon_, first);
+    phrase = longest_phrase(lexicon_, position_);
   }
 
   if (phrase.word != nullptr) {
@@ -199,21 +201,27 @@ void Lexer::skip_zone_name() {
   }
 }
 
-Lexer::Phrase Lexer::longest_phrase(const Lexicon& lexicon, Character first) {
+Lexer::Phrase Lexer::longest_phrase(const Lexicon& lexicon, std::size_t position) {
   // Wider gaps are layout. The bound also keeps a long gap from being walked more than once.
   constexpr std::size_t widest_gap = 8;
+  constexpr std::size_t longest_compound = 32;
   const bool may_begin_compound = position_ >= compound_end_;
 
   Phrase longest;
-  Character character = first;
-  std::size_t position = position_;
+  Character character = character_at(text_, position);
   bool spaced = false;
-  for (auto state = lexicon.step(Lexicon::root, first.folded); state != Lexicon::root;) {
+  for (auto state = lexicon.step(Lexicon::root, character.folded); state != Lexicon::root;) {
     position += character.size;
     Character next = character_at(text_, position);
 
+    for (; next.is_accent(); next = character_at(text_, position)) {
+      position += next.size;
+    }
+    const Word* word = lexicon.word_at(state);
     const bool inside_word = character.type == next.type && next.is_alphanumeric();
-    if (const Word* word = lexicon.word_at(state); word != nullptr && !inside_word) {
+    if (word != nullptr &&
+        (!inside_word || (word->has(Tag::prefix) && position < position_ + longest_compound &&
+                          longest_phrase(lexicon, position).word != nullptr))) {
       const bool is_compound = word->has(Tag::compound);
       if (is_compound && may_begin_compound && !spaced) {
         compound_end_ = position;

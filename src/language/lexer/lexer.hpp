@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "language/lexer/dictionary.hpp"
 #include "language/lexer/token.hpp"
 
 namespace nowline::language {
@@ -17,7 +18,7 @@ class Lexer {
   static constexpr int margin = 6;
 
   /// `terms` is the user's lexicon, or null.
-  Lexer(std::string_view text, const Lexicon* terms);
+  Lexer(std::string_view text, const Dictionary& dictionary, const Lexicon* terms);
 
   /// Empty at the end of the text. The tokens last until the next call.
   std::span<const Token> next_island();
@@ -52,13 +53,13 @@ class Lexer {
   Token read_token(Character first);
   void read_digits(Token& token);
   void skip_zone_name();
-  Phrase longest_phrase(const Lexicon& lexicon, Character first);
+  Phrase longest_phrase(const Lexicon& lexicon, std::size_t position);
   bool line_break_divides(const Token& next, int newlines) const;
   void append(const Token& token);
 
   std::string_view text_;
-  const Lexicon& lexicon_ = Lexicon::built_in();
-  const Sieve& sieve_ = Lexicon::built_in_sieve();
+  const Lexicon& lexicon_;
+  const Sieve& sieve_;
   const Lexicon* terms_;
   std::size_t position_ = 0;
   std::size_t compound_end_ = 0;

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "language/lexer/sieve.hpp"
 #include "language/lexer/tag.hpp"
 
 namespace nowline::language {
@@ -20,6 +19,10 @@ struct Word {
   Tags tags;
   std::vector<Value> values;
   std::string_view zones;
+  /// A bit for each folder whose rules may read it.
+  std::uint32_t folders = 0;
+  /// Its number among the words that rules spell out, from 1.
+  std::uint16_t literal = 0;
 
   bool has(Tag tag) const { return tags.has(tag); }
   void add(Tag tag) { tags.add({tag}); }
@@ -33,10 +36,6 @@ class Lexicon {
  public:
   using State = std::uint32_t;
   static constexpr State root = 0;
-
-  /// The lexicons of data/language, all in one trie, since languages mix within a sentence.
-  static const Lexicon& built_in();
-  static const Sieve& built_in_sieve();
 
   /// The entry for a phrase, added if it is new. The reference lasts until the next call.
   Word& entry(std::string_view phrase);

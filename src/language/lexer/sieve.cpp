@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <string>
+#include <utility>
 
 #include "language/lexer/character.hpp"
 #include "text/text.hpp"
@@ -44,18 +46,23 @@ inline Piece letters_at(std::string_view text, std::size_t position) {
   return {hash_of(lower & before_first_other), size};
 }
 
+// As it is typed with no accents.
 std::vector<Piece> pieces_of(std::string_view phrase) {
   std::vector<Piece> pieces;
-  for (std::size_t position = 0; position < phrase.size();) {
+  std::string letters;
+  for (std::size_t position = 0; position <= phrase.size();) {
     const Character character = character_at(phrase, position);
-    if (text::is_letter(phrase[position])) {
-      position += pieces.emplace_back(letters_at(phrase, position)).size;
+    position += std::max<std::size_t>(character.size, 1);
+    if (character.folded < 0x80 && text::is_letter(character.folded)) {
+      letters += static_cast<char>(character.folded);
       continue;
+    }
+    if (!letters.empty()) {
+      pieces.push_back(letters_at(std::exchange(letters, {}), 0));
     }
     if (character.type == Character::Class::han) {
       pieces.push_back({hash_of(character.folded), character.size});
     }
-    position += character.size;
   }
   return pieces;
 }
@@ -102,7 +109,10 @@ Sieve::Stop Sieve::next_stop(std::string_view text, std::size_t from) const {
     }
 
     const Interest interest = interest_[piece.hash];
-    if (interest == Interest::stops) {
+    // A word that goes on with an accent is one for the lexer too.
+    const bool goes_on = text::is_letter(text[position]) && position + piece.size < text.size() &&
+                         static_cast<unsigned char>(text[position + piece.size] - '\xC3') <= 9;
+    if (interest == Interest::stops || goes_on) {
       break;
     }
     resume = interest == Interest::none ? previous_end : resume;

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "language/compiler/words.hpp"
+
+namespace nowline::compiler {
+
+/// The tags of which a token needs one. Nothing stands for any token.
+using Needed = std::optional<std::set<int>>;
+
+struct Rule {
+  struct Alternative {
+    Line line;
+    const Folder* folder = nullptr;
+    /// It goes on from what its own rule has read.
+    bool extends = false;
+    std::string body;
+    /// What its first token may be: by its own tests, and as these rules begin.
+    Needed first = std::set<int>();
+    std::set<const Rule*> first_rules;
+    /// The island has a word of each.
+    std::vector<std::set<int>> needs;
+    std::set<const Rule*> calls;
+  };
+
+  std::string name;
+  const Folder* folder = nullptr;
+  /// Of C++.
+  std::string type;
+  std::optional<int> slot;
+  std::vector<Alternative> alternatives;
+  Needed first = std::set<int>();
+
+  std::string function() const { return folder->name + '_' + name; }
+};
+
+/// The rule files of all folders.
+class Rules {
+ public:
+  Rules(const std::vector<Folder>& folders, Words& words);
+
+  /// The one that a folder means by a name: its own, or an ancestor's.
+  Rule* named(const std::string& name, const Folder* folder);
+
+  /// The C++ of every so-manyth rule, so that the parts can be compiled at once.
+  std::string part(std::size_t index, std::size_t parts) const;
+
+ private:
+  Rule& declare(const Folder& folder, const Line& line);
+  void find_first_tokens();
+  void require_no_cycle(const Rule& rule, std::vector<const Rule*>& path,
+                        std::set<const Rule*>& cleared) const;
+
+  std::deque<Rule> rules_;
+  int slots_ = 0;
+};
+
+/// Fills in an alternative from its line.
+void translate(Rule::Alternative& alternative, const Rule& rule, Rules& rules, Words& words);
+
+}  // namespace nowline::compiler
