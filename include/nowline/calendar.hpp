@@ -19,12 +19,16 @@ struct BusinessCalendar {
   std::set<Weekday> weekend = {Weekday::saturday, Weekday::sunday};
   /// Days that break the weekly rhythm: false for a holiday, true for a make-up working day.
   std::map<Date, bool> exceptions;
+  /// Days on which a holiday may fall whose date is only estimated.
+  std::set<Date> unsure;
+  /// The years from the built-in table of countries. A file that lists one replaces its days.
+  std::set<int> replaceable_years;
 
-  /// Nothing for a year that the calendar does not cover.
+  /// Nothing for a year that the calendar does not cover, and for an unsure day.
   std::optional<bool> is_business_day(Date date) const;
 };
 
-/// The built-in calendars (CN, US and GB) with any that the user adds. Copies are cheap, and do not
+/// The built-in calendars of countries with any that the user adds. Copies are cheap, and do not
 /// see each other's additions.
 ///
 ///   Calendars calendars;

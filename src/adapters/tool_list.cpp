@@ -125,7 +125,7 @@ struct CountDays : InZone {
   std::string end;
   Omissible region;
   NOWLINE_PARAMETERS((start, "A date, or words such as \"today\""), (end, "Likewise"),
-                     (region, "Whose holidays apply: US, GB or CN"), (InZone))
+                     (region, "Whose holidays apply: a country code"), (InZone))
 
   Json use(Context& context) const {
     context.policy.region = region.empty() ? context.policy.region : region_named(region);

@@ -73,6 +73,30 @@ Date substitute_for(Date holiday, std::string_view rule, const BusinessCalendar&
   return holiday;
 }
 
+void set_day(BusinessCalendar& calendar, Date day, bool works) {
+  calendar.exceptions[day] = works;
+  calendar.unsure.erase(day);
+}
+
+void add_years(BusinessCalendar& calendar, const std::set<int>& years) {
+  for (const int year : years) {
+    calendar.years.insert(year);
+    if (calendar.replaceable_years.erase(year) != 0) {
+      std::erase_if(calendar.exceptions, [&](const auto& day) { return day.first.year() == year; });
+      std::erase_if(calendar.unsure, [&](Date day) { return day.year() == year; });
+    }
+  }
+}
+
+// A file that lists years of its own leaves the others of a country's table alone.
+std::set<int> years_of_rules(const BusinessCalendar& calendar, const TomlFile& file) {
+  std::set<int> years = calendar.years;
+  if (file.root().contains("years")) {
+    std::erase_if(years, [&](int year) { return calendar.replaceable_years.contains(year); });
+  }
+  return years;
+}
+
 void add_yearly(BusinessCalendar& calendar, const TomlFile& file, const toml::table& entry) {
   file.allow_only(entry, {"festival", "years", "except", "substitute"});
   const toml::node& name = file.required(entry, "festival");
@@ -86,11 +110,14 @@ void add_yearly(BusinessCalendar& calendar, const TomlFile& file, const toml::ta
   }
 
   const std::string region = region_of(file);
+  if (!is_kept_in(*festival, region)) {
+    file.fail(name.source(), fmt::format("That festival has no date in {}.", region));
+  }
   const std::set<int> excepted = read_years(file, entry, "except");
-  for (const int year :
-       entry.contains("years") ? read_years(file, entry, "years") : calendar.years) {
+  for (const int year : entry.contains("years") ? read_years(file, entry, "years")
+                                                : years_of_rules(calendar, file)) {
     if (const auto date = date_of(*festival, year, region); date && !excepted.contains(year)) {
-      calendar.exceptions[substitute_for(*date, substitute, calendar)] = false;
+      set_day(calendar, substitute_for(*date, substitute, calendar), false);
     }
   }
 }
@@ -109,10 +136,10 @@ void add_holiday(BusinessCalendar& calendar, const TomlFile& file, const toml::t
   }
 
   for (Date day = from; day <= to; day = day + 1) {
-    calendar.exceptions[day] = false;
+    set_day(calendar, day, false);
   }
   for (const toml::node* day : file.list(entry, "work")) {
-    calendar.exceptions[read_date(file, *day)] = true;
+    set_day(calendar, read_date(file, *day), true);
   }
 }
 
@@ -139,7 +166,7 @@ BusinessCalendar extend(BusinessCalendar calendar, const TomlFile& file) {
   }
   file.allow_only(root, {"version", "region", "years", "weekend", "yearly", "holidays"});
 
-  calendar.years.merge(read_years(file, root, "years"));
+  add_years(calendar, read_years(file, root, "years"));
   if (root.contains("weekend")) {
     calendar.weekend = read_weekend(file);
   }

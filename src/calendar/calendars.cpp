@@ -1,4 +1,5 @@
 #include "calendar/calendar_file.hpp"
+#include "calendar/countries.hpp"
 #include "data/calendars_cn_toml.hpp"
 #include "data/calendars_gb_toml.hpp"
 #include "data/calendars_us_toml.hpp"
@@ -24,7 +25,7 @@ std::shared_ptr<const BusinessCalendar> extended(const Calendars& calendars, con
 }  // namespace
 
 std::optional<bool> BusinessCalendar::is_business_day(Date date) const {
-  if (!years.contains(date.year())) {
+  if (!years.contains(date.year()) || unsure.contains(date)) {
     return std::nullopt;
   }
   const auto exception = exceptions.find(date);
@@ -51,7 +52,7 @@ const BusinessCalendar* Calendars::find(std::string_view region) const {
   if (region == "US") {
     return built_in<data::calendars_us_toml>();
   }
-  return region == "GB" ? built_in<data::calendars_gb_toml>() : nullptr;
+  return region == "GB" ? built_in<data::calendars_gb_toml>() : calendar::country_calendar(region);
 }
 
 }  // namespace nowline

@@ -18,6 +18,10 @@ struct Rule {
   std::string kind;
   std::vector<int> numbers;
   int offset = 0;
+  int if_sunday = 0;
+  int if_pentecost = 0;
+  std::optional<std::pair<int, int>> years;
+  std::vector<Date> moved;
 };
 
 struct Entry {
@@ -27,9 +31,19 @@ struct Entry {
 };
 
 Rule read_rule(const toml::table& fields) {
-  Rule rule{.offset = fields["plus"].value_or(0)};
+  Rule rule{.offset = fields["plus"].value_or(0),
+            .if_sunday = fields["if_sunday"].value_or(0),
+            .if_pentecost = fields["if_pentecost"].value_or(0)};
   for (const auto& [key, value] : fields) {
-    if (const toml::array* numbers = value.as_array()) {
+    const toml::array* numbers = value.as_array();
+    if (key == "years") {
+      rule.years = {numbers->front().value_or(0), numbers->back().value_or(0)};
+    } else if (key == "moved") {
+      for (const toml::node& node : *numbers) {
+        const toml::date day = node.value_or(toml::date());
+        rule.moved.push_back(Date::first_of(day.year, day.month) + (day.day - 1));
+      }
+    } else if (numbers != nullptr) {
       rule.kind = key.str();
       for (const toml::node& number : *numbers) {
         const auto weekday = weekday_named(number.value_or(""));
@@ -43,15 +57,25 @@ Rule read_rule(const toml::table& fields) {
 const std::vector<Entry>& table() {
   static const std::vector<Entry> entries = [] {
     std::vector<Entry> read;
-    for (const auto& [name, rules] : toml::parse(data::calendars_festivals_toml)) {
+    const toml::table file = toml::parse(data::calendars_festivals_toml);
+    for (const auto& [name, own] : file) {
       Entry& entry = read.emplace_back(Entry{std::string(name.str())});
-      for (const auto& [region, rule] : *rules.as_table()) {
-        entry.rules.emplace(region.str(), read_rule(*rule.as_table()));
+      const auto other = (*own.as_table())["regions_of"].value<std::string_view>();
+      for (const auto& [region, rule] : *(other ? file.at(*other) : own).as_table()) {
+        if (!other || region != "usual") {
+          entry.rules.emplace(region.str(), read_rule(*rule.as_table()));
+        }
       }
     }
     return read;
   }();
   return entries;
+}
+
+const Rule* rule_for(Festival festival, std::string_view region) {
+  const auto& rules = table().at(static_cast<std::size_t>(festival)).rules;
+  const auto found = rules.find(rules.contains(region) ? region : "usual");
+  return found != rules.end() ? &found->second : nullptr;
 }
 
 // The Gregorian computus: the Sunday after the ecclesiastical full moon.
@@ -96,10 +120,31 @@ std::optional<Festival> festival_named(std::string_view name) {
 }
 
 std::optional<Date> date_of(Festival festival, int year, std::string_view region) {
-  const auto& rules = table().at(static_cast<std::size_t>(festival)).rules;
-  const Rule& rule = rules.find(rules.contains(region) ? region : "usual")->second;
-  const auto date = apply(rule, year);
-  return date ? std::optional(*date + rule.offset) : std::nullopt;
+  const Rule* rule = rule_for(festival, region);
+  if (rule == nullptr ||
+      (rule->years && (year < rule->years->first || year > rule->years->second))) {
+    return std::nullopt;
+  }
+  if (const auto moved = std::ranges::find(rule->moved, year, &Date::year);
+      moved != rule->moved.end()) {
+    return *moved;
+  }
+  const auto base = apply(*rule, year);
+  if (!base) {
+    return std::nullopt;
+  }
+  const Date date = *base + rule->offset;
+  return date + (date.weekday() == Weekday::sunday ? rule->if_sunday : 0) +
+         (date == easter(year) + 49 ? rule->if_pentecost : 0);
+}
+
+bool is_kept_in(Festival festival, std::string_view region) {
+  return rule_for(festival, region) != nullptr;
+}
+
+std::optional<std::pair<int, int>> years_of(Festival festival, std::string_view region) {
+  const Rule* rule = rule_for(festival, region);
+  return rule != nullptr ? rule->years : std::nullopt;
 }
 
 bool varies_by_region(Festival festival) {

@@ -149,9 +149,10 @@ class Summing {
     }
     const Period days{count.days.first + (count.is_inclusive ? 0 : 1), count.days.last};
     const BusinessCalendar* calendar = policy_.calendars.find(count.region);
-    const bool is_covered = calendar != nullptr &&
-                            calendar->is_business_day(days.first).has_value() &&
-                            calendar->is_business_day(days.last).has_value();
+    bool is_covered = calendar != nullptr && calendar->is_business_day(days.last).has_value();
+    for (Date day = days.first; is_covered && day < days.last; day = day + 1) {
+      is_covered = calendar->is_business_day(day).has_value();
+    }
     count.region = is_covered ? count.region : "";
     for (Date day = days.first; day <= days.last; day = day + 1) {
       const bool is_weekday = day.weekday() < Weekday::saturday;

@@ -12,6 +12,20 @@ Outcome outside_lunar_years() {
                                           calendar::first_lunar_year, calendar::last_lunar_year));
 }
 
+Outcome undated(calendar::Festival festival, std::string_view region) {
+  if (!calendar::is_kept_in(festival, region)) {
+    return Outcome::unsupported(
+        region.empty()
+            ? "Its date depends on the country. Give a locale or a region."
+            : fmt::format("Its date in the region {} is not known. Add it as a term of your own.",
+                          region));
+  }
+  const auto years = calendar::years_of(festival, region);
+  return years ? Outcome::unsupported(
+                     fmt::format("Its date is known from {} to {}.", years->first, years->second))
+               : outside_lunar_years();
+}
+
 Outcome step_business_days(const Workdays& workdays, Date date, int days) {
   for (int left = std::abs(days); left > 0;) {
     date = date + (days > 0 ? 1 : -1);
@@ -79,7 +93,7 @@ Outcome Evaluator::read(const node::Holiday& node, Frame frame) {
   }
   return evaluate(node.parent, frame).then([&](const Extent& year) {
     const auto date = calendar::date_of(node.festival, year.days.first.year(), region_of(policy_));
-    return date ? Outcome::of(*date) : outside_lunar_years();
+    return date ? Outcome::of(*date) : undated(node.festival, region_of(policy_));
   });
 }
 
@@ -146,6 +160,11 @@ Outcome Evaluator::read(const node::Break& node, Frame frame) {
       }
       while (workdays.works_on(days.last + 1) == false) {
         days.last = days.last + 1;
+      }
+      for (const Date beside : {days.first - 1, days.last + 1}) {
+        if (workdays.is_unsure_of(beside)) {
+          return Outcome::unsupported(workdays.why_not_covered(beside));
+        }
       }
       return Outcome::of(days, Unit::day);
     });

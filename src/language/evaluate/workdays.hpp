@@ -37,6 +37,10 @@ class Workdays {
     return calendar_ != nullptr ? calendar_->is_business_day(date) : std::nullopt;
   }
 
+  bool is_unsure_of(Date date) const {
+    return calendar_ != nullptr && calendar_->unsure.contains(date);
+  }
+
   std::string why_not_covered(Date date) const;
 
  private:
