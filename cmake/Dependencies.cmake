@@ -18,6 +18,7 @@ endmacro()
 
 find_package(Threads REQUIRED)
 nowline_library(libcctz-dev CCTZ_LIBRARY cctz)
+nowline_library(libcld2-dev CLD2_LIBRARY cld2)
 nowline_library(libcsv-dev CSV_LIBRARY csv)
 nowline_package(libfmt-dev fmt)
 nowline_package(libhwy-dev hwy)

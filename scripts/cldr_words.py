@@ -21,7 +21,13 @@ HEADING = "# From Unicode CLDR (Unicode License v3). scripts/cldr_words.py write
 WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 UNITS = ["second", "minute", "hour", "day", "week", "month", "quarter", "year"]
 # Each part of the day, by the hour before which the middle of a CLDR period lies.
-PARTS = [(5, "small_hours"), (11.5, "morning"), (13.5, "midday"), (18, "afternoon"), (24, "evening")]
+PARTS = [
+    (5, "small_hours"),
+    (11.5, "morning"),
+    (13.5, "midday"),
+    (18, "afternoon"),
+    (24, "evening"),
+]
 # How German is typed on a keyboard without its letters.
 TRANSLITERATED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
@@ -71,8 +77,14 @@ def day_periods(calendar: dict[str, Any], rules: dict[str, Any]) -> Meanings:
 def numbers(language: str) -> Meanings:
     engine = RbnfEngine.for_language(language)
     spellings = [name for name in engine.rulesets if not re.search("plural|year", name)]
-    for tag, values in (("cardinal", range(100)), ("hundreds", range(100, 1000, 100)), ("ordinal", range(1, 32))):
-        kind = "spellout-ordinal" if tag == "ordinal" else ("spellout-cardinal", "spellout-numbering")
+    for tag, values in (
+        ("cardinal", range(100)),
+        ("hundreds", range(100, 1000, 100)),
+        ("ordinal", range(1, 32)),
+    ):
+        kind = (
+            "spellout-ordinal" if tag == "ordinal" else ("spellout-cardinal", "spellout-numbering")
+        )
         for value in values:
             for name in (one for one in spellings if one.startswith(kind)):
                 word = engine.format_number(value, ruleset_names=[name]).text
@@ -110,7 +122,11 @@ def write(packages: Path, language: str) -> None:
     lines: dict[str, dict[str, None]] = {}
     for meaning, spelled in meanings:
         word = spelled.lower().replace("-", " ").replace("’", "'")
-        if re.fullmatch(r"\S\D*", word) and not word[0].isdigit() and (re.split("[= ]", meaning)[0], word) not in own:
+        if (
+            re.fullmatch(r"\S\D*", word)
+            and not word[0].isdigit()
+            and (re.split("[= ]", meaning)[0], word) not in own
+        ):
             typed = word.translate(TRANSLITERATED) if language == "de" else word
             lines.setdefault(meaning, {}).update({word: None, typed: None})
     rows = "".join(f"{meaning}: {' | '.join(words)}\n" for meaning, words in lines.items())

@@ -6,7 +6,7 @@ program_packages=(
   ca-certificates ccache cmake g++ ninja-build tzdata
   libboost1.81-dev libcctz-dev libcli11-dev libfmt-dev libmimalloc-dev libpq-dev libsimdjson-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
-  libcsv-dev libgumbo-dev libhwy-dev libprotozero-dev libstemmer-dev libyaml-cpp-dev libzstd-dev
+  libcld2-dev libcsv-dev libgumbo-dev libhwy-dev libprotozero-dev libstemmer-dev libyaml-cpp-dev libzstd-dev
   libical-dev libpg-query-dev
 )
 # shellcheck disable=SC2034

@@ -7,5 +7,4 @@ nowline_layer(check
     prose/answer.cpp prose/clocks.cpp prose/counts.cpp prose/dates.cpp prose/limits.cpp prose/reported.cpp
     prose/reports.cpp prose/window.cpp
   USES timeline
-  PUBLISHES check
-  DATA check/clock.toml)
+  PUBLISHES check)

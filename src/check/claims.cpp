@@ -5,7 +5,7 @@
 
 #include "check/stated.hpp"
 #include "discourse/anchored.hpp"
-#include "language/language.hpp"
+#include "language/identify.hpp"
 #include "text/sentences.hpp"
 #include "text/text.hpp"
 
@@ -22,7 +22,8 @@ using discourse::gist_of;
 
 // "It is", "we're" or "it's still", right before a mention.
 bool follows_it_is(std::string_view text, Span bytes) {
-  std::vector<Cues> words = gist_of(text::suffix(text.substr(0, bytes.begin), 24)).words;
+  std::vector<Cues> words =
+      gist_of(text::suffix(text.substr(0, bytes.begin), 24), language::identify(text)).words;
   if (!words.empty() && words.back().has(Cue::plain) && !words.back().has(Cue::pronoun)) {
     words.pop_back();
   }
@@ -50,7 +51,8 @@ bool names_now(const Gist& gap) {
 // "If today is…", "she wrote that today was…".
 bool is_supposed(std::string_view text, Span bytes) {
   return std::ranges::any_of(
-      gist_of(text::sentence_around(text, bytes.begin, bytes.end)).words, [](Cues word) {
+      gist_of(text::sentence_around(text, bytes.begin, bytes.end), language::identify(text)).words,
+      [](Cues word) {
         return word.has_any({Cue::supposes, Cue::condition, Cue::example}) ||
                (word.has(Cue::said) && word.has_any({Cue::past, Cue::participle, Cue::inflected}));
       });
@@ -78,7 +80,7 @@ std::optional<DateRange> subject_before(std::string_view text, const Mention* pr
   const std::size_t begin = previous != nullptr ? previous->bytes.end : 0;
   const std::string_view gap =
       text::suffix(text.substr(begin, stated.bytes.begin - begin), longest_link);
-  const Gist words = gist_of(gap);
+  const Gist words = gist_of(gap, language::identify(text));
   const bool is_bare = words.words.empty() &&
                        gap.find_first_of(".;|-!?") == std::string_view::npos &&
                        gap.find("。") == std::string_view::npos;
@@ -101,7 +103,7 @@ std::optional<DateRange> subject_before(std::string_view text, const Mention* pr
     const bool places_now =
         (is_bare || (words.words.size() == 1 && words.cues.has(Cue::locating) && !days)) &&
         follows_it_is(text, previous->bytes);
-    if (in_apposition || places_now || equates(gap)) {
+    if (in_apposition || places_now || equates(gap, language::identify(text))) {
       return subject.range;
     }
   }
@@ -123,12 +125,13 @@ std::optional<DateRange> subject_after(std::string_view text, const Mention& sta
 
 }  // namespace
 
-bool equates(std::string_view gap) {
-  const Gist gist = gist_of(gap);
+bool equates(std::string_view gap, const Language& language) {
+  const Gist gist = gist_of(gap, language);
   return !gist.has_content && gap.find_first_of(".;!?\n") == std::string_view::npos &&
          gap.find("。") == std::string_view::npos &&
          gist.cues.has_any({Cue::copula, Cue::attributive, Cue::clock, Cue::subject}) &&
-         (gist.words.size() > 1 || !gist.cues.has(Cue::attributive) || !is_chinese(gap)) &&
+         (gist.words.size() > 1 || !gist.cues.has(Cue::attributive) ||
+          !discourse::syntax_of(language).is_head_final || text::length(gap) == gap.size()) &&
          gist.cues.has_only({Cue::copula, Cue::present, Cue::past, Cue::will, Cue::attributive,
                              Cue::clock, Cue::subject, Cue::pronoun, Cue::determiner, Cue::embeds,
                              Cue::asks, Cue::plain, Cue::corrects, Cue::here, Cue::perfect,
@@ -175,9 +178,10 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
 
 bool is_marked_as_past(std::string_view text, const Claim& claim) {
   const std::string_view rest = text::trim(text.substr(claim.bytes.end, 40));
-  return std::ranges::any_of(Language::all(), [rest](const Language* language) {
-    return rest.starts_with(language->wording().list("past_mark").front());
-  });
+  return rest.starts_with('[') &&
+         std::ranges::any_of(Language::all(), [rest](const Language* language) {
+           return rest.starts_with(language->wording().list("past_mark").front());
+         });
 }
 
 std::vector<Claim> claims_of_now(std::string_view text, const std::vector<Mention>& mentions,

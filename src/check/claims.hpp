@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "language/language.hpp"
 #include "nowline/language.hpp"
 
 namespace nowline::check {
@@ -35,6 +36,6 @@ std::string stale_today_in(std::string_view text, const TimeContext& context, co
 bool is_marked_as_past(std::string_view text, const Claim& claim);
 
 /// Whether the words between two times say that they are one: "is", "'s date was", 就是.
-bool equates(std::string_view gap);
+bool equates(std::string_view gap, const Language& language);
 
 }  // namespace nowline::check

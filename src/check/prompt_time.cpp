@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "check/claims.hpp"
-#include "data/check_clock_toml.hpp"
 #include "discourse/form.hpp"
 #include "discourse/names.hpp"
 #include "discourse/prose.hpp"
+#include "language/language.hpp"
 #include "text/text.hpp"
 #include "text/word_table.hpp"
 
@@ -18,8 +18,7 @@ using discourse::Prose;
 using Word = Prose::Word;
 
 const text::WordTable& clock_words() {
-  static const text::WordTable table(data::check_clock_toml);
-  return table;
+  return Language::all_lists();
 }
 
 bool is_one_time(const language::Phrase& phrase) {
@@ -64,14 +63,14 @@ class Setting {
     }
     const std::size_t first = lead_begins();
     const std::string lead = words_between(first, own_);
-    const bool is_now = clock_words().in(lead, "present");
+    const bool is_now = clock_words().in(lead, "clock_present");
     if (is_only_mentioned(first)) {
       return false;
     }
     // "We now open at 10:30" is a plan, but not so "now, at 10:30".
     if (times.front().opening.has_any({Cue::locating, Cue::toward, Cue::source}) ||
         prose_.word(own_ - 1).is_any({Cue::locating, Cue::toward, Cue::source})) {
-      return is_listed(own_ - (prose_.word(own_ - 1).mark == ',' ? 2 : 1), "present") &&
+      return is_listed(own_ - (prose_.word(own_ - 1).mark == ',' ? 2 : 1), "clock_present") &&
              prose_.word(own_ - 1).mark == ',';
     }
     if (follows_it_is() ||
@@ -92,7 +91,7 @@ class Setting {
       return is_now && says_only_now(lead);
     }
     return is_of_clock(first, *noun) &&
-           (is_now || clock_words().in(lead, "owners") || !is_of_event(first));
+           (is_now || clock_words().in(lead, "clock_owners") || !is_of_event(first));
   }
 
  private:
@@ -136,8 +135,8 @@ class Setting {
     const bool is_in_quotes =
         std::ranges::any_of(prose_.words_of({first, own_ - (own_ > first ? 1 : 0)}),
                             [](const Word& word) { return word.is_mark(U"“\"「"); });
-    const bool is_rule = clock_words().in(words_between(first, own_), "conditions") ||
-                         is_listed(earlier.first, "conditions");
+    const bool is_rule = clock_words().in(words_between(first, own_), "clock_conditions") ||
+                         is_listed(earlier.first, "clock_conditions");
     // "E.g." seems to end a sentence.
     const bool is_example =
         prose_.run(earlier.first - std::min<std::size_t>(earlier.first, 2), own_).has(Cue::example);
@@ -148,7 +147,7 @@ class Setting {
   bool follows_it_is() const {
     std::size_t end = own_;
     while (end > 0 &&
-           (is_listed(end - 1, "fillers") || prose_.word(end - 1).kind == Word::Kind::time ||
+           (is_listed(end - 1, "clock_fillers") || prose_.word(end - 1).kind == Word::Kind::time ||
             (prose_.word(end - 1).mark == ',' && prose_.word(end - 2).kind == Word::Kind::time))) {
       --end;
     }
@@ -162,19 +161,19 @@ class Setting {
   // "10:16 (now)", "use 10:16 as the present time".
   bool is_called_present() const {
     std::size_t end = own_ + 1;
-    while (end < own_ + 5 && end < prose_.words.size() && !is_listed(end, "present") &&
+    while (end < own_ + 5 && end < prose_.words.size() && !is_listed(end, "clock_present") &&
            (prose_.word(end).is_any({Cue::about, Cue::determiner, Cue::copula}) ||
             prose_.word(end).is_mark(U"(（"))) {
       ++end;
     }
-    return is_listed(end, "present") &&
-           (!prose_.word(end + 1).is_spelled() || is_listed(end + 1, "nouns"));
+    return is_listed(end, "clock_present") &&
+           (!prose_.word(end + 1).is_spelled() || is_listed(end + 1, "clock_nouns"));
   }
 
   // "Currently", "Now:", 目前已经是.
   static bool says_only_now(const std::string& lead) {
     std::size_t end = lead.size();
-    while (!ends_with_listed(lead.substr(0, end), "present") && end > 0) {
+    while (!ends_with_listed(lead.substr(0, end), "clock_present") && end > 0) {
       --end;
     }
     const Prose rest(std::string_view(lead).substr(end), Policy());
@@ -189,7 +188,7 @@ class Setting {
     const std::string lead = words_between(first, own_);
     for (std::size_t end = lead.size(); end > 0; --end) {
       const bool is_whole = end == lead.size() || !text::is_letter(lead[end]);
-      if (const std::string_view noun = clock_words().before(lead, end, "nouns");
+      if (const std::string_view noun = clock_words().before(lead, end, "clock_nouns");
           is_whole && !noun.empty() && lead.substr(0, end).ends_with(noun)) {
         return end - noun.size();
       }
@@ -202,15 +201,16 @@ class Setting {
     const std::string lead = words_between(first, own_);
     const Prose name(std::string_view(lead).substr(0, noun), Policy());
     std::size_t end = name.words.size();
-    bool is_now =
-        clock_words().in(std::string_view(lead).substr(noun), "present") && lead.size() - noun < 24;
+    bool is_now = clock_words().in(std::string_view(lead).substr(noun), "clock_present") &&
+                  lead.size() - noun < 24;
     const auto spelled = [&name](std::size_t size) {
       return std::string(name.text_of({0, name.word(size - 1).bytes.end}));
     };
     for (; end > 0 && !is_now; --end) {
       const Word& word = name.word(end - 1);
-      is_now = ends_with_listed(spelled(end), "present");
-      const std::string_view owner = clock_words().before(spelled(end), word.bytes.end, "owners");
+      is_now = ends_with_listed(spelled(end), "clock_present");
+      const std::string_view owner =
+          clock_words().before(spelled(end), word.bytes.end, "clock_owners");
       if (word.is_any({Cue::determiner, Cue::attributive, Cue::joins}) ||
           (word.kind == Word::Kind::mark && word.mark != '-')) {
         return !discourse::key_named(spelled(end)).all.has(discourse::Name::agenda) &&
@@ -231,7 +231,7 @@ class Setting {
     const Prose words(rest, Policy());
     const Word& next = words.word(1);
     return words.cues.has_any({Cue::about, Cue::toward})
-               ? !clock_words().in(rest, "present") &&
+               ? !clock_words().in(rest, "clock_present") &&
                      !words.run(1, words.words.size()).has(Cue::clock)
                : next.is_content() && !next.capital && words.words.size() > 2 &&
                      !rest.starts_with("clock");

@@ -203,7 +203,9 @@ void Prose::parse(Clause& clause) {
                         ? Cues{Cue::indefinite}
                         : Cues());
   }
-  clause.syntax = syntax_of(spaced > unspaced || unspaced == 0);
+  clause.syntax = language_.reads_english() && (spaced > unspaced || unspaced == 0)
+                      ? Syntax()
+                      : syntax_of(language_);
   clause.content = static_cast<int>(halves / 2);
   clause.head = clause.first;
   while (clause.head + 1 < clause.end &&

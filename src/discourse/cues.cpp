@@ -1,9 +1,10 @@
 #include "discourse/cues.hpp"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
-#include "language/language.hpp"
+#include "language/identify.hpp"
 #include "language/lexer/character.hpp"
 #include "language/lexer/lexicon.hpp"
 #include "text/text.hpp"
@@ -27,16 +28,34 @@ Cue cue_named(std::string_view name) {
   return Cue(found - names.begin());
 }
 
+std::u32string with_accents(std::string_view word) {
+  std::u32string letters;
+  for (std::size_t position = 0; position < word.size();
+       position += character_at(word, position).size) {
+    letters += character_at(word, position).exact();
+  }
+  return letters;
+}
+
 constexpr Cues inflecting{Cue::plans,   Cue::moves,  Cue::begins,  Cue::shows,
                           Cue::said,    Cue::text,   Cue::wording, Cue::wish,
                           Cue::against, Cue::except, Cue::vacant,  Cue::onward};
 
 class Dictionary {
  public:
-  Dictionary() {
-    for (const Language* language : Language::all()) {
-      for (const std::string_view line : text::data_lines(language->cues)) {
-        read(line.substr(0, line.find(": ")), line.substr(line.find(": ") + 2));
+  explicit Dictionary(const Language& language) {
+    // Every language knows the English names of places, but for such as "LA" and "EST".
+    constexpr std::size_t shortest_shared = 5;
+    for (const Language* source : {&language, &Language::usual()}) {
+      for (const std::string_view line : text::data_lines(source->cues)) {
+        const bool is_own = source == &language || language.reads_english();
+        if (is_own || line.starts_with("place=")) {
+          read(line.substr(0, line.find(": ")), line.substr(line.find(": ") + 2),
+               is_own ? 0 : shortest_shared);
+        }
+      }
+      if (source == &Language::usual()) {
+        break;
       }
     }
     for (const auto& [zone, location] : zone_names::locations()) {
@@ -50,6 +69,7 @@ class Dictionary {
 
   Spelling longest(std::string_view text, std::size_t position) const {
     Spelling found;
+    const std::size_t start = position;
     Lexicon::State state = Lexicon::root;
     for (Character next = character_at(text, position); next.size != 0;) {
       const Character own = next;
@@ -61,8 +81,15 @@ class Dictionary {
         break;
       }
       const language::Word* word = trie_.word_at(state);
-      if (word != nullptr && (own.type == Character::Class::han || !next.is_alphanumeric())) {
-        found = meanings_[static_cast<std::size_t>(word->value(language::Tag::term))];
+      const bool is_elided = own.folded == '\'' && position > start + own.size;
+      if (word != nullptr &&
+          (own.type == Character::Class::han || is_elided || !next.is_alphanumeric())) {
+        const auto exact = accented_.empty()
+                               ? accented_.end()
+                               : accented_.find(with_accents(text.substr(start, position - start)));
+        found = exact != accented_.end()
+                    ? exact->second
+                    : meanings_[static_cast<std::size_t>(word->value(language::Tag::term))];
         found.end = position;
       }
     }
@@ -108,10 +135,11 @@ class Dictionary {
     known.zone = known.zone.empty() ? meaning.zone : known.zone;
   }
 
-  void read(std::string_view names, std::string_view phrases) {
+  void read(std::string_view names, std::string_view phrases, std::size_t shortest) {
     if (names == "syntax") {
       syntax = {phrases.find("head_final") != phrases.npos,
-                phrases.find("tenseless") != phrases.npos};
+                phrases.find("tenseless") != phrases.npos,
+                phrases.find("postpositional") != phrases.npos};
       return;
     }
     Spelling meaning;
@@ -123,8 +151,11 @@ class Dictionary {
     }
     for (const std::string_view phrase : text::split(phrases, '|')) {
       if (names.starts_with("ending ")) {
-        endings_.emplace_back(phrase, meaning.cues);
-      } else {
+        endings_.emplace_back(phrase.substr(phrase.starts_with('=') ? 1 : 0), meaning.cues);
+      } else if (phrase.starts_with('=')) {
+        add(phrase.substr(1), {});
+        accented_[with_accents(phrase.substr(1))].cues.add(meaning.cues);
+      } else if (phrase.size() >= shortest) {
         add(phrase, meaning);
       }
     }
@@ -132,18 +163,19 @@ class Dictionary {
 
   Lexicon trie_;
   std::vector<Spelling> meanings_;
+  /// The words that an accent makes others: "sí" and "si".
+  std::map<std::u32string, Spelling> accented_;
   std::vector<std::pair<std::string_view, Cues>> endings_;
 };
 
-const Dictionary& dictionary() {
-  static const Dictionary all;
-  return all;
+const Dictionary& dictionary(const Language& language) {
+  return for_language<Dictionary>(language, [&language] { return Dictionary(language); });
 }
 
 }  // namespace
 
-Spelling spelling_at(std::string_view text, std::size_t position) {
-  if (const Spelling known = dictionary().longest(text, position); known.end != 0) {
+Spelling spelling_at(std::string_view text, std::size_t position, const Language& language) {
+  if (const Spelling known = dictionary(language).longest(text, position); known.end != 0) {
     return known;
   }
   const Character first = character_at(text, position);
@@ -153,19 +185,24 @@ Spelling spelling_at(std::string_view text, std::size_t position) {
   }
   constexpr std::size_t longest_word = 20;
   const bool may_inflect = first.type == Character::Class::letter && end - position <= longest_word;
-  return {end,
-          may_inflect ? dictionary().of_inflected(text.substr(position, end - position)) : Cues()};
+  return {end, may_inflect
+                   ? dictionary(language).of_inflected(text.substr(position, end - position))
+                   : Cues()};
 }
 
-Syntax syntax_of(bool is_spaced) {
-  return is_spaced ? Syntax() : dictionary().syntax;
+Syntax syntax_of(const Language& language) {
+  return dictionary(language).syntax;
 }
 
 Gist gist_of(std::string_view text) {
+  return gist_of(text, language::identify(text));
+}
+
+Gist gist_of(std::string_view text, const Language& language) {
   Gist gist;
   for (std::size_t position = 0; position < text.size();) {
     const Character first = character_at(text, position);
-    const Spelling word = spelling_at(text, position);
+    const Spelling word = spelling_at(text, position, language);
     gist.cues.add(word.cues);
     if (first.is_alphanumeric() || first.type == Character::Class::han || !word.cues.empty()) {
       gist.words.push_back(word.cues);

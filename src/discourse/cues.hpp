@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "discourse/flags.hpp"
+#include "language/language.hpp"
 
 // The classes of words that tell how a time is used. The words are in data/language.
 //
@@ -74,6 +75,8 @@ struct Syntax {
   bool is_head_final = false;
   /// A verb need not show that it is past.
   bool is_tenseless = false;
+  /// What a preposition says in English, a particle says after its noun.
+  bool is_postpositional = false;
 };
 
 struct Spelling {
@@ -85,10 +88,9 @@ struct Spelling {
 };
 
 /// The longest known phrase that begins at this byte. Failing that, the word or character there.
-Spelling spelling_at(std::string_view text, std::size_t position);
+Spelling spelling_at(std::string_view text, std::size_t position, const Language& language);
 
-/// Of the language that is written with spaces, or else of the one that is not.
-Syntax syntax_of(bool is_spaced);
+Syntax syntax_of(const Language& language);
 
 /// A short text's words, without its marks.
 struct Gist {
@@ -97,6 +99,7 @@ struct Gist {
   bool has_content = false;
 };
 
+Gist gist_of(std::string_view text, const Language& language);
 Gist gist_of(std::string_view text);
 
 }  // namespace nowline::discourse

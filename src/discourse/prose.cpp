@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/foreign.hpp"
+#include "language/identify.hpp"
 #include "language/lexer/character.hpp"
 #include "text/text.hpp"
 
@@ -36,7 +37,11 @@ bool may_be_believed(const language::Phrase& phrase) {
 
 }  // namespace
 
-Prose::Prose(std::string_view text, const Policy& policy) : text_(text), parsed_(text) {
+Prose::Prose(std::string_view text, const Policy& policy, const Language* expected)
+    : text_(text),
+      language_(language::identify(
+          text, expected != nullptr ? expected : Language::find(policy.locale.language))),
+      parsed_(text) {
   read_words();
   join_counts(policy);
   hide_from_grammar(policy);
@@ -78,19 +83,20 @@ void Prose::read_words() {
       position += first.size;
       continue;
     }
-    const Spelling spelling = spelling_at(text_, position);
+    const Spelling spelling = spelling_at(text_, position, language_);
     const WordKind kind = kind_of(first.type);
     const bool is_mark = kind == WordKind::mark && spelling.end == position + first.size;
-    words.push_back({.bytes = {position, spelling.end},
-                     .cues = spelling.cues,
-                     .zone = spelling.zone,
-                     .mark = is_mark ? first.folded : 0,
-                     .kind = kind,
-                     .capital = first.capital,
-                     .joined = joined,
-                     .is_number = kind == WordKind::number ||
-                                  (spelling.cues.empty() &&
-                                   language::is_number(text_of({position, spelling.end})))});
+    words.push_back(
+        {.bytes = {position, spelling.end},
+         .cues = spelling.cues,
+         .zone = spelling.zone,
+         .mark = is_mark ? first.folded : 0,
+         .kind = kind,
+         .capital = first.capital,
+         .joined = joined,
+         .is_number = kind == WordKind::number ||
+                      (spelling.cues.empty() &&
+                       language::is_number(text_of({position, spelling.end}), language_))});
     joined = kind != WordKind::newline;
     position = spelling.end;
   }
@@ -113,7 +119,7 @@ void Prose::join_counts(const Policy& policy) {
       const std::string_view all = text_of({own.bytes.end, words[last].bytes.end});
       const std::string two =
           '2' + std::string(words[last].is(Cue::counts) ? all.substr(0, all.rfind(' ')) : all);
-      const auto phrase = language::phrase_of(two, policy);
+      const auto phrase = language::phrase_of(two, policy, &language_);
       if (const auto* length = phrase ? phrase->as<language::node::Duration>() : nullptr) {
         own.cues.add(words[last].is(Cue::counts) ? words[last].cues : Cues{Cue::counts});
         own.unit = length->amount.largest();
@@ -135,7 +141,7 @@ bool Prose::is_in_time(const Word& own, const Policy& policy, bool begins) const
       text::prefix(text_.substr(own.bytes.begin - before), before + reach);
   return own.is_spelled() &&
          std::ranges::any_of(
-             language::phrases_in(near, policy), [&](const language::Phrase& phrase) {
+             language::phrases_in(near, policy, &language_), [&](const language::Phrase& phrase) {
                return phrase.bytes.begin <= before && before < phrase.bytes.end &&
                       (phrase.as<language::node::Timed>() != nullptr ||
                        (begins && phrase.as<language::node::Relative>() != nullptr));
@@ -153,7 +159,8 @@ void Prose::hide_from_grammar(const Policy& policy) {
   for (std::size_t index = 0; index < words.size(); ++index) {
     const Word& own = words[index];
     // An alarm "for 7 tonight" is at 7, though a table is for seven.
-    if (own.is(Cue::purpose) && word(index + 1).kind == WordKind::number &&
+    if (language_.reads_english() && own.is(Cue::purpose) &&
+        word(index + 1).kind == WordKind::number &&
         (word(index - 1).is_any({Cue::alerts, Cue::pronoun}) || word(index - 1).is_number) &&
         is_in_time(word(index + 2), policy, true)) {
       parsed_.replace(own.bytes.begin, 3, "at ");
@@ -161,7 +168,7 @@ void Prose::hide_from_grammar(const Policy& policy) {
     // The 晚 of 昨晚 delays nothing.
     const bool moves = own.is(Cue::moves) && !word(index - 1).is(Cue::determiner) &&
                        (own.kind != WordKind::han || !is_in_time(own, policy, false));
-    if (!moves && !own.is(Cue::counts)) {
+    if ((!moves && !own.is(Cue::counts)) || syntax_of(language_).is_postpositional) {
       continue;
     }
     const Word* source = nullptr;
@@ -187,7 +194,7 @@ void Prose::hide_from_grammar(const Policy& policy) {
 }
 
 void Prose::add_times(const Policy& policy) {
-  std::vector<language::Phrase> phrases = language::phrases_in(parsed_, policy);
+  std::vector<language::Phrase> phrases = language::phrases_in(parsed_, policy, &language_);
   std::size_t kept = 0;
   std::size_t next = 0;
   std::vector<Word> merged;
@@ -195,7 +202,7 @@ void Prose::add_times(const Policy& policy) {
   for (language::Phrase& phrase : phrases) {
     const Span bytes = phrase.bytes;
     if (bytes.begin < kept || (phrase.is_doubted && !may_be_believed(phrase)) ||
-        language::is_in_foreign_sentence(text_, bytes)) {
+        (language_.reads_english() && language::is_in_foreign_sentence(text_, bytes))) {
       continue;
     }
     for (; next < words.size() && words[next].bytes.end <= bytes.begin; ++next) {
@@ -218,7 +225,7 @@ void Prose::add_times(const Policy& policy) {
     // The 下 of 周一下, which was taken for the end of 一下.
     if (const Word& last = word(next - 1);
         last.kind == WordKind::han && last.bytes.end > bytes.end) {
-      const Spelling rest = spelling_at(text_.substr(0, last.bytes.end), bytes.end);
+      const Spelling rest = spelling_at(text_.substr(0, last.bytes.end), bytes.end, language_);
       words[--next] = {.bytes = {bytes.end, last.bytes.end},
                        .cues = rest.cues,
                        .kind = WordKind::han,

@@ -85,12 +85,14 @@ class Prose {
     Cues inner;
   };
 
-  /// The text must outlive it.
-  Prose(std::string_view text, const Policy& policy);
+  /// The text must outlive it. If it is too short to show its language, it is in `expected`, or
+  /// else the locale's.
+  Prose(std::string_view text, const Policy& policy, const Language* expected = nullptr);
   Prose(const Prose&) = delete;
   Prose& operator=(const Prose&) = delete;
 
   std::string_view text() const { return text_; }
+  const Language& language() const { return language_; }
   std::string_view text_of(Span bytes) const {
     return text_.substr(bytes.begin, bytes.end - bytes.begin);
   }
@@ -140,6 +142,7 @@ class Prose {
   void divide();
 
   std::string_view text_;
+  const Language& language_;
   /// What the grammar read, which its trees point into.
   std::string parsed_;
 };

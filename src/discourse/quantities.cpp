@@ -120,7 +120,8 @@ std::vector<Quantity> quantities_in(const Prose& prose) {
     const Word& after = prose.word(found->end + (prose.word(found->end).mark == '-' ? 1 : 0));
     found->bytes = {prose.word(index).bytes.begin, prose.word(found->end - 1).bytes.end};
     // The grammar may take the 周 of 周岁 for a week.
-    if (after.is_spelled() && spelling_at(prose.text(), after.bytes.begin).cues.has(Cue::age) &&
+    if (after.is_spelled() &&
+        spelling_at(prose.text(), after.bytes.begin, prose.language()).cues.has(Cue::age) &&
         (found->unit == calendar::Unit::year || after.kind == Word::Kind::han)) {
       found->is_age = true;
       found->unit = calendar::Unit::year;

@@ -49,7 +49,8 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
                                       at.has_value(),
                                       options_.is_cautious,
                                       speaker};
-    const Prose prose(text, policy_);
+    const Prose prose(text, policy_, language_);
+    language_ = prose.language().reads_english() ? language_ : &prose.language();
     std::vector<Found> found = facts_in(prose, history_, circumstances);
     said = summary_of(prose, speaker);
     if (speaker == Speaker::user) {

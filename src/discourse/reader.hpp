@@ -4,6 +4,7 @@
 
 #include "discourse/history.hpp"
 #include "discourse/sum.hpp"
+#include "language/language.hpp"
 #include "nowline/context.hpp"
 
 namespace nowline::discourse {
@@ -48,6 +49,8 @@ class Reader {
   const Policy& policy_;
   Options options_;
   History history_;
+  /// Of the last message that was not in English, for one that is too short to show its own.
+  const Language* language_ = nullptr;
   Speaker last_speaker_ = Speaker::user;
   std::vector<Sum> sums_;
 };

@@ -44,7 +44,12 @@ Use::Use(const Prose& whole, const Prose::Time& own)
          (prose.word(index).is(Cue::determiner) || prose.word(index).is_mark(U"*\"“"))) {
     lead.add(prose.word(index--).cues);
   }
-  lead.add(clause.holds(index) ? prose.word(index).cues : Cues());
+  if (clause.syntax.is_postpositional) {
+    // The particle before it belongs to another noun.
+    lead = next.is_any(placing) || next.is(Cue::about) ? next.cues : Cues();
+  } else if (clause.holds(index)) {
+    lead.add(prose.word(index).cues);
+  }
   lead.add(own.opening.has_any(placing) ? own.opening : Cues());
   function = function_of(*this);
 }

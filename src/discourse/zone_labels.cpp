@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "discourse/cues.hpp"
-#include "language/language.hpp"
+#include "language/identify.hpp"
 #include "text/sentences.hpp"
 #include "text/text.hpp"
 
@@ -82,13 +82,17 @@ struct Labels {
 
   void read(std::string_view whole, bool is_system) {
     const std::string lower = text::lower(text::prefix(whole, reach_of_labels));
-    for (const Language* language : Language::all()) {
+    const Language* own = &language::identify(whole);
+    for (const Language* language : {&Language::usual(), own}) {
       const Wording& wording = language->wording();
       for (const std::string& label : wording.list("zone_labels")) {
         for (auto at = lower.find(label); at != lower.npos; at = lower.find(label, at + 1)) {
           const std::string_view all = lower;
           add(wording, all.substr(0, at), all.substr(at + label.size(), 96), is_system);
         }
+      }
+      if (language == own) {
+        break;
       }
     }
   }
@@ -97,8 +101,12 @@ struct Labels {
            bool is_system) {
     const std::vector<std::string>& links = wording.list("zone_links");
     const std::string_view owner = without_ending(text::suffix(before, 64), links);
-    const bool is_users = std::ranges::any_of(
-        wording.list("zone_owners"), [owner](const auto& word) { return owner.ends_with(word); });
+    const bool is_users = std::ranges::any_of(wording.list("zone_owners"), [&](const auto& word) {
+      // "Zona horaria del usuario" has its owner among the links that follow.
+      return owner.ends_with(word) ||
+             after.substr(0, after.size() - without_opening(after, links).size()).find(word) !=
+                 after.npos;
+    });
     const bool is_field = is_users || before.ends_with('<') || owner.ends_with('\n');
     if (is_field && is_in_environment(before)) {
       of_environment = zone_at(without_opening(after, links));

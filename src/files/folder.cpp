@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "files/text_file.hpp"
+#include "language/language.hpp"
+#include "text/text.hpp"
 
 namespace nowline::files {
 namespace {
@@ -38,13 +40,16 @@ bool holds_any(const path& folder, std::string_view names) {
 
 // What a site's generator reads or writes beside its pages, by the file that marks the site's root.
 bool is_machinery(const path& entry) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> sites = {{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> sites = {{
       {"hugo.toml hugo.yaml hugo.json config.toml zola.toml config/_default",
        "archetypes assets data i18n layouts public resources sass templates themes"},
-      {".obsidian", "Templates templates _templates 模板"},
       {"_config.yml _config.yaml", "_data _includes _layouts _plugins _sass _site vendor"},
       {"docusaurus.config.js docusaurus.config.ts docusaurus.config.mjs", "build"},
   }};
+  if (Language::all_lists().is(text::lower(entry.filename().native()), "page_templates") &&
+      holds_any(entry.parent_path(), ".obsidian")) {
+    return true;
+  }
   return std::ranges::any_of(sites, [&entry](const auto& site) {
     return std::ranges::count(text::split(site.second, ' '), entry.filename().native()) > 0 &&
            holds_any(entry.parent_path(), site.first);

@@ -41,7 +41,8 @@ bool is_draft(const Json& fields) {
     return value == one || value == other;
   };
   return says("draft", "true", "yes") || says("published", "false", "no") ||
-         says("publish", "false", "no") || says("status", "draft", "草稿");
+         says("publish", "false", "no") ||
+         Language::all_lists().is(text::lower(first_of(fields, {"status"})), "page_draft");
 }
 
 // A heading before any prose, or else a first line that is no sentence.

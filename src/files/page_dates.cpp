@@ -4,6 +4,7 @@
 
 #include "data/files_dates_toml.hpp"
 #include "files/text_file.hpp"
+#include "language/language.hpp"
 #include "text/word_table.hpp"
 
 namespace nowline::files {
@@ -12,9 +13,15 @@ namespace {
 constexpr std::array<std::string_view, 5> kind_names = {"written", "published", "updated",
                                                         "effective", "expiry"};
 
-const std::vector<std::string>& listed(std::string_view name, std::string_view suffix = {}) {
+const std::vector<std::string>& fields_of(std::string_view kind) {
   static const text::WordTable table(data::files_dates_toml);
-  return table.of(std::string(name) += suffix);
+  return table.of(std::string(kind) += "_fields");
+}
+
+// A label that says "published" gives the day of writing.
+std::span<const std::string> labels_of(std::string_view kind) {
+  return kind == "published" ? std::span<const std::string>()
+                             : Language::all_lists().of(fmt::format("page_{}_labels", kind));
 }
 
 // "article:published_time" is articlepublishedtime.
@@ -115,10 +122,13 @@ void PageDates::read_fields(Json& fields, std::string_view source) {
         offer(kind, {spelling_of(fields[key->second]), fmt::format("{}: {}", source, key->second)});
       }
     };
-    std::ranges::for_each(listed(kind_names.at(kind), "_fields"), read);
-    for (const std::string& label : listed(kind_names.at(kind), "_labels")) {
+    std::ranges::for_each(fields_of(kind_names.at(kind)), read);
+    for (const std::string& label : labels_of(kind_names.at(kind))) {
       if (!text::is_letter(label.front())) {
-        std::ranges::for_each(std::array{label + "日期", label + "时间", label}, read);
+        for (const std::string& ending : Language::all_lists().of("page_label_endings")) {
+          read(label + ending);
+        }
+        read(label);
       }
     }
   }
@@ -160,8 +170,7 @@ std::size_t PageDates::read_label(std::string_view rest) {
   Kind kind = written;
   std::size_t size = 0;
   for (const Kind one : {written, updated, effective, expiry}) {
-    if (const std::size_t own = length_of_any(rest, listed(kind_names.at(one), "_labels"));
-        own > size) {
+    if (const std::size_t own = length_of_any(rest, labels_of(kind_names.at(one))); own > size) {
       std::tie(kind, size) = std::pair(one, own);
     }
   }
@@ -169,7 +178,7 @@ std::size_t PageDates::read_label(std::string_view rest) {
     return 0;
   }
   std::string_view after = without_marks(rest.substr(size));
-  after = without_marks(after.substr(length_of_any(after, listed("links"))));
+  after = without_marks(after.substr(length_of_any(after, Language::all_lists().of("page_links"))));
   const std::vector<Mention> mentions = scan(after, context_.time, context_.policy);
   if (mentions.empty() || mentions[0].bytes.begin != 0 || !has_year(mentions[0].text)) {
     return 0;

@@ -18,15 +18,15 @@ set_source_files_properties(${compiled} PROPERTIES COMPILE_OPTIONS -w)
 
 nowline_layer(language
   SOURCES
-    distance.cpp expression.cpp foreign.cpp language.cpp phrase.cpp repetition.cpp resolution.cpp scan.cpp
+    distance.cpp expression.cpp foreign.cpp identify.cpp language.cpp phrase.cpp repetition.cpp resolution.cpp scan.cpp
     shapes.cpp skimmer.cpp terms.cpp wording.cpp words.cpp evaluate/choice.cpp
     evaluate/clock.cpp evaluate/evaluate.cpp evaluate/evaluator.cpp evaluate/holidays.cpp
     evaluate/offsets.cpp evaluate/outcome.cpp evaluate/periods.cpp evaluate/ranges.cpp
     evaluate/schedule.cpp evaluate/workdays.cpp grammar/builder.cpp grammar/builder_parts.cpp
-    grammar/builder_questions.cpp grammar/engine.cpp grammar/finder.cpp lexer/character.cpp
+    grammar/builder_questions.cpp grammar/engine.cpp grammar/expressions.cpp grammar/finder.cpp lexer/character.cpp
     lexer/dictionary.cpp lexer/lexer.cpp lexer/lexicon.cpp lexer/sieve.cpp
   APART ${compiled}
   USES calendar json
   PUBLISHES language policy resolution
-  PRIVATE ${UTF8PROC_LIBRARY}
+  PRIVATE ${CLD2_LIBRARY} ${UTF8PROC_LIBRARY}
   DATA language/foreign.toml language/traditional.toml)

@@ -353,6 +353,8 @@ class Tree {
  public:
   /// Whose business days the words' language implies, if the policy names no region.
   std::string_view home_region;
+  /// Of the language that it was read in, if that settles it.
+  std::string_view date_order;
 
   NodeId add(const Node& node);
   Tree() { entries_.reserve(8); }

@@ -80,7 +80,7 @@ class Tally {
         end_word();
       }
       is_in_title = character.folded == U'《' || (is_in_title && character.folded != U'》');
-      han += character.type == Character::Class::han ? 1 : 0;
+      han += character.is_ideograph() ? 1 : 0;
       kana += is_kana(character.folded) && !is_in_title ? 1 : 0;
       other_words += is_other && !was_other ? 1 : 0;
       was_other = is_other || (was_other && character.folded > accented);
@@ -98,6 +98,7 @@ class Tally {
   int other_words = 0;
   /// English words less foreign ones, of those that tell.
   int lean = 0;
+  int english_words = 0;
 
  private:
   /// Stands for any letter beyond ASCII.
@@ -106,6 +107,7 @@ class Tally {
   void end_word() {
     ++latin_words;
     const int own = word_.find(accented) != std::string::npos ? -1 : lean_of(word_);
+    english_words += std::max(own, 0);
     // The "de la" of Café de la Paix.
     lean += is_name_ ? std::max(own, 0) + since_name_.value_or(0) : own;
     since_name_ =
@@ -120,6 +122,12 @@ class Tally {
 };
 
 }  // namespace
+
+Scripts scripts_of(std::string_view text) {
+  const Tally all(text);
+  return {all.is_japanese(), all.han,           all.latin_words,
+          all.other_words,   all.english_words, all.lean};
+}
 
 bool is_japanese(std::string_view text) {
   // Every kana begins with this byte.

@@ -6,6 +6,19 @@
 
 namespace nowline::language {
 
+/// What a text is written in.
+struct Scripts {
+  bool is_japanese = false;
+  int han = 0;
+  int latin_words = 0;
+  int other_words = 0;
+  /// The small words that only English has, and those less other languages' ones.
+  int english_words = 0;
+  int lean = 0;
+};
+
+Scripts scripts_of(std::string_view text);
+
 /// Whether so many kana are among a text's Chinese characters that it is Japanese. A title or a
 /// brand is not enough.
 bool is_japanese(std::string_view text);

@@ -11,6 +11,7 @@
 
 #include "language/wording.hpp"
 #include "nowline/locale.hpp"
+#include "text/word_table.hpp"
 
 namespace nowline {
 
@@ -24,6 +25,8 @@ struct WordFolder;
 struct Language {
   static std::span<const Language* const> all();
   static const Language& usual() { return *all().front(); }
+  /// Null for a tag that is no language's.
+  static const Language* find(std::string_view tag);
   /// The usual one, for a tag that is no language's.
   static const Language& named(std::string_view tag);
   /// The one to write in: the locale's or, with no locale, the text's.
@@ -31,14 +34,19 @@ struct Language {
     return of_any(locale, {&text, 1});
   }
   static const Language& of_any(const Locale& locale, std::span<const std::string_view> texts);
-  /// The one whose dictionary and rules read a text.
-  static const Language& reader_of(std::string_view text);
   /// For a file whose keys are these and the languages' tags.
   static std::vector<std::string_view> tags_after(std::vector<std::string_view> keys);
 
   /// Each is made when it is first needed.
   const language::Dictionary& dictionary() const;
   const Wording& wording() const;
+  /// Its lists of words, with those of the languages that are read with English.
+  const text::WordTable& lists() const;
+  /// Those of every language.
+  static const text::WordTable& all_lists();
+
+  /// Its dictionary and rules include the English ones, since the two cannot be confused.
+  bool reads_english() const { return (folders & usual().folders) == usual().folders; }
 
   std::string_view tag;
   /// In its own words.
@@ -53,6 +61,7 @@ struct Language {
   /// The classes of its words that tell how a time is used.
   std::string_view cues;
   std::string_view sentences;
+  std::string_view listed_words;
 };
 
 /// One value for each language, made once and when it is first needed.

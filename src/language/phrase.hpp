@@ -5,6 +5,10 @@
 #include "language/expression.hpp"
 #include "nowline/policy.hpp"
 
+namespace nowline {
+struct Language;
+}  // namespace nowline
+
 namespace nowline::language {
 
 /// An expression that has been parsed and not yet evaluated, for a reader who knows its context.
@@ -28,12 +32,14 @@ struct Phrase {
 };
 
 /// In order. Throws Error as scan does.
-std::vector<Phrase> phrases_in(std::string_view text, const Policy& policy);
+std::vector<Phrase> phrases_in(std::string_view text, const Policy& policy,
+                               const Language* language = nullptr);
 
 /// Whether a word spells a number over one.
-bool is_number(std::string_view word);
+bool is_number(std::string_view word, const Language& language);
 
 /// The one expression that is the whole text.
-std::optional<Phrase> phrase_of(std::string_view text, const Policy& policy);
+std::optional<Phrase> phrase_of(std::string_view text, const Policy& policy,
+                                const Language* language = nullptr);
 
 }  // namespace nowline::language

@@ -4,7 +4,9 @@
 
 #include "language/evaluate/evaluate.hpp"
 #include "language/foreign.hpp"
+#include "language/grammar/expressions.hpp"
 #include "language/grammar/finder.hpp"
+#include "language/identify.hpp"
 #include "language/language.hpp"
 #include "language/vocabulary.hpp"
 #include "nowline/language.hpp"
@@ -166,21 +168,20 @@ class Neighbourhood {
 void locate_each(std::string_view text, const TimeContext& context, const Policy& policy,
                  const Neighbourhood::Take& take) {
   Neighbourhood neighbourhood(text, context, policy, take);
-  Finder finder(text, Language::reader_of(text), policy);
-  for (auto island = finder.next(); !island.empty(); island = finder.next()) {
-    for (const Found& found : island) {
-      Located located = locate(finder, found, text, context, policy);
-      const Resolution& read = located.evaluation.resolution;
-      // Japanese spells whole dates as Chinese does, but its 一昨日 is not 昨日.
-      const bool is_misread =
-          read.relative && text::length(read.text) < read.text.size() &&
-          is_japanese(text::sentence_around(text, located.bytes.begin, located.bytes.end));
-      if ((found.evidence == Evidence::certain || read.status != Status::invalid) && !is_misread) {
-        neighbourhood.add(std::move(located));
-      }
+  const Language& language = identify(text, policy.locale);
+  Expressions expressions(text, language, policy, false);
+  while (Expressions::Source* source = expressions.next()) {
+    const Found& found = source->rest.front();
+    Located located = locate(source->finder, found, text, context, policy);
+    const Resolution& read = located.evaluation.resolution;
+    // Amid Chinese, a Japanese 一昨日 is not 昨日.
+    const bool is_misread =
+        language.reads_english() && read.relative && text::length(read.text) < read.text.size() &&
+        is_japanese(text::sentence_around(text, located.bytes.begin, located.bytes.end));
+    if ((found.evidence == Evidence::certain || read.status != Status::invalid) && !is_misread) {
+      neighbourhood.add(std::move(located));
     }
   }
-
   neighbourhood.settle_before(std::string_view::npos);
 }
 
@@ -216,10 +217,18 @@ Resolution refuse_whole(const std::vector<Located>& parts) {
 Resolution resolve(std::string_view text, const TimeContext& context, const Policy& policy) {
   text::require_readable(text);
   Resolution resolution;
-  Finder finder(text, Language::reader_of(text), policy);
-  if (const auto whole = finder.whole_text()) {
-    resolution = locate(finder, *whole, text, context, policy).evaluation.resolution;
-  } else {
+  bool is_read = false;
+  for (const Language* language : {&identify(text, policy.locale), &Language::usual()}) {
+    Finder finder(text, *language, policy);
+    if (const auto whole = finder.whole_text()) {
+      resolution = locate(finder, *whole, text, context, policy).evaluation.resolution;
+      is_read = true;
+    }
+    if (is_read || language->reads_english()) {
+      break;
+    }
+  }
+  if (!is_read) {
     std::vector<Located> parts;
     locate_each(text, context, policy,
                 [&parts](Located&& part) { parts.push_back(std::move(part)); });

@@ -1,4 +1,5 @@
 #include "language/grammar/finder.hpp"
+#include "language/identify.hpp"
 #include "language/lexer/character.hpp"
 #include "language/vocabulary.hpp"
 #include "nowline/error.hpp"
@@ -40,7 +41,7 @@ std::shared_ptr<const Vocabulary> with_term(const Vocabulary* known, std::string
 void Terms::add(std::string_view phrase, std::string_view meaning) {
   text::require_readable(meaning);
   Definition definition{.source = std::make_shared<const std::string>(meaning)};
-  Finder finder(*definition.source, Language::reader_of(*definition.source), {});
+  Finder finder(*definition.source, language::identify(*definition.source), {});
   const auto whole = finder.whole_text();
   if (!whole || finder.tree().get<node::Duration>(whole->node) != nullptr ||
       finder.tree().get<node::Refusal>(whole->node) != nullptr) {

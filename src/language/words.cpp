@@ -15,10 +15,10 @@ void append(std::string& text, char32_t code) {
   text.append(bytes.begin(), bytes.begin() + size);
 }
 
-// The scanner has no use for kana, Hangul or Arabic, but they are words all the same.
+// A run of kana, Hangul or Arabic is a word too.
 bool is_in_word(Character character) {
   return character.is_alphanumeric() ||
-         (character.type == Character::Class::other && character.size > 1 &&
+         (!character.is_ideograph() && character.size > 1 &&
           utf8proc_category(static_cast<utf8proc_int32_t>(character.folded)) ==
               UTF8PROC_CATEGORY_LO);
 }
@@ -30,8 +30,8 @@ std::vector<std::string> words_of(std::string_view text) {
   Character previous;
   for (std::size_t position = 0; position < text.size(); position += previous.size) {
     const Character character = character_at(text, position);
-    if (character.type == Character::Class::han) {
-      if (previous.type == Character::Class::han) {
+    if (character.is_ideograph()) {
+      if (previous.is_ideograph()) {
         append(words.emplace_back(), previous.folded);
         append(words.back(), character.folded);
       }

@@ -9,6 +9,7 @@
 #include "check/prompt_time.hpp"
 #include "check/stated.hpp"
 #include "discourse/reader.hpp"
+#include "language/language.hpp"
 #include "lint/words.hpp"
 #include "prompt/placeholders.hpp"
 #include "text/sentences.hpp"
@@ -208,8 +209,8 @@ class Linter {
       return mention.reading && mention.relative && !defines &&
              mention.reading->grain >= Grain::day && !is_vague(mention) && !lacks_year(mention) &&
              is_meant(mention) &&
-             !words().in(text::clause_around(text_, mention.bytes.begin, mention.bytes.end),
-                         "greets");
+             !Language::all_lists().in(
+                 text::clause_around(text_, mention.bytes.begin, mention.bytes.end), "lint_greets");
     });
     if (first != mentions_.end()) {
       report(no_date, first->bytes);
@@ -238,7 +239,7 @@ std::vector<LintFinding> findings_in(std::string_view text, const TimeContext& c
 }
 
 bool has_guard(std::string_view text) {
-  return words().in(text, "guards");
+  return Language::all_lists().in(text, "lint_guards");
 }
 
 }  // namespace nowline::lint

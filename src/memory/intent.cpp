@@ -3,20 +3,15 @@
 #include <algorithm>
 
 #include "check/stated.hpp"
-#include "data/memory_intents_toml.hpp"
+#include "language/identify.hpp"
 #include "text/word_table.hpp"
 
 namespace nowline::memory {
 namespace {
 
-const WordLists& built_in_rules() {
-  static const WordLists rules = word_lists_in(data::memory_intents_toml);
-  return rules;
-}
-
-std::string_view intent_of_list(std::string_view name) {
-  return name.substr(0, name.find('-'));
-}
+// The first with a word that the question holds decides, so a request for advice that cites figures
+// is a recommendation.
+constexpr std::array<std::string_view, 2> built_in{"product_recommend", "data_review"};
 
 Intent match(std::string_view lower_question, std::string_view name,
              const std::vector<std::string>& words) {
@@ -39,9 +34,10 @@ Intent intent_of(std::string_view question, const IntentRules& own, const TimeCo
     const Intent intent = match(lower, name, words);
     best = intent.matched.size() > best.matched.size() ? intent : best;
   }
-  for (const std::string& name : built_in_rules().at("order")) {
-    best =
-        best.matched.empty() ? match(lower, intent_of_list(name), built_in_rules().at(name)) : best;
+  const text::WordTable& lists = language::identify(question, policy.locale).lists();
+  for (const std::string_view name : built_in) {
+    best = best.matched.empty() ? match(lower, name, lists.of(std::string("intent_").append(name)))
+                                : best;
   }
   if (!best.matched.empty()) {
     return best;
@@ -59,7 +55,7 @@ Intent intent_of(std::string_view question, const IntentRules& own, const TimeCo
 
 bool is_intent(std::string_view name, const IntentRules& own) {
   return name == "relative_time" || name == "none" || own.contains(name) ||
-         std::ranges::count(built_in_rules().at("order"), name, intent_of_list) > 0;
+         std::ranges::count(built_in, name) > 0;
 }
 
 }  // namespace nowline::memory

@@ -142,8 +142,8 @@ std::vector<Objection> time_objections(const std::string& key, const Json& value
   const std::string name = key.substr(key.rfind('.') + 1);
   const bool describes = name != key && (name == "date" || name == "time" || name == "day" ||
                                          name == "month" || name == "year");
-  if (!describes && (prompt::clock_value_of(name) != prompt::ClockValue::none || name == "今天" ||
-                     name == "现在")) {
+  if (!describes && (prompt::clock_value_of(name) != prompt::ClockValue::none ||
+                     Language::all_lists().is(name, "names_now"))) {
     return {to_whole("clock_field", key, value,
                      "It is a clock field, and the current time is never stored. Leave it out: "
                      "each turn's note gives the time.")};

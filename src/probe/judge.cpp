@@ -65,9 +65,9 @@ Outcome judge_count(std::string_view answer, int right, int slack, const TimeCon
 Outcome judge_yes_or_no(std::string_view answer, bool right) {
   const std::vector<std::string> words = language::words_of(text::prefix(answer, 40));
   const std::string first = words.empty() ? "" : words.front();
-  const bool yes = first == "yes" || first == "是";
-  return yes || first == "no" || first == "否" || first == "不" ? right_if(yes == right)
-                                                                : Outcome::unreadable;
+  const bool yes = Language::all_lists().is(first, "answer_yes");
+  return yes || Language::all_lists().is(first, "answer_no") ? right_if(yes == right)
+                                                             : Outcome::unreadable;
 }
 
 Outcome judge_words(std::string_view answer, const Expected& expected) {

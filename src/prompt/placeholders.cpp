@@ -4,6 +4,7 @@
 #include <string>
 
 #include "data/prompt_placeholders_toml.hpp"
+#include "language/language.hpp"
 #include "text/text.hpp"
 #include "text/word_table.hpp"
 
@@ -64,9 +65,9 @@ ClockValue value_of(const Name& name) {
 }
 
 bool holds_any(std::string_view text, std::string_view kind) {
-  return std::ranges::any_of(words().of(kind), [text](std::string_view cue) {
-    return text.find(cue) != std::string_view::npos;
-  });
+  return std::ranges::any_of(
+      (kind.starts_with("prompt_") ? Language::all_lists() : words()).of(kind),
+      [text](std::string_view cue) { return text.find(cue) != std::string_view::npos; });
 }
 
 // Past the brace that closes the one at `begin`, or `begin` if it opens JSON or nothing.
@@ -89,11 +90,8 @@ std::size_t end_of_braces(std::string_view text, std::size_t begin) {
 }  // namespace
 
 ClockValue clock_value_of(std::string_view expression) {
-  if (holds_any(expression, "chinese_clock_name")) {
-    return expression.find("时间") != std::string_view::npos ||
-                   expression.find("现在") != std::string_view::npos
-               ? ClockValue::time
-               : ClockValue::date;
+  if (holds_any(expression, "prompt_time_names") || holds_any(expression, "prompt_date_names")) {
+    return holds_any(expression, "prompt_time_names") ? ClockValue::time : ClockValue::date;
   }
 
   // The date of "order.date" is not the present, but that of "ctx.current_date" is.
@@ -122,10 +120,12 @@ std::vector<Placeholder> placeholders_in(std::string_view text) {
       ClockValue value = clock_value_of(text.substr(begin, end - begin));
       // Whatever its name, it is what the words before it say.
       if (value == ClockValue::none &&
-          !words().before(text, bytes.begin, "introduces_time").empty()) {
+          !Language::all_lists().before(text, bytes.begin, "prompt_introduces_time").empty()) {
         value = ClockValue::time;
       } else if (value == ClockValue::none &&
-                 !words().before(text, bytes.begin, "introduces_date").empty()) {
+                 !Language::all_lists()
+                      .before(text, bytes.begin, "prompt_introduces_date")
+                      .empty()) {
         value = ClockValue::date;
       }
       found.push_back({bytes, value});

@@ -136,7 +136,8 @@ Rendered Templates::render(const std::string& name, const Rendering& rendering,
   Values values = rendering.values;
   const std::string question = values.contains("question") ? values["question"] : "";
   const auto& texts = templates.at(name).texts;
-  const auto wanted = texts.find(std::string(Language::of(policy.locale, question).tag));
+  const Language& own = Language::of(policy.locale, question);
+  const auto wanted = texts.find(std::string(own.tag));
   const auto& [language, text] = wanted != texts.end() ? *wanted : *texts.begin();
 
   if (const auto preset = text.presets.find(rendering.preset); preset != text.presets.end()) {
@@ -160,7 +161,7 @@ Rendered Templates::render(const std::string& name, const Rendering& rendering,
   if (rendering.gateway) {
     return rendered;
   }
-  const Wording& wording = Language::named(language).wording();
+  const Wording& wording = (own.reads_english() ? Language::named(language) : own).wording();
   const auto [facts, sums, said] = discourse::read(question, context, policy);
   return {paragraphs(guard(wording, policy, Notes::dates, std::nullopt), rendered.system),
           paragraphs(rendered.user, note(wording, context, {facts, sums}))};

@@ -6,4 +6,4 @@ nowline_layer(retrieval
   APART codes.cpp
   USES check http
   PRIVATE hwy::hwy
-  DATA retrieval/router.txt retrieval/words.toml)
+  DATA retrieval/router.txt)

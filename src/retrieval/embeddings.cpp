@@ -84,7 +84,7 @@ std::vector<Vector> Embeddings::embed(std::span<const std::string_view> texts,
 Vector Embeddings::of_question(std::string_view words, const Collection& collection,
                                const http::Post& post) const {
   words = text::prefix(text::trim(words), 1500);
-  if (collection.dimension == 0 || url.empty() || std::ranges::all_of(terms_of(words), is_common)) {
+  if (collection.dimension == 0 || url.empty() || AskedTerms(words).rare.empty()) {
     return {};
   }
   require_same_space(collection, model, collection.dimension);

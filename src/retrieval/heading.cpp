@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "language/language.hpp"
 #include "language/lexer/character.hpp"
 #include "language/words.hpp"
 #include "text/text.hpp"
@@ -146,8 +147,10 @@ TitleWord class_of(Term term) {
                                      {"preview", preview},
                                      {"periods", period},
                                      {"any_document", any_document}}) {
-      for (const std::string_view word : text::split(word_lists().of(name).front(), ' ')) {
-        all.emplace(term_of(word), type);
+      for (const std::string& words : Language::all_lists().of(std::string("search_") + name)) {
+        for (const std::string_view word : text::split(words, ' ')) {
+          all.emplace(term_of(word), type);
+        }
       }
     }
     return all;

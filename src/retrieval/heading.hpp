@@ -5,7 +5,7 @@
 
 namespace nowline::retrieval {
 
-/// The classes of words in titles, from data/retrieval/words.toml.
+/// The classes of words in titles, from each language's lists.toml.
 enum class TitleWord { other, common, release, announcing, preview, any_document, period };
 TitleWord class_of(Term term);
 

@@ -59,6 +59,7 @@ class Editor {
     std::vector<Term> terms = terms_of(chunk.text);
     Block& block = block_of(number);
     block.add(chunk, static_cast<std::uint32_t>(terms.size()));
+    std::ranges::copy(further_terms_of(chunk.text), std::back_inserter(terms));
     if (!chunk.vector.empty() && !shelf_.scans_vectors()) {
       append_code(block.codes, chunk.vector);
     }

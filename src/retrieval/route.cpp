@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "check/stated.hpp"
+#include "language/identify.hpp"
 #include "language/words.hpp"
 #include "retrieval/terms.hpp"
 #include "text/text.hpp"
@@ -12,9 +13,9 @@ namespace nowline::retrieval {
 namespace {
 
 // A Chinese pair is judged by its two characters.
-bool is_small_talk(std::string_view question) {
-  return std::ranges::all_of(language::words_of(question), [](const std::string& word) {
-    return word_lists().is(word, "small_talk") || (text::length(word) == 2 && word.size() == 6);
+bool is_small_talk(std::string_view question, const text::WordTable& lists) {
+  return std::ranges::all_of(language::words_of(question), [&lists](const std::string& word) {
+    return lists.is(word, "search_small_talk") || (text::length(word) == 2 && word.size() == 6);
   });
 }
 
@@ -34,9 +35,11 @@ Route route(std::string_view question, const RouterModel* model,
   // The last months before a cutoff are thin in training data.
   const Date known_until =
       knowledge_cutoff.value_or(context.today().plus_months(-24)).plus_months(-2);
+  const Language& language = language::identify(question, policy.locale);
+  const text::WordTable& lists = language.lists();
   bool names_known_time = false;
-  if (word_lists().in(text::prefix(question, 60), "self_contained") &&
-      !word_lists().in(question, "private")) {
+  if (lists.in(text::prefix(question, 60), "search_self_contained") &&
+      !lists.in(question, "search_private")) {
     return {false, "The task holds all that it needs."};
   }
   for (const Mention& mention : scan(question, context, policy)) {
@@ -51,7 +54,8 @@ Route route(std::string_view question, const RouterModel* model,
     }
   }
 
-  if (model != nullptr && model->knows(question)) {
+  if (model != nullptr && (language.reads_english() || model != &RouterModel::built_in()) &&
+      model->knows(question)) {
     const double probability = model->probability(question);
     const bool retrieve = probability >= model->threshold();
     return {retrieve,
@@ -59,10 +63,10 @@ Route route(std::string_view question, const RouterModel* model,
                      : "The answer is unlikely to depend on time.",
             probability};
   }
-  if (is_small_talk(question) || is_arithmetic(question)) {
+  if (is_small_talk(question, lists) || is_arithmetic(question)) {
     return {false, "It asks for no facts."};
   }
-  if (knowledge_cutoff && names_known_time && !word_lists().in(question, "private")) {
+  if (knowledge_cutoff && names_known_time && !lists.in(question, "search_private")) {
     return {false, "It is about a time before the model's knowledge cutoff."};
   }
   return {true, "The answer may depend on time."};

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text/word_table.hpp"
+#include "nowline/locale.hpp"
 
 namespace nowline::retrieval {
 
@@ -15,21 +15,22 @@ Term hash_of(std::string_view bytes);
 Term term_of(std::string_view word);
 /// In the text's order, with repeats.
 std::vector<Term> terms_of(std::string_view text);
+/// What a text in another language is found by besides: the stems of its own language with no
+/// accents, and pairs of kana.
+std::vector<Term> further_terms_of(std::string_view text);
+
 /// Sorted, each once.
 std::vector<Term> distinct(std::vector<Term> terms);
-/// "The", 的 and the like.
+/// "The", 的 and the like, in any language.
 bool is_common(Term term);
 
 /// A question's terms, each once.
 struct AskedTerms {
-  explicit AskedTerms(std::string_view text);
+  explicit AskedTerms(std::string_view text, const Locale& locale = {});
 
   std::vector<Term> rare;
   /// With the Chinese pairs that straddle a common word, as 了多 does.
   std::vector<Term> common;
 };
-
-/// data/retrieval/words.toml.
-const text::WordTable& word_lists();
 
 }  // namespace nowline::retrieval

@@ -9,6 +9,7 @@ namespace nowline::text {
 class WordTable {
  public:
   explicit WordTable(std::string_view file) : lists_(word_lists_in(file)) {}
+  explicit WordTable(WordLists lists) : lists_(std::move(lists)) {}
 
   const std::vector<std::string>& of(std::string_view kind) const { return words_in(lists_, kind); }
   bool in(std::string_view text, std::string_view kind) const;

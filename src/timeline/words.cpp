@@ -12,7 +12,8 @@ namespace {
 
 bool is_grammar(std::string_view word) {
   using discourse::Cue;
-  const discourse::Spelling known = discourse::spelling_at(word, 0);
+  const discourse::Spelling known = discourse::spelling_at(
+      word, 0, text::is_letter(word.front()) ? Language::usual() : Language::named("zh"));
   return known.cues.has_any({Cue::joins, Cue::embeds, Cue::subject, Cue::personal, Cue::determiner,
                              Cue::toward, Cue::source, Cue::locating, Cue::about, Cue::copula,
                              Cue::perfect, Cue::pronoun, Cue::plain, Cue::clock});

@@ -137,14 +137,21 @@ std::string Words::language_of(const Folder& folder) const {
                     ? ""
                     : fmt::format("  own.{} = {};\n", key, literal_of(folder.setting(key)));
   }
+  for (const auto& [field, file] : {std::pair{"cues", ".cues"},
+                                    {"sentences", "wording.toml"},
+                                    {"listed_words", "lists.toml"}}) {
+    const std::string content = text_in(folder, file);
+    if (content.empty()) {
+      Line{folder.path / "language.toml", 1}.fail(fmt::format("the folder has no {} file", file));
+    }
+    settings += fmt::format("  own.{} = {{{}, {}}};\n", field, literal_of(content), content.size());
+  }
   return fmt::format(
       "constexpr WordFolder {0}_words[] = {{{1}}};\nconstexpr Language {0} = [] {{\n  Language "
-      "own;\n#line 1 \"{2}\"\n{3}"
-      "  own.tag = \"{0}\";\n  own.folders = {4}U;\n  own.words = {0}_words;\n  own.cues = {{{5}, "
-      "{6}}};\n  own.sentences = {{{7}, {8}}};\n  return own;\n}}();\n",
-      folder.name, words, (folder.path / "language.toml").string(), settings, in_force,
-      literal_of(text_in(folder, ".cues")), text_in(folder, ".cues").size(),
-      literal_of(text_in(folder, "wording.toml")), text_in(folder, "wording.toml").size());
+      "own;\n"
+      "#line 1 \"{2}\"\n{3}  own.tag = \"{0}\";\n  own.folders = {4}U;\n  own.words = {0}_words;\n "
+      " return own;\n}}();\n",
+      folder.name, words, (folder.path / "language.toml").string(), settings, in_force);
 }
 
 std::string Words::tables() const {

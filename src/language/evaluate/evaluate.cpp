@@ -3,13 +3,24 @@
 #include <fmt/format.h>
 
 #include "language/evaluate/evaluator.hpp"
+#include "language/language.hpp"
 
 namespace nowline::language {
 namespace {
 
-std::optional<DateOrder> date_order_of(const Locale& locale) {
-  if (locale.language == "zh" || locale.language == "ja" || locale.language == "ko") {
+std::optional<DateOrder> date_order_of(const Locale& locale, std::string_view of_text) {
+  const Language* language = Language::find(locale.language);
+  const std::string_view own =
+      language != nullptr && language != &Language::usual() ? language->date_order : of_text;
+  if (own == "ymd" || locale.language == "ko") {
     return DateOrder::year_first;
+  }
+  if (own == "dmy" && locale.region != "US") {
+    return DateOrder::day_first;
+  }
+  // A Spanish text for an application that is set to en-US could be either.
+  if (own == "dmy" && language == &Language::usual()) {
+    return std::nullopt;
   }
   if (locale.region == "US" || locale.region == "PH") {
     return DateOrder::month_first;
@@ -32,7 +43,7 @@ Outcome in_each_date_order(const Tree& tree, NodeId root, const TimeContext& con
   const auto in_order = [&](DateOrder order) {
     return Evaluator(tree, context, policy, bearing, trace, order, contrary).evaluate(root);
   };
-  const auto usual = date_order_of(policy.locale);
+  const auto usual = date_order_of(policy.locale, tree.date_order);
   Outcome outcome = in_order(usual.value_or(DateOrder::month_first));
   if (!trace.read_date_order) {
     return outcome;

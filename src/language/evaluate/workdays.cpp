@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "language/language.hpp"
+
 namespace nowline::language {
 
 std::string_view region_of(const Policy& policy) {
   if (!policy.region.empty()) {
     return policy.region;
   }
-  if (policy.locale.region.empty() && policy.locale.language == "zh") {
-    return "CN";
-  }
-  return policy.locale.region;
+  return policy.locale.region.empty() ? Language::named(policy.locale.language).home_region
+                                      : std::string_view(policy.locale.region);
 }
 
 std::string Workdays::why_not_covered(Date date) const {

@@ -180,6 +180,8 @@ class Builder {
   /// The regions are two-letter codes with spaces between. An empty text stands for no locale.
   bool in_region(std::string_view regions) const;
 
+  Number fiscal_month() const { return parse_.fiscal_month; }
+
   // Numbers and spellings.
   static bool is_modern(Number year) { return year >= 1900 && year <= 2199; }
   static bool is_padded(Number number, Number figures) { return figures == 2 && number < 10; }

@@ -78,6 +78,8 @@ class Parse {
   std::uint32_t folders = 0;
   /// Of the locale, or empty.
   std::string_view region;
+  /// In which the fiscal year begins.
+  int fiscal_month = 1;
   std::span<const Token> island;
   /// Those of all its words.
   Tags tags;

@@ -98,18 +98,19 @@ Finder::Finder(std::string_view text, const Language& language, const Policy& po
   parse_.text = text;
   parse_.folders = language.folders;
   parse_.region = policy.locale.region;
+  parse_.fiscal_month = policy.fiscal_year_start;
 }
 
 std::string_view Finder::region_of(const Token* first, const Token* end) const {
   // English may stand amid a language of another script.
-  const bool is_own =
-      (language_.folders & Language::usual().folders) != Language::usual().folders ||
-      std::any_of(first, end, [](const Token& token) { return token.is_han(); });
+  const bool is_own = !language_.reads_english() ||
+                      std::any_of(first, end, [](const Token& token) { return token.is_han(); });
   return is_own ? language_.home_region : "";
 }
 
 bool Finder::next_island() {
   parse_.begin(lexer_.next_island());
+  parse_.tree.date_order = language_.reads_english() ? "" : language_.date_order;
   found_.clear();
   doubted_.clear();
   return !parse_.island.empty();

@@ -57,6 +57,9 @@ Character classify(char32_t code) {
   if (code >= U'！' && code <= U'～') {
     return ascii_characters.at(code - U'！' + '!');
   }
+  if (Character{code}.is_syllable()) {
+    return {code, 0, han};
+  }
   switch (code) {
     case U'。':
     case U'、':

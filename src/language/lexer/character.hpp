@@ -9,6 +9,7 @@ namespace nowline::language {
 /// One character, with the differences that do not matter folded away: letter case, accents,
 /// full-width forms, traditional characters, and the many kinds of space, hyphen and apostrophe.
 struct Character {
+  /// `han` is for every script in which a character may be a word: kana and Hangul too.
   enum class Class : std::uint8_t { other, letter, digit, han, space, newline, invisible, end };
 
   char32_t folded = 0;
@@ -21,6 +22,11 @@ struct Character {
   char32_t exact() const { return accented != 0 ? accented : folded; }
   /// One that is typed apart from its letter.
   bool is_accent() const { return folded >= 0x300 && folded < 0x370; }
+  bool is_syllable() const {
+    return (folded >= U'ぁ' && folded <= U'ー' && folded != U'・') ||
+           (folded >= U'가' && folded <= U'힣');
+  }
+  bool is_ideograph() const { return type == Class::han && !is_syllable(); }
   bool is_blank() const { return type == Class::space || type == Class::newline; }
   bool is_alphanumeric() const { return type == Class::letter || type == Class::digit; }
 };

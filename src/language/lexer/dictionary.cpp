@@ -27,6 +27,7 @@ Dictionary Dictionary::of(std::span<const WordFolder> folders) {
   Lexicon lexicon;
   std::vector<std::string_view> phrases;
   std::vector<std::string_view> key_phrases;
+  std::vector<std::string_view> parts;
   for (const WordFolder& folder : folders) {
     for (const WordLine& line : folder.lines) {
       const Word meaning = meaning_of(line);
@@ -38,12 +39,22 @@ Dictionary Dictionary::of(std::span<const WordFolder> folders) {
         word.folders |= folder.readers;
         word.literal = std::max(word.literal, line.literal);
         phrases.push_back(phrase);
+        if (meaning.has(Tag::prefix)) {
+          parts.push_back(phrase);
+        }
         if (stops_sieve(meaning)) {
           key_phrases.push_back(phrase);
         }
       }
     }
   }
+  std::vector<std::string> compounds;
+  for (const std::string_view first : parts) {
+    for (const std::string_view second : parts) {
+      compounds.push_back(std::string(first).append(second));
+    }
+  }
+  key_phrases.insert(key_phrases.end(), compounds.begin(), compounds.end());
   return {std::move(lexicon), Sieve(phrases, key_phrases)};
 }
 

@@ -219,9 +219,11 @@ Lexer::Phrase Lexer::longest_phrase(const Lexicon& lexicon, std::size_t position
     }
     const Word* word = lexicon.word_at(state);
     const bool inside_word = character.type == next.type && next.is_alphanumeric();
-    if (word != nullptr &&
-        (!inside_word || (word->has(Tag::prefix) && position < position_ + longest_compound &&
-                          longest_phrase(lexicon, position).word != nullptr))) {
+    const Word* rest = inside_word && word != nullptr && word->has(Tag::prefix) &&
+                               position < position_ + longest_compound
+                           ? longest_phrase(lexicon, position).word
+                           : nullptr;
+    if (word != nullptr && (!inside_word || (rest != nullptr && rest->has(Tag::prefix)))) {
       const bool is_compound = word->has(Tag::compound);
       if (is_compound && may_begin_compound && !spaced) {
         compound_end_ = position;

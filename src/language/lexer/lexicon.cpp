@@ -65,4 +65,14 @@ Word& Lexicon::entry(std::string_view phrase) {
   return words_[word_of_state_[state]];
 }
 
+const Word* Lexicon::find(std::string_view phrase) const {
+  State state = root;
+  for (std::size_t position = 0; position < phrase.size() && (position == 0 || state != root);) {
+    const Character next = character_at(phrase, position);
+    state = step(state, next.folded);
+    position += next.size;
+  }
+  return word_at(state);
+}
+
 }  // namespace nowline::language

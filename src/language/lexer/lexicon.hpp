@@ -58,6 +58,9 @@ class Lexicon {
     return word_of_state_[state] < 0 ? nullptr : &words_[word_of_state_[state]];
   }
 
+  /// Null for a phrase that it lacks.
+  const Word* find(std::string_view phrase) const;
+
  private:
   static constexpr unsigned state_bits = 21;
 

@@ -14,7 +14,7 @@ namespace nowline::language {
   TAG(noise)      /* A fixed phrase that hides a time word: "good morning". */ \
   TAG(compound)   /* No expression begins inside it: 线上 in 线上周报. */ \
   TAG(repeats)    /* A run of it is one token with a count: 上上上. */ \
-  TAG(prefix)     /* Another word may follow it with no space: Montagabend. */ \
+  TAG(prefix)     /* Two such words may be written as one: Montagabend. */ \
   TAG(elided)     /* It leans on the next word: l'. */ \
   TAG(label)      /* The number after it is no date: "version". */ \
   TAG(measure)    /* The number before it is no date: "dollars". */ \
