@@ -12,6 +12,8 @@ export const CHINESE = {
   Text: "文本",
   "Instant, on the zone's clocks": "时刻（所选时区的当地时间）",
   "Time zone": "时区",
+  Locale: "语言和地区",
+  "From the text": "按文本判断",
   "Read it as": "识别为",
   "A message": "消息",
   "A system prompt, to lint": "系统提示词（检查）",

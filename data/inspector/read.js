@@ -20,7 +20,7 @@ Is it overdue? Also rename \`today\` in my script.`;
 const SPEAKERS = { user: "User", assistant: "Assistant", system: "System", developer: "System" };
 
 /** @param {Record<string, string>} values */
-async function results({ text, at, zone }) {
+async function results({ text, at, zone, locale }) {
   const asOf = await instantOf(at, zone);
   const messages = await messagesIn(text, asOf, zone);
   if (messages.length === 0) {
@@ -30,7 +30,7 @@ async function results({ text, at, zone }) {
     mentions,
     note,
     time_zone: named,
-  } = await call("read", { messages, as_of: asOf, time_zone: zone });
+  } = await call("read", { messages, as_of: asOf, time_zone: zone, locale: locale || undefined });
   const newest = messages.findLastIndex(({ role }) => role === "user");
   const turns = messages.map(({ role, content, at: said }, index) => {
     const own = mentions.filter((/** @type {any} */ one) => one.message === index);

@@ -1,6 +1,7 @@
 // No time is shown without its zone.
 import { field, suggesting } from "./forms.js";
 import { browserZone, call } from "./server.js";
+import { say } from "./words.js";
 
 /** @param {string} zone As the server names it: an IANA name, or an offset such as +08:00. */
 export const zoneText = (zone) => (/^[+-]/.test(zone) ? `UTC${zone}` : zone);
@@ -34,13 +35,19 @@ export function readingText({ kind, grain, range, instants }, zone) {
 export const zoneField = (properties) =>
   suggesting("Time zone", "zone", Intl.supportedValuesOf("timeZone"), properties);
 
-/** The fields `at` and `zone`, set to the server's present. */
+/** Each language that the server reads, in its likeliest region. */
+const locales = () =>
+  (document.querySelector("meta[name=languages]")?.getAttribute("content") ?? "")
+    .split(" ").map((tag) => `${tag}-${new Intl.Locale(tag).maximize().region}`);
+
+/** The fields `at`, `zone` and `locale`, set to the server's present. */
 export async function instantFields() {
   const now = await call("now");
   const value = `${now.local_date}T${now.local_time.slice(0, 5)}`;
   return [
     field("Instant, on the zone's clocks", "at", { type: "datetime-local", value }),
     zoneField({ value: browserZone }),
+    suggesting("Locale", "locale", locales(), { placeholder: say("From the text") }),
   ];
 }
 

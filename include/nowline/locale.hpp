@@ -6,7 +6,8 @@
 namespace nowline {
 
 /// The user's language and region. Both are empty when unknown. It decides the order of 03/04/2026,
-/// the holidays, and the language that we write in. Both languages are read whatever it is.
+/// the holidays, and the language that we write in. A text that is too short to show its language
+/// is read in this one.
 struct Locale {
   std::string language;  ///< "zh"
   std::string region;    ///< "CN"

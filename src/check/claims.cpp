@@ -178,7 +178,7 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
 
 bool is_marked_as_past(std::string_view text, const Claim& claim) {
   const std::string_view rest = text::trim(text.substr(claim.bytes.end, 40));
-  return rest.starts_with('[') &&
+  return !rest.empty() && !text::is_letter(rest.front()) &&
          std::ranges::any_of(Language::all(), [rest](const Language* language) {
            return rest.starts_with(language->wording().list("past_mark").front());
          });

@@ -272,6 +272,11 @@ class Linking {
     }
     const Reading earlier = anchor_in(*source.fact, said_.zone());
     const int days = earlier.range.end.value_or(Date()) - earlier.range.start.value_or(Date());
+    // "We deliver Monday to Saturday" is of any week, though part of this one has passed.
+    if (form == Form::weekday && source.fact->footing.direction == Prefer::future &&
+        earlier.range.start < said_.today() && days > 0) {
+      return;
+    }
     const bool is_today = earlier.range == DateRange{said_.today(), said_.today()};
     const int longest = form == Form::weekday ? 6 : (form == Form::day_of_month ? 30 : 365);
     const bool is_ahead = earlier.range.start >= said_.today();

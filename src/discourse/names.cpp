@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "data/language_identifiers_names.hpp"
+#include "language/language.hpp"
 #include "text/text.hpp"
 
 namespace nowline::discourse {
@@ -18,7 +19,11 @@ NameList read_name_list() {
   static constexpr auto classes = std::to_array<std::string_view>({NOWLINE_NAMES(NOWLINE_SPELLED)});
 #undef NOWLINE_SPELLED
   NameList list;
-  for (const std::string_view line : text::data_lines(data::language_identifiers_names)) {
+  std::vector<std::string_view> lines = text::data_lines(data::language_identifiers_names);
+  for (const Language* language : Language::all()) {
+    std::ranges::copy(text::data_lines(language->identifiers), std::back_inserter(lines));
+  }
+  for (const std::string_view line : lines) {
     const std::size_t colon = line.find(':');
     for (const std::string_view name : text::split(line.substr(0, colon), ' ')) {
       const auto* found = std::ranges::find(classes, name);

@@ -168,7 +168,7 @@ End end_of(const Use& use, Cues question) {
   const Cues said =
       own.has_any({Cue::begins, Cue::onward}) || use.clause.content > 0 ? own : question;
   const bool moves = use.clause.has(Cue::moves) && !use.extends();
-  const bool is_up_to = use.lead.has(Cue::onward) ||
+  const bool is_up_to = (use.lead.has(Cue::onward) && !use.lead.has(Cue::begins)) ||
                         (is_head_final && use.lead.has(Cue::toward) &&
                          !use.clause.has_any(arranging) && !use.clause.has(Cue::instead));
   if (is_up_to || use.extends() || (said.has(Cue::onward) && !said.has(Cue::begins) && !moves)) {

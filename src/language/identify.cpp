@@ -10,6 +10,7 @@
 #include "language/foreign.hpp"
 #include "language/lexer/character.hpp"
 #include "language/lexer/dictionary.hpp"
+#include "language/lexer/lexer.hpp"
 #include "text/text.hpp"
 
 namespace nowline::language {
@@ -29,19 +30,22 @@ std::string sample_of(std::string_view text) {
 template <class Take>
 void each_word(std::string_view text, bool with_names, const Take& take) {
   std::string word;
+  std::size_t start = 0;
   bool is_name = false;
   bool begins_sentence = true;
   for (std::size_t position = 0; position <= text.size();) {
     const Character character = character_at(text, position);
     position += std::max<std::size_t>(character.size, 1);
     if (character.type == Character::Class::letter) {
+      start = word.empty() ? position - character.size : start;
       is_name =
           word.empty() ? character.capital && !begins_sentence : is_name && !character.capital;
       word.append(character.is_accent() ? 0 : 1, static_cast<char>(character.folded));
       begins_sentence = false;
       continue;
     }
-    if (!word.empty() && (with_names || !is_name)) {
+    const bool is_identifier = character.folded == '_' || (start > 0 && text[start - 1] == '_');
+    if (!word.empty() && (with_names || !is_name) && !is_identifier) {
       take(word);
     }
     word.clear();
@@ -99,6 +103,10 @@ Verdict detected(std::string_view text, const Language* expected) {
           is_reliable && found != CLD2::UNKNOWN_LANGUAGE};
 }
 
+bool has_key(std::string_view sample, const Language& language) {
+  return !Lexer(sample, language.dictionary(), nullptr).next_island().empty();
+}
+
 // The identifier needs a sentence or two. For less, the words that each language lists have a vote.
 const Language& of_latin_text(std::string_view sample, const Language* expected) {
   const std::span<const Language* const> all = Language::all();
@@ -125,25 +133,23 @@ const Language& of_latin_text(std::string_view sample, const Language* expected)
     return Language::usual();
   }
 
-  const Verdict verdict = detected(sample, expected);
   // It mistakes short texts for those of close languages, so a sentence of listed words outvotes
   // it.
-  const bool is_all_listed = most * 4 >= words * 3;
-  if (verdict.is_reliable &&
-      (verdict.language == nullptr ? !(is_all_listed && (best == expected || most == words))
-                                   : votes_for(verdict.language) * 4 >= most * 3)) {
-    return verdict.language != nullptr && !verdict.language->reads_english() &&
-                   !(best == expected && is_all_listed)
-               ? *verdict.language
-           : verdict.language != nullptr && best == expected && is_all_listed ? *best
-                                                                              : Language::usual();
+  const bool is_mostly_listed = most * 4 >= words * 3;
+  if (best == expected && is_mostly_listed) {
+    return *best;
   }
-  if (expected != nullptr && !expected->reads_english() && votes_for(expected) + 1 >= most &&
+  const auto [found, is_reliable] = detected(sample, expected);
+  if (is_reliable && (found != nullptr ? votes_for(found) * 4 >= most * 3 : most < words)) {
+    return found != nullptr ? *found : Language::usual();
+  }
+  if (expected != nullptr && votes_for(expected) + 1 >= most &&
       votes_for(expected) >= votes.front()) {
     return *expected;
   }
   const bool is_clear = std::ranges::count(votes, most) == 1 ? most * 2 > words : most == words;
-  return is_clear ? *best : Language::usual();
+  // Two words that English has borrowed, or lent, show nothing unless one is about time.
+  return is_clear && (most > 2 || has_key(sample, *best)) ? *best : Language::usual();
 }
 
 // "Next Friday" has no small word to tell by, and should not cost the words of every language.

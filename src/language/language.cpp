@@ -58,11 +58,12 @@ const Language& Language::named(std::string_view tag) {
 }
 
 const Language& Language::of_any(const Locale& locale, std::span<const std::string_view> texts) {
-  for (const std::string_view text : locale.language.empty() ? texts : texts.first(0)) {
-    const Language& found = language::identify(text);
-    if (!found.reads_english() || (&found != &usual() && is_chinese(text))) {
+  if (locale.language.empty() && !texts.empty()) {
+    const auto longest = std::ranges::max_element(texts, {}, &std::string_view::size);
+    if (const Language& found = language::identify(*longest); !found.reads_english()) {
       return found;
     }
+    return std::ranges::any_of(texts, is_chinese) ? named("zh") : usual();
   }
   return named(locale.language);
 }

@@ -62,6 +62,8 @@ struct Language {
   std::string_view cues;
   std::string_view sentences;
   std::string_view listed_words;
+  /// The words of tools' and arguments' names, if it has any of its own.
+  std::string_view identifiers;
 };
 
 /// One value for each language, made once and when it is first needed.

@@ -3,11 +3,19 @@
 #include <fmt/format.h>
 
 #include "data/inspector.hpp"
+#include "language/language.hpp"
 
 namespace nowline::server {
 
 std::optional<Asset> inspector_asset(std::string_view path) {
-  static const auto files = data::inspector_files();
+  static const auto files = [] {
+    auto all = data::inspector_files();
+    constexpr std::string_view mark = "LANGUAGES";
+    static std::string page(all.at("/index.html"));
+    all.at("/index.html") = page.replace(page.find(mark), mark.size(),
+                                         fmt::to_string(fmt::join(Language::tags_after({}), " ")));
+    return all;
+  }();
   const auto file = files.find(path == "/" ? "/index.html" : path);
   if (file == files.end()) {
     return std::nullopt;

@@ -33,8 +33,10 @@ std::optional<State> state_stated(const Leaf& leaf) {
   const bool is_denied = text == "false" || (text == "0" && leaf.key.all.has(Name::vacant));
   const bool is_flag = text == "true" || is_denied;
   const Names names = is_flag ? leaf.key.all : key_named(text).all;
+  // An error is about the call, and not about the times beside it.
   if (!names.has_any({Name::busy, Name::vacant, Name::cancelled}) ||
-      leaf.key.all.has(Name::title) || (text.size() > 16 && leaf.place.path != "line")) {
+      leaf.place.path.ends_with("error") || leaf.key.all.has(Name::title) ||
+      (text.size() > 16 && leaf.place.path != "line")) {
     return std::nullopt;
   }
   const State state =

@@ -84,8 +84,8 @@ std::optional<Finding> check_nights(const Calling& calling, const Timing& stay) 
 std::optional<Lasts> time_left(const Calling& calling) {
   const auto& facts = calling.asked.binding.facts;
   const auto until = facts.size() == 1 && facts.front()->end == End::end &&
-                             !facts.front()->clocks.empty() &&
-                             facts.front()->possible_times.empty() && facts.front()->reading
+                             facts.front()->possible_times.empty() && facts.front()->reading &&
+                             facts.front()->reading->grain < Grain::day
                          ? facts.front()->reading->instants.until
                          : std::nullopt;
   const Instant now = calling.evidence.context.as_of();

@@ -76,7 +76,9 @@ bool counts_from_today(const Answer& answer, const Quantity& quantity) {
   const Prose::Word& after = answer.beside(quantity.end - 1, 1);
   const Prose::Clause& clause = prose.clause_of(quantity.first);
   const Prose::Run before = prose.around(quantity.first, 4, 0);
-  return quantity.direction != 0 ||
+  // "Quedan 26 días".
+  const Prose::Word& verb = answer.beside(quantity.first, -1);
+  return quantity.direction != 0 || (verb.is(Cue::until) && verb.is(Cue::present)) ||
          (clause.syntax.is_head_final
               ? before.has_any({Cue::until, Cue::since}) &&
                     !before.has_any({Cue::perfect, Cue::apart})

@@ -139,9 +139,10 @@ std::string Words::language_of(const Folder& folder) const {
   }
   for (const auto& [field, file] : {std::pair{"cues", ".cues"},
                                     {"sentences", "wording.toml"},
-                                    {"listed_words", "lists.toml"}}) {
+                                    {"listed_words", "lists.toml"},
+                                    {"identifiers", ".names"}}) {
     const std::string content = text_in(folder, file);
-    if (content.empty()) {
+    if (content.empty() && std::string_view(field) != "identifiers") {
       Line{folder.path / "language.toml", 1}.fail(fmt::format("the folder has no {} file", file));
     }
     settings += fmt::format("  own.{} = {{{}, {}}};\n", field, literal_of(content), content.size());
