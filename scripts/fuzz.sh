@@ -17,17 +17,17 @@ for target in "${@##*/}"; do
   case $target in
     expressions | lint)
       sed -n 's/.* <= //p' tests/language/phrases/*.txt | split --lines=1 - "$corpus/phrases-"
-      sed -n 's/^[^#].*: //p' data/language/*.lexicon | tr '|,' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
+      sed -n 's/^[^#].*: //p' data/language/*/*.words | tr '|,' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
       ;;
     conversations)
       sed -n 's/ => .*//; T; s/ ▸ /\t/g; p' tests/discourse/*.txt | split --lines=1 - "$corpus/rows-"
       sed -n 's/^[a-z][^|]* | //; T; s/ | [a-zA-Z_]* | {/\t{/; s/ | /\t/; s/ ▸ /\t/g; p' tests/check/*.txt |
         split --lines=1 - "$corpus/replies-"
-      sed -n 's/^[^#].*: //p' data/language/*.{cues,lexicon} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
+      sed -n 's/^[^#].*: //p' data/language/*/*.{cues,words} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
       ;;
     documents)
       grep -oh '"[^"]*"' data/files/dates.toml
-      sed -n 's/^[^#].*: //p' data/language/*.{cues,lexicon} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
+      sed -n 's/^[^#].*: //p' data/language/*/*.{cues,words} | tr '|' '\n' | sed 's/^ *//; s/ *$//; s/.*/"&"/'
       ;;
     *) grep -ohE '"[a-zA-Z_./-]+"' src/conversation/protocols/*.cpp src/adapters/{mcp,tools}.cpp ;;
   esac | grep -E '^"[^"\\]{1,60}"$' | sort -u |

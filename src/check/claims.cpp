@@ -22,8 +22,9 @@ using discourse::gist_of;
 
 // "It is", "we're" or "it's still", right before a mention.
 bool follows_it_is(std::string_view text, Span bytes) {
-  std::vector<Cues> words =
-      gist_of(text::suffix(text.substr(0, bytes.begin), 24), language::identify(text)).words;
+  std::vector<Cues> words = gist_of(text::suffix(text.substr(0, bytes.begin), 24),
+                                    language::identify_near(text, bytes.begin))
+                                .words;
   if (!words.empty() && words.back().has(Cue::plain) && !words.back().has(Cue::pronoun)) {
     words.pop_back();
   }
@@ -51,7 +52,9 @@ bool names_now(const Gist& gap) {
 // "If today is…", "she wrote that today was…".
 bool is_supposed(std::string_view text, Span bytes) {
   return std::ranges::any_of(
-      gist_of(text::sentence_around(text, bytes.begin, bytes.end), language::identify(text)).words,
+      gist_of(text::sentence_around(text, bytes.begin, bytes.end),
+              language::identify_near(text, bytes.begin))
+          .words,
       [](Cues word) {
         return word.has_any({Cue::supposes, Cue::condition, Cue::example}) ||
                (word.has(Cue::said) && word.has_any({Cue::past, Cue::participle, Cue::inflected}));
@@ -80,7 +83,8 @@ std::optional<DateRange> subject_before(std::string_view text, const Mention* pr
   const std::size_t begin = previous != nullptr ? previous->bytes.end : 0;
   const std::string_view gap =
       text::suffix(text.substr(begin, stated.bytes.begin - begin), longest_link);
-  const Gist words = gist_of(gap, language::identify(text));
+  const Language& language = language::identify_near(text, stated.bytes.begin);
+  const Gist words = gist_of(gap, language);
   const bool is_bare = words.words.empty() &&
                        gap.find_first_of(".;|-!?") == std::string_view::npos &&
                        gap.find("。") == std::string_view::npos;
@@ -103,7 +107,7 @@ std::optional<DateRange> subject_before(std::string_view text, const Mention* pr
     const bool places_now =
         (is_bare || (words.words.size() == 1 && words.cues.has(Cue::locating) && !days)) &&
         follows_it_is(text, previous->bytes);
-    if (in_apposition || places_now || equates(gap, language::identify(text))) {
+    if (in_apposition || places_now || equates(gap, language)) {
       return subject.range;
     }
   }

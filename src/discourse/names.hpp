@@ -7,7 +7,7 @@
 #include "discourse/flags.hpp"
 
 // What the words of an identifier say: a tool's name, an argument's, a column's. Programmers use
-// the same few whatever their users speak. They are in data/language/identifiers.names.
+// the same few whatever their users speak. They are in data/language's identifiers.names files.
 namespace nowline::discourse {
 
 // clang-format off

@@ -82,7 +82,7 @@ struct Labels {
 
   void read(std::string_view whole, bool is_system) {
     const std::string lower = text::lower(text::prefix(whole, reach_of_labels));
-    const Language* own = &language::identify(whole);
+    const Language* own = &language::identify(lower);
     for (const Language* language : {&Language::usual(), own}) {
       const Wording& wording = language->wording();
       for (const std::string& label : wording.list("zone_labels")) {

@@ -46,18 +46,28 @@ bool is_of_other_script(const Character& character) {
            utf8proc_category(static_cast<utf8proc_int32_t>(code)) == UTF8PROC_CATEGORY_LO));
 }
 
+// The letters of a word of up to eight, in one number.
+std::uint64_t packed(std::string_view word) {
+  std::uint64_t letters = 0;
+  for (const char letter : word.size() <= sizeof letters ? word : "") {
+    letters = letters << 8U | (static_cast<unsigned char>(letter) | 0x20U);
+  }
+  return letters;
+}
+
 // 1 for a small word of English, and -1 for one of another language.
-int lean_of(const std::string& word) {
+int lean_of(std::string_view word) {
   static const auto leans = [] {
-    std::unordered_map<std::string, int> all;
+    std::unordered_map<std::uint64_t, int> all;
     for (const auto& [name, words] : lists()) {
-      for (const std::string_view one : text::split(words.front(), ' ')) {
-        all.emplace(one, name == "english" ? 1 : -1);
+      for (const std::string_view one :
+           text::split(name != "japanese" ? std::string_view(words.front()) : "", ' ')) {
+        all.emplace(packed(one), name == "english" ? 1 : -1);
       }
     }
     return all;
   }();
-  const auto found = leans.find(word);
+  const auto found = leans.find(packed(word));
   return found == leans.end() ? 0 : found->second;
 }
 
@@ -122,6 +132,23 @@ class Tally {
 };
 
 }  // namespace
+
+bool begins_in_english(std::string_view text) {
+  int english = 0;
+  for (std::size_t begin = 0; begin < text.size() && english < 2; ++begin) {
+    std::size_t end = begin;
+    while (end < text.size() && text::is_letter(text[end])) {
+      ++end;
+    }
+    const int lean = end > begin ? lean_of(text.substr(begin, end - begin)) : 0;
+    if (lean < 0 || (end < text.size() && static_cast<unsigned char>(text[end]) >= 0x80)) {
+      return false;
+    }
+    english += lean;
+    begin = end;
+  }
+  return english > 0;
+}
 
 Scripts scripts_of(std::string_view text) {
   const Tally all(text);

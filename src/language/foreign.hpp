@@ -19,6 +19,9 @@ struct Scripts {
 
 Scripts scripts_of(std::string_view text);
 
+/// Whether its first small words are English ones, with nothing of another language before them.
+bool begins_in_english(std::string_view text);
+
 /// Whether so many kana are among a text's Chinese characters that it is Japanese. A title or a
 /// brand is not enough.
 bool is_japanese(std::string_view text);

@@ -2,6 +2,8 @@
 
 #include <bit>
 #include <cstdio>  // CLD2's header needs it.
+#include <functional>
+#include <numeric>
 #include <unordered_map>
 
 #include <cld2/public/compact_lang_det.h>
@@ -24,6 +26,31 @@ std::string sample_of(std::string_view text) {
                                         : std::string(text::prefix(text, sample_size))
                                               .append(" ")
                                               .append(text::suffix(text, sample_size));
+}
+
+// How many characters begin with such bytes.
+struct Bytes {
+  std::size_t of_han = 0;
+  /// Greek to Arabic, Indic to Thai, kana and Hangul.
+  std::size_t of_other_scripts = 0;
+};
+
+Bytes bytes_in(std::string_view text) {
+  if (std::accumulate(text.begin(), text.end(), std::uint8_t{0}, std::bit_or<std::uint8_t>()) <
+      0x80) {
+    return {};
+  }
+  std::uint32_t han = 0;
+  std::uint32_t other = 0;
+  for (std::size_t index = 0; index + 1 < text.size(); ++index) {
+    const auto is_in = [](char byte, unsigned char first, unsigned char last) {
+      return static_cast<std::uint32_t>(static_cast<unsigned char>(byte - first) <= last - first);
+    };
+    han += is_in(text[index], 0xE4, 0xE9);
+    other += is_in(text[index], 0xCE, 0xE0) + is_in(text[index], 0xEA, 0xED) +
+             is_in(text[index], 0xE3, 0xE3) * is_in(text[index + 1], 0x81, 0x83);
+  }
+  return {han, other};
 }
 
 // Folded, and without names, which say nothing of the sentence around them.
@@ -164,12 +191,19 @@ bool is_all_english(std::string_view sample) {
 }  // namespace
 
 const Language& identify(std::string_view text, const Language* expected) {
-  constexpr unsigned char first_of_unspaced = 0xE3;
-  const auto* wide = std::ranges::find_if(
-      text, [](unsigned char byte) { return byte >= first_of_unspaced && byte < 0xF0; });
+  const bool expects_other = expected != nullptr && !expected->reads_english();
+  const Bytes bytes = bytes_in(text);
+  // Chinese has English in its dictionary, so it can read a text that has only a word of Chinese.
+  const Language& fallback = bytes.of_han > 0 ? Language::named("zh") : Language::usual();
+  // Most texts need no more than this.
+  if (!expects_other && bytes.of_other_scripts == 0 &&
+      (bytes.of_han * 6 > text.size() ||
+       (begins_in_english(text::prefix(text, sample_size)) &&
+        (text.size() <= 2 * sample_size || begins_in_english(text::suffix(text, sample_size)))))) {
+    return fallback;
+  }
   const std::string sample = sample_of(text);
   const Scripts scripts = scripts_of(sample);
-  const bool expects_other = expected != nullptr && !expected->reads_english();
   if (scripts.is_japanese) {
     return Language::named("ja");
   }
@@ -179,8 +213,6 @@ const Language& identify(std::string_view text, const Language* expected) {
       return *found;
     }
   }
-  // Chinese has English in its dictionary, so it can read a text that has only a word of Chinese.
-  const Language& fallback = wide != text.end() ? Language::named("zh") : Language::usual();
   if (scripts.han > 0 && scripts.han >= scripts.latin_words) {
     // Japanese has no long sentence without kana.
     constexpr int longest_in_han_alone = 12;
@@ -196,6 +228,11 @@ const Language& identify(std::string_view text, const Language* expected) {
   }
   const Language& found = of_latin_text(sample, expected);
   return found.reads_english() ? fallback : found;
+}
+
+const Language& identify_near(std::string_view text, std::size_t byte) {
+  const std::size_t begin = byte - text::suffix(text.substr(0, byte), sample_size).size();
+  return identify(text::prefix(text.substr(begin), 2 * sample_size));
 }
 
 }  // namespace nowline::language

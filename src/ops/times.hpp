@@ -39,7 +39,7 @@ struct Resolve {
                                "nowline resolve \"last quarter\"\nnowline resolve 本周 --now "
                                "2026-03-22T16:30:00Z --tz Asia/Shanghai"};
   std::string text;
-  NOWLINE_PARAMETERS((text, "An expression in English or Chinese"))
+  NOWLINE_PARAMETERS((text, "A time expression, in any language that is read"))
 
   shapes::Resolution run(Context& context) const;
 };

@@ -71,6 +71,13 @@ def reasons(result):
         ("a.md", "# Tea\n\nBy Ann · Published on 5 March 2024 · 3 min\n\nTea", "line: Published"),
         ("a.md", "| Owner | Ann |\n| Date | 2024-03-05 |\n\nTea", "line: Date"),
         ("a.txt", "茶叶管理办法\n来源：行政部 发布日期：2024年3月5日\n茶", "line: 发布"),
+        (
+            "a.md",
+            "# Tee\n\nZuletzt aktualisiert: 5. März 2024\n\nTee",
+            "line: Zuletzt aktualisiert",
+        ),
+        ("a.md", "# Té\n\nPublicado el 5 de marzo de 2024\n\nTé", "line: Publicado"),
+        ("a.txt", "お茶の規程\n更新日：令和6年3月5日\nお茶", "line: 更新"),
         ("a.txt", "Tea policy\nEffective date\n5 March 2024\nTea", "line: Effective date"),
         (
             "a.html",

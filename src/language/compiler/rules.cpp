@@ -21,10 +21,10 @@ void unite(Needed& all, const Needed& more) {
   }
 }
 
-Needed first_of(const Rule::Alternative& alternative) {
+Needed first_of(const Rule::Alternative& alternative, std::size_t language) {
   Needed first = alternative.first;
   for (const Rule* rule : alternative.first_rules) {
-    unite(first, rule->first);
+    unite(first, rule->first[language]);
   }
   return first;
 }
@@ -33,52 +33,77 @@ std::string has_any(std::string_view tags, const Needed& needed) {
   return needed ? fmt::format("{}.has_any(among<{}>)", tags, fmt::join(*needed, ", ")) : "true";
 }
 
+// Rules that languages share would otherwise be tried on the first tokens of them all.
+std::string test_by_language(std::string_view tags, const std::vector<Needed>& firsts,
+                             const std::string& name, std::string& tables) {
+  std::string rows;
+  for (const Needed& first : firsts) {
+    rows += first ? fmt::format("{{among<{}>}}, ", fmt::join(*first, ", ")) : "{{}, true}, ";
+  }
+  tables += fmt::format("static constexpr First {}_first[] = {{{}}};\n", name, rows);
+  return fmt::format("{}_first[parse.language].admits({})", name, tags);
+}
+
+}  // namespace
+
 // The cheap tests that spare most alternatives from being tried.
-std::string is_worth_trying(const Rule& rule, const Rule::Alternative& alternative) {
-  std::string test =
-      has_any(alternative.extends ? "best.end->word->tags" : "own", first_of(alternative));
-  test += alternative.folder == rule.folder
-              ? ""
-              : fmt::format(" && (parse.folders & {}U) != 0", alternative.folder->bit);
+std::string Rules::may_begin(const Rule::Alternative& alternative, const std::string& name,
+                             std::string& tables) const {
+  std::vector<Needed> firsts;
+  std::set<Needed> different;
+  for (const Folder* language : languages_) {
+    const bool is_in_force = (language->in_force & alternative.folder->bit) != 0;
+    firsts.push_back(is_in_force ? first_of(alternative, firsts.size()) : std::set<int>());
+    if (is_in_force) {
+      different.insert(firsts.back());
+    }
+  }
+  const std::string_view tags = alternative.extends ? "best.end->word->tags" : "own";
+  std::string test = different.size() == 1 ? has_any(tags, *different.begin())
+                                           : test_by_language(tags, firsts, name, tables);
   for (const std::set<int>& needed : alternative.needs) {
     test += " && " + has_any("parse.tags", needed);
   }
   return test;
 }
 
-std::string function_of(const Rule& rule) {
-  std::string alternatives;
-  std::string seeds;
-  std::string extensions;
+std::string Rules::function_of(const Rule& rule) const {
+  std::string before;
+  std::map<std::uint32_t, std::string> seeds;
+  std::map<std::uint32_t, std::string> extensions;
   for (const Rule::Alternative& one : rule.alternatives) {
     const std::string name = fmt::format("{}_{}", rule.function(), &one - rule.alternatives.data());
-    alternatives += fmt::format(
+    before += fmt::format(
         "#line {} \"{}\"\nstatic Read<{}> {}(Parse& parse, const Token* start{}) {{ {} }}\n",
         one.line.number, one.line.file, rule.type, name,
         one.extends ? fmt::format(", const Read<{}>& self", rule.type) : "", one.body);
-    (one.extends ? extensions : seeds) +=
-        fmt::format("  if ({}) keep_longer({}, {}(parse, at{}));\n", is_worth_trying(rule, one),
-                    one.extends ? "grown" : "best", name, one.extends ? ", best" : "");
+    (one.extends ? extensions : seeds)[one.folder->bit] +=
+        fmt::format("    if ({}) if (const auto one = {}(parse, at{})) keep_longer({}, one);\n",
+                    may_begin(one, name, before), name, one.extends ? ", best" : "",
+                    one.extends ? "grown" : "best");
   }
+  const auto by_folder = [](const std::map<std::uint32_t, std::string>& tries) {
+    std::string code;
+    for (const auto& [bit, own] : tries) {
+      code += fmt::format("  if (parse.folders & {}U) {{\n{}  }}\n", bit, own);
+    }
+    return code;
+  };
   const std::string growth = fmt::format(
       "  for (int steps = 0; best && steps < 16; ++steps) {{\n  Read<{}> grown;\n{}  if (!grown || "
       "grown.end <= best.end) break;\n  best = grown;\n  }}\n",
-      rule.type, extensions);
-  const std::string call =
-      rule.slot ? fmt::format("parse.remembered({}, at, {}_longest)", *rule.slot, rule.function())
-                : rule.function() + "_longest(parse, at)";
+      rule.type, by_folder(extensions));
   return fmt::format(
-      "{0}static Read<{1}> {2}_longest(Parse& parse, const Token* at) {{\n  const Tags& own = "
-      "at->word->tags;\n  Read<{1}> best;\n{3}{4}  return best;\n}}\n"
-      "Read<{1}> {2}(Parse& parse, const Token* at) {{\n  return {5} ? {6} : Read<{1}>();\n}}\n\n",
-      alternatives, rule.type, rule.function(), seeds, extensions.empty() ? "" : growth,
-      has_any("at->word->tags", rule.first), call);
+      "{0}Read<{1}> {2}_longest(Parse& parse, const Token* at) {{\n  const Tags& own = "
+      "at->word->tags;\n  Read<{1}> best;\n{3}{4}  return best;\n}}\n\n",
+      before, rule.type, rule.function(), by_folder(seeds), extensions.empty() ? "" : growth);
 }
-
-}  // namespace
 
 Rules::Rules(const std::vector<Folder>& folders, Words& words) {
   for (const Folder& folder : folders) {
+    if (folder.in_force != 0) {
+      languages_.push_back(&folder);
+    }
     Rule* rule = nullptr;
     for (const Line& line : lines_in(folder, ".rules")) {
       if (line.indent == 0) {
@@ -145,13 +170,20 @@ Rule& Rules::declare(const Folder& folder, const Line& line) {
 }
 
 void Rules::find_first_tokens() {
-  for (bool has_grown = true; std::exchange(has_grown, false);) {
-    for (Rule& rule : rules_) {
-      const Needed before = rule.first;
-      for (const Rule::Alternative& alternative : rule.alternatives) {
-        unite(rule.first, alternative.extends ? std::set<int>() : first_of(alternative));
+  for (Rule& rule : rules_) {
+    rule.first.assign(languages_.size(), std::set<int>());
+  }
+  for (std::size_t language = 0; language < languages_.size(); ++language) {
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+      for (Rule& rule : rules_) {
+        const Needed before = rule.first[language];
+        for (const Rule::Alternative& one : rule.alternatives) {
+          if (!one.extends && (languages_[language]->in_force & one.folder->bit) != 0) {
+            unite(rule.first[language], first_of(one, language));
+          }
+        }
+        has_grown = has_grown || rule.first[language] != before;
       }
-      has_grown = has_grown || rule.first != before;
     }
   }
 }
@@ -181,8 +213,15 @@ std::string Rules::part(std::size_t index, std::size_t parts) const {
   std::string functions;
   for (std::size_t number = 0; number < rules_.size(); ++number) {
     const Rule& rule = rules_[number];
-    declarations +=
-        fmt::format("Read<{}> {}(Parse& parse, const Token* at);\n", rule.type, rule.function());
+    const std::string test =
+        test_by_language("at->word->tags", rule.first, rule.function(), declarations);
+    declarations += fmt::format(
+        "Read<{0}> {1}_longest(Parse& parse, const Token* at);\n"
+        "static inline Read<{0}> {1}(Parse& parse, const Token* at) {{ return {2} ? {3} : "
+        "Read<{0}>(); }}\n",
+        rule.type, rule.function(), test,
+        rule.slot ? fmt::format("parse.remembered({}, at, {}_longest)", *rule.slot, rule.function())
+                  : rule.function() + "_longest(parse, at)");
     functions += number * parts / rules_.size() == index ? function_of(rule) : "";
   }
   const std::string_view entry =

@@ -31,7 +31,8 @@ struct Rule {
   std::string type;
   std::optional<int> slot;
   std::vector<Alternative> alternatives;
-  Needed first = std::set<int>();
+  /// What its first token may be, in each language.
+  std::vector<Needed> first;
 
   std::string function() const { return folder->name + '_' + name; }
 };
@@ -53,6 +54,11 @@ class Rules {
   void require_no_cycle(const Rule& rule, std::vector<const Rule*>& path,
                         std::set<const Rule*>& cleared) const;
 
+  std::string function_of(const Rule& rule) const;
+  std::string may_begin(const Rule::Alternative& alternative, const std::string& name,
+                        std::string& tables) const;
+
+  std::vector<const Folder*> languages_;
   std::deque<Rule> rules_;
   int slots_ = 0;
 };

@@ -69,6 +69,13 @@ std::vector<Folder> folders_in(const fs::path& root) {
     folder.parent = index == 0 ? nullptr : &*found;
     folder.bit = 1U << index;
   }
+  for (Folder& folder : all) {
+    const auto companion = std::ranges::find(all, folder.setting("with"), &Folder::name);
+    folder.in_force =
+        folder.settings.empty()
+            ? 0
+            : folder.with_ancestors() | (companion == all.end() ? 0 : companion->with_ancestors());
+  }
   return all;
 }
 

@@ -26,6 +26,9 @@ struct Line {
 /// A language, or what several share.
 struct Folder {
   std::string setting(const std::string& key) const;
+  std::uint32_t with_ancestors() const {
+    return bit | (parent != nullptr ? parent->with_ancestors() : 0);
+  }
 
   std::string name;
   std::filesystem::path path;
@@ -33,6 +36,8 @@ struct Folder {
   /// Whose rules it may use and add to. Null for the common one.
   const Folder* parent = nullptr;
   std::uint32_t bit = 0;
+  /// Of a language: a bit for each folder whose words and rules it is read by. Otherwise 0.
+  std::uint32_t in_force = 0;
 };
 
 /// Parents come first.

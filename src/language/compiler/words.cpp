@@ -9,13 +9,6 @@
 #include "text/text.hpp"
 
 namespace nowline::compiler {
-namespace {
-
-std::uint32_t with_ancestors(const Folder* folder) {
-  return folder == nullptr ? 0 : folder->bit | with_ancestors(folder->parent);
-}
-
-}  // namespace
 
 Words::Words(const std::vector<Folder>& folders) : folders_(folders) {
 #define NOWLINE_NAME(tag) #tag,
@@ -120,16 +113,14 @@ std::string Words::table_of(const Folder& folder) const {
 }
 
 std::string Words::language_of(const Folder& folder) const {
-  const auto companion = std::ranges::find(folders_, folder.setting("with"), &Folder::name);
-  const std::uint32_t in_force =
-      with_ancestors(&folder) | (companion == folders_.end() ? 0 : with_ancestors(&*companion));
   std::string words;
   for (const Folder& one : folders_) {
     // The words that a folder shares are for all the rules below it too.
     const std::uint32_t readers =
         one.parent == nullptr ? ~0U
-                              : with_ancestors(&one) | (&one == folder.parent ? folder.bit : 0);
-    words += (in_force & one.bit) != 0 ? fmt::format("{{{}_lines, {}U}},", one.name, readers) : "";
+                              : one.with_ancestors() | (&one == folder.parent ? folder.bit : 0);
+    words += (folder.in_force & one.bit) != 0 ? fmt::format("{{{}_lines, {}U}},", one.name, readers)
+                                              : "";
   }
   std::string settings;
   for (const auto& [key, values] : folder.settings) {
@@ -152,7 +143,7 @@ std::string Words::language_of(const Folder& folder) const {
       "own;\n"
       "#line 1 \"{2}\"\n{3}  own.tag = \"{0}\";\n  own.folders = {4}U;\n  own.words = {0}_words;\n "
       " return own;\n}}();\n",
-      folder.name, words, (folder.path / "language.toml").string(), settings, in_force);
+      folder.name, words, (folder.path / "language.toml").string(), settings, folder.in_force);
 }
 
 std::string Words::tables() const {

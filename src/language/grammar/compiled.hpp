@@ -11,6 +11,14 @@ namespace nowline::language::rules {
 template <int... numbers>
 constexpr Tags among{Tag(numbers)...};
 
+/// What the first token of a rule may be.
+struct First {
+  bool admits(const Tags& own) const { return is_any || own.has_any(tags); }
+
+  Tags tags;
+  bool is_any = false;
+};
+
 /// Whether a rule may look at the token after this one.
 inline bool is_in_reach(const Parse& parse, const Token* at) {
   return at <= parse.island.data() + parse.island.size() + 2;

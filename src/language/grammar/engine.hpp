@@ -74,7 +74,8 @@ class Parse {
   }
 
   std::string_view text;
-  /// A bit for each folder whose rules are in force.
+  /// Its place among all languages, and a bit for each folder whose rules are in force.
+  std::size_t language = 0;
   std::uint32_t folders = 0;
   /// Of the locale, or empty.
   std::string_view region;

@@ -48,10 +48,15 @@ Expressions::Source* Expressions::next() {
     if (is_plainly_english(*english) && (own == nullptr || bytes.end <= own->bytes().begin)) {
       return last_ = &*english_;
     }
-    // Of two that overlap, the English one stays only if it holds the other, and more.
-    const bool holds_own = is_plainly_english(*english) && bytes.begin <= own->bytes().begin &&
-                           own->bytes().end <= bytes.end &&
-                           bytes.end - bytes.begin > own->bytes().end - own->bytes().begin;
+    // Of two that overlap, the English one stays only if it holds the other, and a word more. A
+    // short word is often both languages': "per Halloween".
+    const Span inner = own != nullptr ? own->bytes() : bytes;
+    const bool holds_own = is_plainly_english(*english) && bytes.begin <= inner.begin &&
+                           inner.end <= bytes.end &&
+                           std::any_of(english->first, english->end, [inner](const Token& token) {
+                             return token.end - token.begin > 3 &&
+                                    (token.end <= inner.begin || token.begin >= inner.end);
+                           });
     drop(holds_own ? own_ : *english_);
   }
 }

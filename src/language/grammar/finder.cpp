@@ -96,6 +96,8 @@ bool may_begin(const Token* token) {
 Finder::Finder(std::string_view text, const Language& language, const Policy& policy)
     : language_(language), lexer_(text, language.dictionary(), lexicon_of(policy)) {
   parse_.text = text;
+  parse_.language = static_cast<std::size_t>(std::ranges::find(Language::all(), &language) -
+                                             Language::all().begin());
   parse_.folders = language.folders;
   parse_.region = policy.locale.region;
   parse_.fiscal_month = policy.fiscal_year_start;
