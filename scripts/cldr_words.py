@@ -4,7 +4,7 @@ npm install cldr-core cldr-dates-full && pip install unicode-rbnf
 python3 scripts/cldr_words.py node_modules [LANGUAGE...]
 
 With no language named, it renews those that have a cldr.words. A word that the language's own files
-give the same tag is left out, so they have the last say.
+give the same tag is left out, as is one in their comment "# Not from CLDR: word | word".
 """
 
 import json
@@ -18,6 +18,7 @@ from unicode_rbnf import RbnfEngine  # type: ignore[import-not-found,unused-igno
 
 LANGUAGES = Path(__file__).parents[1] / "data/language"
 HEADING = "# From Unicode CLDR (Unicode License v3). scripts/cldr_words.py writes this file.\n"
+OMITTED = "# Not from CLDR"
 WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 UNITS = ["second", "minute", "hour", "day", "week", "month", "quarter", "year"]
 # Each part of the day, by the hour before which the middle of a CLDR period lies.
@@ -97,7 +98,7 @@ def own_words(folder: Path) -> set[tuple[str, str]]:
     return {
         (tag.split("=")[0], word.strip())
         for line in lines
-        if len(line) == 2 and not line[0].startswith("#")
+        if len(line) == 2 and (line[0] == OMITTED or not line[0].startswith("#"))
         for tag in line[0].split()
         for word in line[1].split("|")
     }
@@ -125,7 +126,7 @@ def write(packages: Path, language: str) -> None:
         if (
             re.fullmatch(r"\S\D*", word)
             and not word[0].isdigit()
-            and (re.split("[= ]", meaning)[0], word) not in own
+            and not own & {(re.split("[= ]", meaning)[0], word), ("CLDR", word)}
         ):
             typed = word.translate(TRANSLITERATED) if language == "de" else word
             lines.setdefault(meaning, {}).update({word: None, typed: None})

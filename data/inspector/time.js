@@ -38,7 +38,8 @@ export const zoneField = (properties) =>
 /** Each language that the server reads, in its likeliest region. */
 const locales = () =>
   (document.querySelector("meta[name=languages]")?.getAttribute("content") ?? "")
-    .split(" ").map((tag) => `${tag}-${new Intl.Locale(tag).maximize().region}`);
+    .split(" ")
+    .map((tag) => `${tag}-${new Intl.Locale(tag).maximize().region}`);
 
 /** The fields `at`, `zone` and `locale`, set to the server's present. */
 export async function instantFields() {

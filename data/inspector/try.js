@@ -35,7 +35,12 @@ const lintCard = ({ line, column, text, code, message, fix }) =>
 
 /** @param {Record<string, string>} values */
 async function results({ text, at, zone, locale, mode }) {
-  const reply = await call(mode, { text, as_of: await instantOf(at, zone), time_zone: zone, locale: locale || undefined });
+  const reply = await call(mode, {
+    text,
+    as_of: await instantOf(at, zone),
+    time_zone: zone,
+    locale: locale || undefined,
+  });
   /** @type {any[]} */
   const marks = reply.mentions ?? reply.findings;
   const cards = marks

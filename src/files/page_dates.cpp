@@ -85,9 +85,10 @@ std::size_t next_item(std::string_view line) {
   return nearest;
 }
 
-bool has_year(std::string_view words) {
-  static const std::regex year(R"((^|\D)(19|20)\d\d|\d+[-/.]\d+[-/.]\d+|二(〇|○|零))");
-  return std::regex_search(words.begin(), words.end(), year);
+bool has_year(const Mention& mention) {
+  static const std::regex year(R"((^|\D)(19|20)\d\d|\d+[-/.]\d+[-/.]\d+)");
+  // A year may be spelled out, or counted in an era.
+  return std::regex_search(mention.text, year) || (mention.reading && !mention.relative);
 }
 
 }  // namespace
@@ -160,7 +161,7 @@ void PageDates::read_name(std::string_view name, std::string_view source, bool b
   std::ranges::replace(words, '_', ' ');
   for (const Mention& mention : scan(words, context_.time, context_.policy)) {
     if (!by_month && mention.reading && !mention.relative && mention.reading->grain == Grain::day &&
-        has_year(mention.text)) {
+        has_year(mention)) {
       offer(written, {mention.reading->range.start.value_or(Date()).iso(), std::string(source)});
     }
   }
@@ -178,9 +179,11 @@ std::size_t PageDates::read_label(std::string_view rest) {
     return 0;
   }
   std::string_view after = without_marks(rest.substr(size));
+  after.remove_prefix(length_of_any(after, Language::all_lists().of("page_label_endings")));
+  after = without_marks(after);
   after = without_marks(after.substr(length_of_any(after, Language::all_lists().of("page_links"))));
   const std::vector<Mention> mentions = scan(after, context_.time, context_.policy);
-  if (mentions.empty() || mentions[0].bytes.begin != 0 || !has_year(mentions[0].text)) {
+  if (mentions.empty() || mentions[0].bytes.begin != 0 || !has_year(mentions[0])) {
     return 0;
   }
 

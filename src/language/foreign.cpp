@@ -61,7 +61,7 @@ int lean_of(std::string_view word) {
     std::unordered_map<std::uint64_t, int> all;
     for (const auto& [name, words] : lists()) {
       for (const std::string_view one :
-           text::split(name != "japanese" ? std::string_view(words.front()) : "", ' ')) {
+           text::split(!name.starts_with("japanese") ? std::string_view(words.front()) : "", ' ')) {
         all.emplace(packed(one), name == "english" ? 1 : -1);
       }
     }
@@ -132,6 +132,16 @@ class Tally {
 };
 
 }  // namespace
+
+bool has_japanese_year(std::string_view text) {
+  static const std::vector<std::string_view> eras =
+      text::split(words_in(lists(), "japanese_eras").front(), ' ');
+  return std::ranges::any_of(eras, [text](std::string_view era) {
+    const std::size_t at = text.find(era);
+    constexpr std::size_t longest_year = 9;
+    return at != text.npos && text.substr(at + era.size(), longest_year).find("年") != text.npos;
+  });
+}
 
 bool begins_in_english(std::string_view text) {
   int english = 0;

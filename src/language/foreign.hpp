@@ -19,6 +19,9 @@ struct Scripts {
 
 Scripts scripts_of(std::string_view text);
 
+/// 令和6年.
+bool has_japanese_year(std::string_view text);
+
 /// Whether its first small words are English ones, with nothing of another language before them.
 bool begins_in_english(std::string_view text);
 

@@ -2,8 +2,7 @@
 
 #include <bit>
 #include <cstdio>  // CLD2's header needs it.
-#include <functional>
-#include <numeric>
+#include <cstring>
 #include <unordered_map>
 
 #include <cld2/public/compact_lang_det.h>
@@ -36,13 +35,16 @@ struct Bytes {
 };
 
 Bytes bytes_in(std::string_view text) {
-  if (std::accumulate(text.begin(), text.end(), std::uint8_t{0}, std::bit_or<std::uint8_t>()) <
-      0x80) {
-    return {};
+  std::uint64_t bits = 0;
+  std::size_t done = 0;
+  for (std::uint64_t eight = 0; done + sizeof eight <= text.size(); done += sizeof eight) {
+    std::memcpy(&eight, &text[done], sizeof eight);
+    bits |= eight;
   }
+  const bool is_ascii = (bits & 0x8080808080808080) == 0;
   std::uint32_t han = 0;
   std::uint32_t other = 0;
-  for (std::size_t index = 0; index + 1 < text.size(); ++index) {
+  for (std::size_t index = is_ascii ? done : 0; index + 1 < text.size(); ++index) {
     const auto is_in = [](char byte, unsigned char first, unsigned char last) {
       return static_cast<std::uint32_t>(static_cast<unsigned char>(byte - first) <= last - first);
     };
@@ -156,27 +158,26 @@ const Language& of_latin_text(std::string_view sample, const Language* expected)
       expected != nullptr && votes_for(expected) == most
           ? expected
           : all[static_cast<std::size_t>(std::ranges::max_element(votes) - votes.begin())];
+  // One word is too little to overrule what is expected, and English dates are read in any case.
+  if (expected != nullptr && !expected->reads_english() && votes_for(expected) + 1 >= most) {
+    best = expected;
+  }
   if (best->reads_english()) {
     return Language::usual();
   }
-
   // It mistakes short texts for those of close languages, so a sentence of listed words outvotes
   // it.
-  const bool is_mostly_listed = most * 4 >= words * 3;
-  if (best == expected && is_mostly_listed) {
+  if (best == expected && votes_for(best) * 4 >= words * 3) {
     return *best;
   }
   const auto [found, is_reliable] = detected(sample, expected);
   if (is_reliable && (found != nullptr ? votes_for(found) * 4 >= most * 3 : most < words)) {
     return found != nullptr ? *found : Language::usual();
   }
-  if (expected != nullptr && votes_for(expected) + 1 >= most &&
-      votes_for(expected) >= votes.front()) {
-    return *expected;
-  }
   const bool is_clear = std::ranges::count(votes, most) == 1 ? most * 2 > words : most == words;
   // Two words that English has borrowed, or lent, show nothing unless one is about time.
-  return is_clear && (most > 2 || has_key(sample, *best)) ? *best : Language::usual();
+  return best == expected || (is_clear && (most > 2 || has_key(sample, *best))) ? *best
+                                                                                : Language::usual();
 }
 
 // "Next Friday" has no small word to tell by, and should not cost the words of every language.
@@ -195,6 +196,10 @@ const Language& identify(std::string_view text, const Language* expected) {
   const Bytes bytes = bytes_in(text);
   // Chinese has English in its dictionary, so it can read a text that has only a word of Chinese.
   const Language& fallback = bytes.of_han > 0 ? Language::named("zh") : Language::usual();
+  constexpr std::size_t one_date = 48;
+  if (bytes.of_han > 0 && text.size() <= one_date && has_japanese_year(text)) {
+    return Language::named("ja");
+  }
   // Most texts need no more than this.
   if (!expects_other && bytes.of_other_scripts == 0 &&
       (bytes.of_han * 6 > text.size() ||

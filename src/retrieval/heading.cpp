@@ -52,14 +52,13 @@ std::vector<Token> tokens_of(std::string_view text) {
     const bool is_dash = first.folded == '-' && position > 0 && text[position - 1] == ' ';
     if (first.type == Class::digit) {
       tokens.push_back({Token::Kind::number, own});
-    } else if (first.type == Class::han && pair != own &&
-               class_of(term_of(pair)) != TitleWord::other) {
+    } else if (first.is_ideograph() && pair != own && class_of(term_of(pair)) != TitleWord::other) {
       own = pair;
       tokens.push_back({Token::Kind::han, own, term_of(own), class_of(term_of(own))});
-    } else if (first.type == Class::letter || first.type == Class::han) {
+    } else if (first.type == Class::letter || first.is_ideograph()) {
       const Term term = term_of(language::words_of(own).front());
-      tokens.push_back({first.type == Class::han ? Token::Kind::han : Token::Kind::word, own, term,
-                        class_of(term)});
+      tokens.push_back(
+          {first.is_ideograph() ? Token::Kind::han : Token::Kind::word, own, term, class_of(term)});
     } else if (is_dash || std::u32string_view(U":|(),!?—–\"“「【】").find(first.folded) !=
                               std::u32string_view::npos) {
       tokens.push_back({Token::Kind::pause});

@@ -171,8 +171,10 @@ class Asking {
     const bool may_ask_state =
         last < context_.as_of() && facts_.size() == 1 && !prose_.cues.has(Cue::news);
     // "What was the policy in March 2024?"
-    const bool asks_state = may_ask_state && prose_.word(0).is(Cue::asks) &&
-                            prose_.word(1).is(Cue::copula) && prose_.word(1).is(Cue::past);
+    const std::size_t first = prose_.word(0).kind == Prose::Word::Kind::mark ? 1 : 0;
+    const bool asks_state = may_ask_state && prose_.word(first).is(Cue::asks) &&
+                            prose_.word(first + 1).is(Cue::copula) &&
+                            prose_.word(first + 1).is(Cue::past);
     const auto as_of = words_of_as_of(fact);
     if (as_of || (asks_state && !fact.relative)) {
       question_.windows.clear();

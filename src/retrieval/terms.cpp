@@ -17,6 +17,16 @@ std::vector<Term> common_terms(const text::WordTable& lists) {
   return distinct(terms);
 }
 
+std::string without_accents(std::string_view word) {
+  std::string plain;
+  for (std::size_t at = 0; at < word.size(); at += language::character_at(word, at).size) {
+    const language::Character letter = language::character_at(word, at);
+    plain += letter.folded < 0x80 ? std::string(1, static_cast<char>(letter.folded))
+                                  : std::string(word.substr(at, letter.size));
+  }
+  return plain;
+}
+
 void add_further_terms(std::string_view word, const Language& language, std::vector<Term>& terms) {
   constexpr std::size_t syllable_size = 3;
   if (language::character_at(word, 0).is_syllable()) {
@@ -27,15 +37,17 @@ void add_further_terms(std::string_view word, const Language& language, std::vec
     }
     return;
   }
-  std::string plain;
-  for (std::size_t at = 0; at < word.size(); at += language::character_at(word, at).size) {
-    const language::Character letter = language::character_at(word, at);
-    plain += letter.folded < 0x80 ? std::string(1, static_cast<char>(letter.folded))
-                                  : std::string(word.substr(at, letter.size));
+  if (language::character_at(word, 0).type != language::Character::Class::letter) {
+    return;
   }
-  // It is marked, so that it never counts twice with the word's own term.
-  if (text::is_letter(plain.front())) {
-    terms.push_back(hash_of(std::string("~").append(text::stem_of(plain, language.tag))));
+  // A stemmer needs the accents, and people leave them out, so the word is stemmed both ways. The
+  // mark keeps a stem from counting twice with the word's own term.
+  const auto term_for = [&language](std::string_view spelled) {
+    return hash_of('~' + without_accents(text::stem_of(spelled, language.tag)));
+  };
+  terms.push_back(term_for(word));
+  if (const Term typed = term_for(without_accents(word)); typed != terms.back()) {
+    terms.push_back(typed);
   }
 }
 

@@ -22,6 +22,7 @@ SAID = {
     "de": ("Buche mir übermorgen um 15 Uhr einen Tisch", "Der 27. März 2026 ist ein Montag.", "Heute ist der 3. Januar 2025."),
     "it": ("Prenotami un tavolo dopodomani alle 15:00", "Il 27 marzo 2026 è un lunedì.", "Oggi è il 3 gennaio 2025."),
     "nl": ("Reserveer overmorgen om 15:00 een tafel voor mij", "27 maart 2026 is een maandag.", "Vandaag is het 3 januari 2025."),
+    "ko": ("모레 15시에 자리 예약해 줘", "2026년 3월 27일은 월요일입니다.", "오늘은 2025년 1월 3일입니다."),
     "ja": ("明後日の15時に席を予約して", "2026年3月27日は月曜日です。", "今日は2025年1月3日です。"),
 }  # fmt: skip
 

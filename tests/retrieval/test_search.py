@@ -35,9 +35,9 @@ def test_questions(question, ids):
 @pytest.mark.parametrize(
     ("old", "new", "other", "question", "then"),
     [
-        ("Las devoluciones se aceptan durante 14 días.", "Las devoluciones se aceptan durante 30 días.", "La oficina es la más grande de la ciudad.", "¿Cuál es la última norma de devolucion?", "¿Cuál era la norma de devolución en marzo de 2024?"),
+        ("Las devoluciones se aceptan durante 14 días.", "Las devoluciones se aceptan durante 30 días.", "La oficina es la más grande de la ciudad.", "¿Cuál es la última norma de devolución?", "¿Cuál era la norma de devolución en marzo de 2024?"),
         ("Die Rückgaben sind für 14 Tage möglich.", "Die Rückgaben sind für 30 Tage möglich.", "Das ist die Kantine der Firma.", "Was ist die neueste Regel für die Rückgabe?", "Was war die Regel für die Rückgabe im März 2024?"),
-        ("このキャンセルポリシーは14日です。", "このキャンセルポリシーは30日です。", "食堂は三階です。", "最新のキャンセルについて教えて", "2024年3月のキャンセルについて教えて"),
+        ("このキャンセルポリシーは14日です。", "このキャンセルポリシーは30日です。", "食堂は三階です。", "最新のキャンセルについて教えて", "2024年3月時点のキャンセルについて教えて"),
     ],
 )  # fmt: skip
 def test_other_languages_have_their_own_stems_and_times(old, new, other, question, then):

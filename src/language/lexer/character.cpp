@@ -49,11 +49,6 @@ char32_t without_accent(char32_t code) {
 
 Character classify(char32_t code) {
   using enum Character::Class;
-  if (code >= first_han && code <= last_han) {
-    static const std::vector<char16_t> simplified = read_simplified_forms();
-    const char32_t form = simplified[code - first_han];
-    return {form != 0 ? form : code, 0, han};
-  }
   if (code >= U'！' && code <= U'～') {
     return ascii_characters.at(code - U'！' + '!');
   }
@@ -112,8 +107,14 @@ Character wide_character_at(std::string_view text, std::size_t position) {
       bits(0, 0xF0U) == 0xE0U && position + 2 < text.size()
           ? Decoded{bits(0, 0x0FU) << 12U | bits(1, 0x3FU) << 6U | bits(2, 0x3FU), 3}
           : decode(text, position);
+  const auto size = static_cast<std::uint8_t>(decoded.size);
+  if (decoded.code >= first_han && decoded.code <= last_han) {
+    static const std::vector<char16_t> simplified = read_simplified_forms();
+    const char32_t form = simplified[decoded.code - first_han];
+    return {form != 0 ? form : decoded.code, size, Character::Class::han};
+  }
   Character character = classify(decoded.code);
-  character.size = static_cast<std::uint8_t>(decoded.size);
+  character.size = size;
   return character;
 }
 

@@ -32,7 +32,7 @@ Dictionary Dictionary::of(std::span<const WordFolder> folders) {
     for (const WordLine& line : folder.lines) {
       const Word meaning = meaning_of(line);
       for (const std::string_view phrase : line.phrases) {
-        Word& word = lexicon.entry(phrase);
+        Word& word = lexicon.entry(phrase, false);
         word.tags.add(meaning.tags);
         word.values.insert(word.values.end(), meaning.values.begin(), meaning.values.end());
         word.zones = line.zones.empty() ? word.zones : line.zones;
@@ -48,6 +48,7 @@ Dictionary Dictionary::of(std::span<const WordFolder> folders) {
       }
     }
   }
+  lexicon.has_prefixes = !parts.empty();
   std::vector<std::string> compounds;
   for (const std::string_view first : parts) {
     for (const std::string_view second : parts) {

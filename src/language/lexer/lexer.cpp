@@ -217,8 +217,8 @@ Lexer::Phrase Lexer::longest_phrase(const Lexicon& lexicon, std::size_t position
     for (; next.is_accent(); next = character_at(text_, position)) {
       position += next.size;
     }
-    const Word* word = lexicon.word_at(state);
     const bool inside_word = character.type == next.type && next.is_alphanumeric();
+    const Word* word = inside_word && !lexicon.has_prefixes ? nullptr : lexicon.word_at(state);
     const Word* rest = inside_word && word != nullptr && word->has(Tag::prefix) &&
                                position < position_ + longest_compound
                            ? longest_phrase(lexicon, position).word

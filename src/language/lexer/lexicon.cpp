@@ -45,16 +45,19 @@ Lexicon::State Lexicon::add_step(State state, char32_t character) {
   return added;
 }
 
-Word& Lexicon::entry(std::string_view phrase) {
+Word& Lexicon::entry(std::string_view phrase, bool keeps_spaces) {
   State state = root;
   bool in_gap = false;
+  bool is_unspaced = false;
   for (std::size_t position = 0; position < phrase.size();) {
     const Character character = character_at(phrase, position);
     const bool is_gap = character.is_blank() || (character.folded == '-' && state != root);
-    if (!is_gap || !in_gap) {
+    // The lexer passes over a space after a character of a script that needs none.
+    if (!is_gap || !(in_gap || (is_unspaced && character.is_blank()))) {
       state = add_step(state, is_gap ? ' ' : character.folded);
     }
     in_gap = is_gap;
+    is_unspaced = character.type == Character::Class::han && !keeps_spaces;
     position += character.size;
   }
 

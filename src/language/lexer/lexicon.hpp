@@ -38,7 +38,7 @@ class Lexicon {
   static constexpr State root = 0;
 
   /// The entry for a phrase, added if it is new. The reference lasts until the next call.
-  Word& entry(std::string_view phrase);
+  Word& entry(std::string_view phrase, bool keeps_spaces = true);
 
   /// The root if no phrase goes on that way.
   State step(State state, char32_t character) const {
@@ -60,6 +60,9 @@ class Lexicon {
 
   /// Null for a phrase that it lacks.
   const Word* find(std::string_view phrase) const;
+
+  /// Whether a word may end where the letters go on.
+  bool has_prefixes = false;
 
  private:
   static constexpr unsigned state_bits = 21;
