@@ -21,6 +21,9 @@ using discourse::Speaker;
 constexpr std::size_t reach_of_dialogue = std::size_t{256} << 10U;
 constexpr std::size_t reach_of_data = std::size_t{256} << 10U;
 constexpr std::size_t reach_of_stamps = std::size_t{16} << 10U;
+constexpr std::size_t reach_of_prose = 4 * reach_of_stamps;
+// A short result may be a policy's text.
+constexpr std::size_t longest_policy = 2048;
 // With more than this, a question is a pasted document.
 constexpr std::size_t most_windows = 16;
 
@@ -114,6 +117,18 @@ bool Supplied::has(const DateRange& range) const {
       length_of(range) >= 28 && next != days.end() && range.contains({*next, *next});
   return holds_one || ranges.contains({range.start, range.end}) ||
          (range.start && range.end && days.contains(*range.start) && days.contains(*range.end));
+}
+
+bool states_limit(std::string_view instructions, const Policy& policy) {
+  return instructions.size() <= reach_of_prose &&
+         !timeline::limits_in(discourse::Prose(instructions, policy)).empty();
+}
+
+bool may_be_policy(std::string_view result) {
+  const std::string_view own = text::trim(result);
+  return own.size() <= longest_policy && !own.starts_with('[') &&
+         std::ranges::any_of(own, text::is_digit) &&
+         (!own.starts_with('{') || std::ranges::count(own, ' ') > std::ranges::count(own, '"'));
 }
 
 std::vector<DateRange> dates_given(std::string_view text, const std::vector<Mention>& mentions,
@@ -321,7 +336,7 @@ const Timeline& Evidence::timeline() const {
       break;
     }
   }
-  std::size_t prose_left = 4 * reach_of_stamps;
+  std::size_t prose_left = reach_of_prose;
   for (std::size_t index = 0; index < data_.size(); ++index) {
     const Message& message = data_[index];
     const bool is_read = is_result(message) && index >= first;
@@ -330,8 +345,6 @@ const Timeline& Evidence::timeline() const {
       all.records.add(message.answers, message.text, index >= data_of_turn_,
                       {message.at.value_or(context.as_of()), context.zone()}, policy);
     }
-    // A short result may be a policy's text.
-    constexpr std::size_t longest_policy = 2048;
     if (message.instructs && message.text.size() > prose_left) {
       all.is_whole = false;
       all.hours = {};

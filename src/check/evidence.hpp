@@ -155,4 +155,10 @@ CheckResult check_reply(std::string_view text, std::span<const Call> calls,
 /// Whether any argument stands for a time, or it may act on something that has one.
 bool names_time(const Call& call, const TimeContext& context, const Policy& policy);
 
+/// Whether a system prompt sets a time limit, such as a window for refunds.
+bool states_limit(std::string_view instructions, const Policy& policy);
+
+/// Whether a tool's result is short prose with a figure in it, which may set one.
+bool may_be_policy(std::string_view result);
+
 }  // namespace nowline::check

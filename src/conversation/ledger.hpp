@@ -105,6 +105,8 @@ struct Entry {
 
   /// When a request last needed it, by the real clock. Retention counts from here.
   Instant used_at;
+  /// It has no id yet, but is sure to get one before any later entry does.
+  bool is_journaled = false;
   /// Set by a lookup: whether all that it quotes is still there, and the request may read it.
   std::optional<bool> may_quote;
 

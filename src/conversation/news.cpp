@@ -17,13 +17,13 @@ discourse::Understanding News::told_in(const Zone& zone,
     return {};
   }
   discourse::Understanding told = discourse::read_results(results, {now, zone}, policy);
-  const bool may_need_sums =
-      may_have_limits ||
+  const bool asks_for_sums =
       std::ranges::any_of(question.facts,
                           [](const auto& fact) { return fact.distance.has_value(); }) ||
       (!question.said.empty() &&
        question.said.back().cues.has_any({discourse::Cue::vacant, discourse::Cue::soonest}));
-  if (may_need_sums && !is_asked && !results.empty()) {
+  // The sums need all the turn's results to be read.
+  if (!is_asked && !results.empty() && (asks_for_sums || may_have_limits())) {
     std::ranges::move(check::sums_needed({dialogue(), {now, zone}, policy}),
                       std::back_inserter(told.sums));
   }

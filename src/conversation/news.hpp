@@ -27,8 +27,7 @@ struct News {
   std::vector<std::string_view> results;
   /// The system prompt and the last few turns, for the sums that those results allow.
   std::function<std::vector<check::Message>()> dialogue;
-  /// The system prompt has a figure, which may be a time limit.
-  bool may_have_limits = false;
+  std::function<bool()> may_have_limits;
 };
 
 }  // namespace nowline::conversation

@@ -224,14 +224,25 @@ class Preparation {
   // In a tool loop that crosses midnight, "today" still means the day on which it was said.
   std::vector<check::Message> last_turns() const {
     constexpr std::size_t reach = 4;
+    const std::size_t first = question_.turn - std::min(question_.turn, reach);
+    // A long run would read them all again after each call, and a sum from a part may be wrong.
+    constexpr std::size_t most_result_bytes = std::size_t{64} << 10U;
+    std::size_t size = 0;
+    for (const Turn& turn : std::span(conversation_.turns).subspan(first)) {
+      for (const ToolResult& result : turn.results) {
+        size += result.content.raw().size();
+      }
+    }
+    if (size > most_result_bytes) {
+      return {};
+    }
     const auto occasion_of = [this](std::size_t turn) {
       const auto& entry = recalled_.entries[turn];
       return Occasion{
           entry ? std::optional(entry->as_of)
                 : (turn >= question_.turn ? std::optional(news_.asked_at) : std::nullopt)};
     };
-    return dialogue_of(conversation_, occasion_of, {},
-                       question_.turn - std::min(question_.turn, reach));
+    return dialogue_of(conversation_, occasion_of, {}, first);
   }
 
   News news() const {
@@ -248,9 +259,28 @@ class Preparation {
                 },
             .results = unseen_results(conversation_, recalled_),
             .dialogue = [this] { return last_turns(); },
-            .may_have_limits = std::ranges::any_of(conversation_.system, [](JsonValue string) {
-              return std::ranges::any_of(string.text(), text::is_digit);
-            })};
+            .may_have_limits = [this] { return may_have_limits(); }};
+  }
+
+  // A time limit is stated in the system prompt, or in a short text that a tool has fetched.
+  bool may_have_limits() const {
+    const auto has_digit = [](JsonValue string) {
+      return std::ranges::any_of(string.text(), text::is_digit);
+    };
+    const auto states_one = [this](JsonValue string) {
+      const auto read = [&] { return check::states_limit(string.text(), policy_); };
+      return options_.memo != nullptr
+                 ? options_.memo->has_limit(string.text(), options_.policy_key, read)
+                 : read();
+    };
+    const auto may_be_policy = [](const Turn& turn) {
+      return std::ranges::any_of(turn.results, [](const ToolResult& result) {
+        return std::ranges::any_of(result.texts(), check::may_be_policy);
+      });
+    };
+    return std::ranges::any_of(conversation_.system, has_digit) &&
+           (std::ranges::any_of(conversation_.system, states_one) ||
+            std::ranges::any_of(conversation_.turns, may_be_policy));
   }
 
   // Workflow tools paste their memory into one message, or replay turns that the ledger never saw.
@@ -323,7 +353,8 @@ class Preparation {
     const Turn& turn = conversation_.turns.back();
     const auto& latest = recalled_.latest;
     Entry& entry = result_.entry;
-    entry = {.settled = !recalled_.blind && !recalled_.has_gaps && (!latest || latest->id != 0),
+    entry = {.settled = !recalled_.blind && !recalled_.has_gaps &&
+                        (!latest || latest->id != 0 || latest->is_journaled),
              .note_is_part = protocol_.note_is_part(turn),
              .as_of = context_.as_of(),
              .noted_at = latest ? latest->noted_at : Instant(),

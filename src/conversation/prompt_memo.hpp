@@ -34,11 +34,28 @@ class PromptMemo {
     return found;
   }
 
+  template <class Read>
+  bool has_limit(std::string_view prompt, std::string_view policy, const Read& read) {
+    const Digest key = Digest::of({prompt, policy});
+    std::unique_lock lock(mutex_);
+    if (const auto known = limited_.find(key); known != limited_.end()) {
+      return known->second;
+    }
+    lock.unlock();
+    const bool found = read();
+    lock.lock();
+    if (limited_.size() >= capacity) {
+      limited_.clear();
+    }
+    return limited_[key] = found;
+  }
+
  private:
   static constexpr std::size_t capacity = 4096;
 
   std::mutex mutex_;
   std::map<Digest, check::PromptTime> found_;
+  std::map<Digest, bool> limited_;
 };
 
 }  // namespace nowline::conversation

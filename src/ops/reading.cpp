@@ -69,7 +69,7 @@ std::string note_after(std::span<const Said> earlier, std::span<const Said> last
                                 .before = [earlier] { return last_few_of(earlier); },
                                 .results = results,
                                 .dialogue = dialogue,
-                                .may_have_limits = true};
+                                .may_have_limits = [] { return true; }};
   const discourse::Understanding told =
       news.told_in(context.zone(), news.question_in(context.zone()));
   prompt::NoteFacts facts = news.facts_for(told, context.knows_zone());

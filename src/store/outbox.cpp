@@ -36,6 +36,10 @@ std::size_t size_of(const call::Batch& batch) {
 
 void Outbox::add(call::Batch batch, Done done) {
   adopt_files();
+  const std::string line =
+      keeps_journal_ && !batch.provisional && !batch.empty() && journal_.is_alone()
+          ? json::text_of(batch) + '\n'
+          : "";
   std::unique_lock lock(mutex_);
   entries_.erase(batch.withdrawn);
   const bool is_provisional = batch.provisional.has_value();
@@ -47,7 +51,14 @@ void Outbox::add(call::Batch batch, Done done) {
   const std::string failure =
       is_full ? "The store is too far behind, so a turn and its record were lost." : failure_;
   if (!is_provisional && !is_full) {
-    push({std::move(batch), failure.empty() ? std::exchange(done, {}) : Done()}, lock);
+    const bool is_journaled = !line.empty() && failure.empty() && journal_.append(line);
+    journaled_ += is_journaled ? 1 : 0;
+    // Whoever arrives after this second look finds the line.
+    const bool must_wait = failure.empty() && !(is_journaled && journal_.is_alone());
+    push({.batch = std::move(batch),
+          .done = must_wait ? std::exchange(done, {}) : Done(),
+          .is_journaled = is_journaled},
+         lock);
   } else {
     lock.unlock();
   }
@@ -61,7 +72,7 @@ void Outbox::push(Waiting waiting, std::unique_lock<std::mutex>& lock) {
     if (!waiting.batch.setup.empty()) {
       setups_.try_emplace(entry.setup, waiting.batch.setup);
     }
-    entries_.insert_or_assign(entry.key, entry);
+    entries_.insert_or_assign(entry.key, entry).first->second.is_journaled = waiting.is_journaled;
   }
   size_ += waiting.size = size_of(waiting.batch);
   waiting_.push_back(std::move(waiting));
@@ -79,6 +90,10 @@ void Outbox::remove_first() {
   }
   if (std::error_code gone; !first.file.empty()) {
     std::filesystem::remove(first.file, gone);
+  }
+  if (first.is_journaled) {
+    journal_.release_oldest();
+    ++released_;
   }
   size_ -= first.size;
   waiting_.pop_front();
@@ -120,10 +135,16 @@ void Outbox::drain() {
       callbacks.push_back(std::exchange(next->done, {}));
     }
     lock.unlock();
+    tried_.notify_all();
+    if (!failure.empty() && keeps_journal_) {
+      spill();  // Those who were told that theirs is kept are no longer here to ask for it.
+    }
     std::erase(callbacks, nullptr);
     std::ranges::for_each(callbacks, [&failure](const Done& done) { done(failure); });
     // Most of a commit's cost is the same for one batch as for ten, so under load let some gather.
-    std::this_thread::sleep_for(batches.size() > 1 && failure.empty() ? 1ms : 0ms);
+    // More may, if nobody is waiting for them.
+    const auto gathering = callbacks.empty() ? 8ms : 1ms;
+    std::this_thread::sleep_for(batches.size() > 1 && failure.empty() ? gathering : 0ms);
     lock.lock();
 
     pause = failure_.empty() ? 25ms : std::min(pause * 2, 1000ms);
@@ -154,24 +175,57 @@ void Outbox::spill() {
   }
 }
 
+void Outbox::adopt(const std::filesystem::path& file, std::span<const std::string> texts) {
+  std::vector<call::Batch> batches;
+  for (const std::string& text : texts) {
+    if (auto batch = json::parse<call::Batch>(text); batch.version != call::Batch().version) {
+      return;  // It is a later release's to store.
+    } else if (!batch.empty()) {
+      batches.push_back(std::move(batch));
+    }
+  }
+  if (std::error_code gone; texts.empty()) {
+    std::filesystem::remove(file, gone);
+  }
+  for (call::Batch& batch : batches) {
+    // The file goes with its last batch.
+    std::unique_lock lock(mutex_);
+    const bool is_last = &batch == &batches.back();
+    push({.batch = std::move(batch), .file = is_last ? file : ""}, lock);
+  }
+}
+
 void Outbox::adopt_files() {
   std::call_once(adopted_, [this] {
+    const std::vector<std::filesystem::path> journals =
+        is_local_ ? journal_.arrive() : std::vector<std::filesystem::path>();
     std::error_code none;
     const std::filesystem::directory_iterator listed(folder_, none);
-    for (const std::filesystem::path& file :
-         std::set<std::filesystem::path>(begin(listed), end(listed))) {
+    // A journal's lines are older than its writer's other files.
+    std::vector<std::filesystem::path> files = journals;
+    std::ranges::copy_if(
+        std::set<std::filesystem::path>(begin(listed), end(listed)), std::back_inserter(files),
+        [](const std::filesystem::path& file) { return file.extension() == ".json"; });
+    for (const std::filesystem::path& file : files) {
       try {
-        if (auto batch =
-                json::parse<call::Batch>(file.extension() == ".json" ? read_file(file) : "");
-            !batch.empty() && batch.version == call::Batch().version) {
-          std::unique_lock lock(mutex_);
-          push({.batch = std::move(batch), .file = file}, lock);
-        }
+        adopt(file,
+              file.extension() == ".json" ? std::vector{read_file(file)} : Journal::lines_in(file));
       } catch (const Error&) {
         continue;  // Its own process has just stored it.
       }
     }
+    // What was acknowledged is expected to be in the database.
+    std::unique_lock lock(mutex_);
+    tried_.wait_for(lock, journals.empty() ? 0s : 5s,
+                    [this] { return waiting_.empty() || !failure_.empty(); });
   });
+}
+
+void Outbox::settle() {
+  adopt_files();
+  std::unique_lock lock(mutex_);
+  tried_.wait_for(lock, 5s,
+                  [this, wanted = journaled_] { return released_ >= wanted || !failure_.empty(); });
 }
 
 void Outbox::close() {
@@ -196,6 +250,11 @@ Found Outbox::find(Lookup& lookup) {
   };
   for (const Probe& probe :
        std::span(lookup.others).first(entries_.empty() ? 0 : lookup.others.size())) {
+    const std::string_view least = std::string_view(probe.key).substr(0, probe.least);
+    if (const auto near = entries_.lower_bound(least);
+        near == entries_.end() || !near->first.starts_with(least)) {
+      continue;
+    }
     const Ranges ranges(probe);
     auto down = std::make_reverse_iterator(entries_.upper_bound(ranges.top));
     auto up = entries_.lower_bound(probe.key);

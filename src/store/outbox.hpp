@@ -5,6 +5,7 @@
 
 #include "call/batch.hpp"
 #include "store/database.hpp"
+#include "store/journal.hpp"
 #include "store/workers.hpp"
 
 namespace nowline::store {
@@ -13,17 +14,23 @@ namespace nowline::store {
 /// was busy, and tries again until it succeeds. Meanwhile this process can read them here.
 class Outbox {
  public:
-  /// Called on any thread after the first try, with the failure's message or an empty one.
+  /// Called on any thread once the batch is in the journal or after the first try, with the
+  /// failure's message or an empty one.
   using Done = std::function<void(const std::string& failure)>;
   /// All or nothing. Throws Error.
   using Write = std::function<void(std::span<const call::Batch* const>)>;
 
   /// `folder` is for batches that are overdue.
-  Outbox(Write write, std::filesystem::path folder)
-      : write_(std::move(write)), folder_(std::move(folder)) {}
+  /// `is_local` says that every process which reads the database can see that folder.
+  Outbox(Write write, std::filesystem::path folder, bool is_local)
+      : write_(std::move(write)), folder_(std::move(folder)), is_local_(is_local) {}
   ~Outbox() { close(); }
 
-  void linger() { writer_.linger(); }
+  /// For a server: keeps its thread, and where it can, a journal.
+  void serve() {
+    writer_.linger();
+    keeps_journal_ = is_local_;
+  }
   /// If the last try failed, `done` is told so at once.
   void add(call::Batch batch, Done done);
   /// Puts what is waiting in files, where it outlives a killed process.
@@ -34,6 +41,9 @@ class Outbox {
     const std::lock_guard lock(mutex_);
     return waiting_.empty();
   }
+  /// Waits until what is in the journal has had its first try, for one who reads the database.
+  void settle();
+
   /// Makes one last try.
   void close();
 
@@ -47,21 +57,30 @@ class Outbox {
     Done done;
     std::filesystem::path file;
     std::size_t size = 0;
+    bool is_journaled = false;
   };
 
   void push(Waiting waiting, std::unique_lock<std::mutex>& lock);
   void drain();
   void remove_first();
+  void adopt(const std::filesystem::path& file, std::span<const std::string> texts);
 
   Write write_;
   std::filesystem::path folder_;
+  bool is_local_;
+  bool keeps_journal_ = false;
+  Journal journal_{folder_};
   std::once_flag adopted_;
 
   std::mutex mutex_;
   std::condition_variable closing_;
+  std::condition_variable tried_;
+  /// How many batches have gone into the journal, and how many of those into the database.
+  std::uint64_t journaled_ = 0;
+  std::uint64_t released_ = 0;
   std::list<Waiting> waiting_;
   std::size_t size_ = 0;
-  std::map<std::string, conversation::Entry> entries_;
+  std::map<std::string, conversation::Entry, std::less<>> entries_;
   std::map<std::string, std::string> setups_;
   std::string failure_;
   bool is_draining_ = false;

@@ -55,13 +55,13 @@ Store::Store(std::string url, std::filesystem::path data_dir, Retention retentio
     : database_(std::move(url), std::move(data_dir)),
       retention_(retention),
       outbox_([this](std::span<const call::Batch* const> batches) { write(batches); },
-              database_.outbox_folder()) {}
+              database_.outbox_folder(), database_.is_local()) {}
 
 void Store::open() {
   learn_format(Lease(database_).connection());
   is_first_use_ = false;
   readers_.linger();
-  outbox_.linger();
+  outbox_.serve();
   outbox_.adopt_files();
 }
 
@@ -188,6 +188,7 @@ void Store::prune(Connection& connection, Instant now) {
 }
 
 std::vector<Entry> Store::ancestors(EntryId id) {
+  outbox_.settle();
   return ancestors_of(Lease(database_).connection(), id);
 }
 
@@ -195,6 +196,7 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
   if (auto waiting = filter.id.empty() ? std::nullopt : outbox_.record(filter.id)) {
     return {*std::move(waiting)};
   }
+  outbox_.settle();
   std::string sql =
       "SELECT id, received_at, as_of, verdict, model, conversation, record, sequence FROM "
       "nowline_audit WHERE 1 = 1";
@@ -241,6 +243,7 @@ std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {
 }
 
 InstantRange Store::counted() {
+  outbox_.settle();
   InstantRange range;
   Lease(database_).connection().run(
       "SELECT minute, (SELECT MAX(minute) FROM nowline_counts) FROM nowline_counts ORDER BY minute "
@@ -253,6 +256,7 @@ InstantRange Store::counted() {
 
 std::vector<audit::Counts> Store::counts(const InstantRange& time, std::chrono::minutes step,
                                          std::int64_t steps, std::string_view profile) {
+  outbox_.settle();
   const Instant from = time.from.value();
   std::vector<audit::Counts> sums(steps);
   Lease(database_).connection().run(

@@ -190,14 +190,11 @@ def test_a_header_that_cannot_be_read_costs_no_request(zone, serve, upstream):
 @pytest.mark.parametrize(
     "question",
     [
-        "一昨日の売上を教えてください。",
-        "再来年の3月5日に会議を予約して。",
-        "明日ミーティング",
-        "내일 3pm에 회의를 잡아 줘.",
         "Напомни мне завтра в 15:00.",
-        "Buche bitte übermorgen um 15:00 einen Tisch.",
-        "Réserve une table le 5 avril à 19:30.",
-        "Reserva una mesa para mañana a las 8pm.",
+        "จองโต๊ะพรุ่งนี้ 3pm ให้หน่อย",
+        "Reserva una taula per al 5 de març a les 19:30, si us plau.",
+        "Bestil et bord til mig i morgen kl. 15:00, og send det til Anna.",
+        "Tolong pesan meja untuk saya pada 5 April pukul 19:30.",
     ],
 )
 def test_a_language_that_we_do_not_read_gets_the_time_alone(question, serve, upstream):

@@ -42,8 +42,16 @@ std::vector<Finding> findings_in(const Calling& calling) {
   };
   add(check_possible(calling));
   for (const Timing& timing : calling.timings) {
-    for (const auto step : {check_spelling, check_year, check_zone, check_day, check_clock,
-                            check_order, check_extent, check_past}) {
+    if (add(check_spelling(calling, timing))) {
+      continue;
+    }
+    // Each end that is in the wrong year has to be mended.
+    const bool starts_in_wrong_year = add(check_year(calling, timing, timing.start));
+    if (add(check_year(calling, timing, timing.end)) || starts_in_wrong_year) {
+      continue;
+    }
+    for (const auto step :
+         {check_zone, check_day, check_clock, check_order, check_extent, check_past}) {
       if (add(step(calling, timing))) {
         break;
       }

@@ -35,7 +35,7 @@ std::string spelled_like(const Value& value, Date day, std::optional<int> clock,
 
 // The checks of one timing, of which the first finding stands.
 std::optional<Finding> check_spelling(const Calling& calling, const Timing& timing);
-std::optional<Finding> check_year(const Calling& calling, const Timing& timing);
+std::optional<Finding> check_year(const Calling& calling, const Timing& timing, const Value* value);
 std::optional<Finding> check_zone(const Calling& calling, const Timing& timing);
 std::optional<Finding> check_day(const Calling& calling, const Timing& timing);
 std::optional<Finding> check_clock(const Calling& calling, const Timing& timing);

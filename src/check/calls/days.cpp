@@ -309,23 +309,16 @@ std::optional<Finding> check_year_of_today(const Calling& calling, const Value& 
 
 }  // namespace
 
-std::optional<Finding> check_year(const Calling& calling, const Timing& timing) {
-  if (!calling.call.writes() && calling.asked.wants(Intent::compares)) {
+std::optional<Finding> check_year(const Calling& calling, const Timing& timing,
+                                  const Value* value) {
+  if (value == nullptr || !value->days ||
+      (!calling.call.writes() && calling.asked.wants(Intent::compares))) {
     return std::nullopt;
   }
-  for (const Value* value : {timing.start, timing.end}) {
-    if (value == nullptr || !value->days) {
-      continue;
-    }
-    const OnDay* term = term_years_from(calling, timing, *value);
-    if (term != nullptr && !is_supplied(calling, *value) && !may_be_fiscal(calling, *term)) {
-      return on_wrong_day(calling, timing, *value, FindingCode::wrong_year, *term);
-    }
-    if (auto finding = check_year_of_today(calling, *value)) {
-      return finding;
-    }
-  }
-  return std::nullopt;
+  const OnDay* term = term_years_from(calling, timing, *value);
+  return term != nullptr && !is_supplied(calling, *value) && !may_be_fiscal(calling, *term)
+             ? on_wrong_day(calling, timing, *value, FindingCode::wrong_year, *term)
+             : check_year_of_today(calling, *value);
 }
 
 std::optional<Finding> check_day(const Calling& calling, const Timing& timing) {
