@@ -71,10 +71,11 @@ class Stances {
             ? (clause.content == 0 || first.is(Cue::joins)) && !first.is(Cue::condition)
             : is_relative && !clause.asks() &&
                   (clause.tense != Tense::past || !clause.has(Cue::subject));
-    if (!is_dependent || (clause.first == sentence.first && clause.end == sentence.end)) {
-      return clause;
-    }
-    return (&clause)[clause.first == sentence.first ? 1 : -1];
+    const bool is_own =
+        !is_dependent || (clause.first == sentence.first && clause.end == sentence.end);
+    const auto index = static_cast<std::size_t>(&clause - prose_.clauses.data());
+    return prose_
+        .clauses[is_own ? index : (clause.first == sentence.first ? index + 1 : index - 1)];
   }
 
   // "Around June 3", "the 2008 crisis", "the same as last Tuesday", "a hotel for the wedding on

@@ -178,9 +178,11 @@ void Outbox::spill() {
 void Outbox::adopt(const std::filesystem::path& file, std::span<const std::string> texts) {
   std::vector<call::Batch> batches;
   for (const std::string& text : texts) {
-    if (auto batch = json::parse<call::Batch>(text); batch.version != call::Batch().version) {
+    auto batch = json::parse<call::Batch>(text);
+    if (batch.version != call::Batch().version) {
       return;  // It is a later release's to store.
-    } else if (!batch.empty()) {
+    }
+    if (!batch.empty()) {
       batches.push_back(std::move(batch));
     }
   }

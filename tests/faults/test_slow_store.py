@@ -242,6 +242,35 @@ def test_turns_made_while_sqlite_is_locked_are_not_lost(
     assert times(upstream.last) == ["01:00", "02:00", "03:00", "04:00"]
 
 
+def test_a_journal_whose_last_line_was_cut_short_is_stored(serve, upstream, tmp_path):
+    outbox = tmp_path / "data/nowline/outbox"
+    chat = OpenAiChat(serve())
+    with write_lock(tmp_path):
+        held(chat, upstream, [1])
+        chat.gateway.kill()
+    (journal,) = outbox.glob("*.journal")
+    for spilled in outbox.glob("*.json"):
+        spilled.unlink()
+    journal.write_bytes(journal.read_bytes() + b'{"version":1,"setup":"')
+
+    assert len(records()) == 1
+    assert not journal.exists()
+    chat.gateway = serve()
+    held(chat, upstream, [2])
+    assert times(upstream.last) == ["01:00", "02:00"]
+
+
+def test_a_second_server_on_the_same_file_finds_each_turn_at_once(serve, upstream):
+    first = serve()
+    chat = held(OpenAiChat(first), upstream, [0])
+    second = serve()
+    for hour in range(1, 10):
+        chat.gateway = (first, second)[hour % 2]
+        held(chat, upstream, [hour])
+
+    assert times(upstream.last) == [f"0{hour}:00" for hour in range(10)]
+
+
 def test_turns_made_while_postgresql_is_down_outlive_the_process(proxy, serve, upstream):
     first = serve("--store", proxy.url)
     proxy.cut()

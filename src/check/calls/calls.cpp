@@ -30,13 +30,13 @@ Mention mention_of(const Value& value, const Zone& zone) {
 
 std::vector<Finding> findings_in(const Calling& calling) {
   std::vector<Finding> all;
-  const auto add = [&all](std::optional<Finding> finding) {
+  const auto add = [&all](const std::optional<Finding>& finding) {
     // One demand that a call misses is one finding.
     const bool is_repeated = finding && !all.empty() && all.back().code == finding->code &&
                              all.back().because.words == finding->because.words &&
                              finding->code != FindingCode::wrong_year;
     if (finding && !is_repeated) {
-      all.push_back(*std::move(finding));
+      all.push_back(*finding);
     }
     return finding.has_value();
   };

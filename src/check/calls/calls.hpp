@@ -43,7 +43,7 @@ std::optional<Finding> check_order(const Calling& calling, const Timing& timing)
 std::optional<Finding> check_extent(const Calling& calling, const Timing& timing);
 std::optional<Finding> check_past(const Calling& calling, const Timing& timing);
 
-std::optional<Finding> check_rule(const Calling& calling, const timeline::Repeat& rule);
+std::optional<Finding> check_rule(const Calling& calling, const timeline::Repeat& repeat);
 std::optional<Finding> check_search(const Calling& calling, const Place& search);
 
 // The checks of a whole call.

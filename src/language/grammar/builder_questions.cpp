@@ -6,6 +6,14 @@
 
 // What a rule may ask about its parts.
 namespace nowline::language {
+namespace {
+
+template <class... Kinds>
+bool holds_nth(const Node& node, std::size_t index) {
+  return std::array{std::holds_alternative<Kinds>(node)...}.at(index);
+}
+
+}  // namespace
 
 double Builder::unit_of(Time time) const {
   return time == Time::none ? -1 : static_cast<Number>(tree_.shape(time).unit);
@@ -21,12 +29,10 @@ bool Builder::fits(Time pattern, Time container) const {
 }
 
 bool Builder::is_a(Time time, Number kind) const {
-  static const std::array<Node, 12> kinds{node::Relative{}, node::Year{},      node::Shift{},
-                                          node::Window{},   node::Vague{},     node::Recurrence{},
-                                          node::Refusal{},  node::Part{},      node::Holiday{},
-                                          node::Numbered{}, node::OnWeekday{}, node::Timed{}};
   return time != Time::none &&
-         tree_.at(time).index() == kinds.at(static_cast<std::size_t>(kind)).index();
+         holds_nth<node::Relative, node::Year, node::Shift, node::Window, node::Vague,
+                   node::Recurrence, node::Refusal, node::Part, node::Holiday, node::Numbered,
+                   node::OnWeekday, node::Timed>(tree_.at(time), static_cast<std::size_t>(kind));
 }
 
 double Builder::number_of(Time time) const {

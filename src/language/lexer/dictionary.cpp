@@ -1,5 +1,8 @@
 #include "language/lexer/dictionary.hpp"
 
+#include <algorithm>
+#include <string>
+
 namespace nowline::language {
 namespace {
 
