@@ -166,8 +166,9 @@ bool is_needed_though_deictic(const Fact& fact, const Weighed& mention, Date tod
   if (reading.range == DateRange{today, today} && reading.grain >= Grain::hour &&
       fact.frame == Frame::live) {
     return (is_asked && !use.lead.has(Cue::except)) || is_one_of_several(use) ||
-           (use.clause.asks() && (use.clause.has(Cue::will) ||
-                                  (use.clause.content == 0 && !use.clause.has(Cue::clock))));
+           (use.clause.asks() &&
+            (use.clause.has(Cue::will) ||
+             (use.clause.content == 0 && !use.clause.has_any({Cue::clock, Cue::plain}))));
   }
   const auto* shift = use.time.phrase.tree->get<node::Shift>(core_of(use.time.phrase));
   if (shift != nullptr && shift->base == language::NodeId::none &&

@@ -16,11 +16,19 @@ Shared::Shared(ops::Service& running)
       settings(running.settings),
       log(running.clock, settings.log_level),
       upstreams(running.settings) {
-  // A store that cannot be opened at the start is a mistake in the settings, and stops the server.
-  running.store.open();
   if (auto tracing = Tracing::of(settings)) {
     spans.emplace(*std::move(tracing), log, metrics);
   }
+  // A store that cannot be opened at the start is a mistake in the settings, and stops the server.
+  running.store.open([this](const std::string& failure) {
+    metrics.count_failure("store");
+    log.write(Log::Level::error, "store_failed", {{"message", failure}});
+  });
+}
+
+// The store's writer may not outlive the log that it reports to.
+Shared::~Shared() {
+  service.store.close();
 }
 
 Session::Session(Shared& everyone, Pool& own_pool, asio::ip::tcp::socket socket)

@@ -30,6 +30,9 @@ struct Lanes {
 /// What all connections share.
 struct Shared {
   explicit Shared(ops::Service& running);
+  Shared(const Shared&) = delete;
+  Shared& operator=(const Shared&) = delete;
+  ~Shared();
 
   ops::Service& service;
   const Settings& settings;

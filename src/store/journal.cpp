@@ -24,6 +24,12 @@ int open_file(const fs::path& file, int flags) {
   return open(file.c_str(), flags | O_CLOEXEC, 0600);  // NOLINT(cppcoreguidelines-pro-type-vararg)
 }
 
+void make_private(const fs::path& folder) {
+  if (std::error_code failed; fs::create_directories(folder, failed)) {
+    fs::permissions(folder, fs::perms::owner_all, failed);
+  }
+}
+
 // Its writer holds a lock for as long as it lives.
 bool is_abandoned(const fs::path& file) {
   const int descriptor = open_file(file, O_RDONLY);
@@ -46,10 +52,8 @@ Journal::~Journal() {
 
 std::vector<fs::path> Journal::arrive() {
   std::error_code failed;
-  if (fs::create_directory(folder_, failed)) {
-    fs::permissions(folder_, fs::perms::owner_all, failed);
-  }
-  presence_ = open_file(folder_ / "present", O_RDWR | O_CREAT);
+  make_private(folder_.parent_path());
+  presence_ = open_file(folder_.parent_path(), O_RDONLY);
   struct flock shared{.l_type = F_RDLCK, .l_whence = SEEK_SET};
   if (fcntl(presence_, F_OFD_SETLK, &shared) != 0) {  // NOLINT(cppcoreguidelines-pro-type-vararg)
     close(std::exchange(presence_, -1));
@@ -79,6 +83,7 @@ bool Journal::is_alone() const {
 
 // It gets its name once it is locked, so that nobody takes it for abandoned.
 bool Journal::begin_segment() {
+  make_private(folder_);
   const fs::path file = folder_ / fmt::format("{}-{:012}{}", getpid(), serial_++, extension);
   const fs::path unnamed = file.string() + ".part";
   const int descriptor = open_file(unnamed, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);

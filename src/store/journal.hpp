@@ -12,8 +12,8 @@ namespace nowline::store {
 /// Lines that outlive a killed process, kept until they are in the database. Appending one is a
 /// single write, where a commit is several and a change of thread.
 ///
-/// Another process could not find what is only here. So each process that uses the folder holds a
-/// lock in it, and a line counts as kept only if nobody else holds one. One that arrives later
+/// Another process could not find what is only here. So each process holds a lock on the folder
+/// above, and a line counts as kept only if nobody else holds one. One that arrives later
 /// waits for the lines that are left. It is for one thread at a time.
 class Journal {
  public:

@@ -124,6 +124,7 @@ void Outbox::drain() {
     }
 
     lock.lock();
+    const bool is_first_failure = failure_.empty() && !failure.empty();
     failure_ = is_hopeless ? "" : failure;
     if (is_hopeless && batches.size() > 1) {
       suspects = batches.size();
@@ -140,6 +141,9 @@ void Outbox::drain() {
       spill();  // Those who were told that theirs is kept are no longer here to ask for it.
     }
     std::erase(callbacks, nullptr);
+    if (is_first_failure && callbacks.empty() && on_failure_) {
+      on_failure_(failure);
+    }
     std::ranges::for_each(callbacks, [&failure](const Done& done) { done(failure); });
     // Most of a commit's cost is the same for one batch as for ten, so under load let some gather.
     // More may, if nobody is waiting for them.

@@ -26,8 +26,10 @@ class Outbox {
       : write_(std::move(write)), folder_(std::move(folder)), is_local_(is_local) {}
   ~Outbox() { close(); }
 
-  /// For a server: keeps its thread, and where it can, a journal.
-  void serve() {
+  /// For a server: keeps its thread, and where it can, a journal. `on_failure` hears of a try that
+  /// failed with nobody waiting for it.
+  void serve(Done on_failure) {
+    on_failure_ = std::move(on_failure);
     writer_.linger();
     keeps_journal_ = is_local_;
   }
@@ -67,6 +69,7 @@ class Outbox {
 
   Write write_;
   std::filesystem::path folder_;
+  Done on_failure_;
   bool is_local_;
   bool keeps_journal_ = false;
   Journal journal_{folder_};

@@ -57,11 +57,11 @@ Store::Store(std::string url, std::filesystem::path data_dir, Retention retentio
       outbox_([this](std::span<const call::Batch* const> batches) { write(batches); },
               database_.outbox_folder(), database_.is_local()) {}
 
-void Store::open() {
+void Store::open(Outbox::Done on_failure) {
   learn_format(Lease(database_).connection());
   is_first_use_ = false;
   readers_.linger();
-  outbox_.serve();
+  outbox_.serve(std::move(on_failure));
   outbox_.adopt_files();
 }
 

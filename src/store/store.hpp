@@ -32,8 +32,9 @@ class Store final : public audit::Log {
   /// `url` is a postgresql:// URL, or empty for SQLite in `data_dir`. Nothing is opened yet.
   Store(std::string url, std::filesystem::path data_dir, Retention retention = {});
 
-  /// For a server: connects, creates the tables if need be, and keeps its threads. Throws Error.
-  void open();
+  /// For a server: connects, creates the tables if need be, and keeps its threads. `on_failure`
+  /// hears, on any thread, of a write that failed after its `save` was done. Throws Error.
+  void open(Outbox::Done on_failure = {});
   /// No callback comes after it.
   void close();
 

@@ -45,6 +45,7 @@ def test_findings_that_are_not_listed_are_counted():
 
 def test_totals_count_every_record(gateway, tmp_path):
     gateway.chat(asking())
+    assert gateway.call("stops")["tools"][0]["checked"] == 1
     with closing(sqlite3.connect(tmp_path / "data/nowline/nowline.db")) as store, store:
         store.execute(
             "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 56000) "

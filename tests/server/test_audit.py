@@ -120,7 +120,7 @@ def test_text_is_kept_only_on_request_and_a_key_never(keep_text, serve, upstream
     OpenAiChat(gateway, key="sk-secret", system="A private system.").say("A private question")
     gateway.stop()
 
-    kept = b"".join(file.read_bytes() for file in (tmp_path / "data/nowline").iterdir())
+    kept = b"".join(file.read_bytes() for file in (tmp_path / "data/nowline").rglob("*.*"))
     assert [b"private question" in kept, b"private answer" in kept] == [keep_text] * 2
     assert b"sk-secret" not in kept
     assert gateway.events("request")

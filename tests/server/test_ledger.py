@@ -314,6 +314,7 @@ def test_retention_forgets_idle_conversations_and_no_others(serve, upstream, tmp
     gateway = serve()
     idle = held(OpenAiChat(gateway), upstream, [1])
     active = held(OpenAiChat(gateway), upstream, [2])
+    eventually(lambda: len(query("SELECT id FROM nowline_ledger")) == 2)
     query("UPDATE nowline_ledger SET used_at = used_at - 10 * 86400000")
     held(active, upstream, [3])
 
@@ -330,8 +331,8 @@ def test_a_locked_store_costs_no_request(gateway, upstream, tmp_path):
     with closing(sqlite3.connect(tmp_path / "data/nowline/nowline.db")) as database:
         database.execute("BEGIN EXCLUSIVE")
         response = gateway.chat(asking())
+        eventually(lambda: gateway.events("store_failed"))
 
     assert json.loads(response.raw)["choices"][0]["message"]["content"] == "Noted."
     assert len(upstream.last.notes) == 1
     assert gateway.metric('failures_total{step="store"}') >= 1
-    eventually(lambda: gateway.events("store_failed"))
