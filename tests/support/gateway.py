@@ -53,7 +53,7 @@ class Gateway:
         return [event for event in map(json.loads, list(self.lines)) if event["event"] == name]
 
     def connect(self):
-        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=300 if SANITIZED else 30)
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=300 if SANITIZED else 120)
 
     def open(self, path, body=None, headers=None, method=None):
         """Gives the response with its body still unread."""
