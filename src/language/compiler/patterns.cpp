@@ -25,14 +25,6 @@ const std::map<std::string, std::string>& properties() {
   return all;
 }
 
-void add_first(Needed& all, const Needed& more) {
-  if (all && more) {
-    all->insert(more->begin(), more->end());
-  } else {
-    all.reset();
-  }
-}
-
 }  // namespace
 
 bool Translation::ends_sequence() {
@@ -62,7 +54,7 @@ Translation::Pattern Translation::sequence(const std::string& target) {
     all.length = all.length && one.length ? std::optional(*all.length + *one.length) : std::nullopt;
     all.needs.insert(all.needs.end(), one.needs.begin(), one.needs.end());
     if (all.may_be_empty) {
-      add_first(all.first, one.first);
+      unite(all.first, one.first);
       all.first_rules.merge(one.first_rules);
       all.may_be_empty = one.may_be_empty;
     }
@@ -168,7 +160,7 @@ Translation::Pattern Translation::choice(const std::string& target) {
     for (std::set<int>& needed : all.needs) {
       needed.merge(branch.needs.front());
     }
-    add_first(all.first, branch.first);
+    unite(all.first, branch.first);
     all.first_rules.merge(branch.first_rules);
   }
   all.code = '(' + all.code + ')';

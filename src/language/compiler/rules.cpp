@@ -13,14 +13,6 @@ namespace {
 // As many as Parse has room for.
 constexpr int most_remembered = 24;
 
-void unite(Needed& all, const Needed& more) {
-  if (all && more) {
-    all->insert(more->begin(), more->end());
-  } else {
-    all.reset();
-  }
-}
-
 Needed first_of(const Rule::Alternative& alternative, std::size_t language) {
   Needed first = alternative.first;
   for (const Rule* rule : alternative.first_rules) {

@@ -10,6 +10,14 @@ namespace nowline::compiler {
 /// The tags of which a token needs one. Nothing stands for any token.
 using Needed = std::optional<std::set<int>>;
 
+inline void unite(Needed& all, const Needed& more) {
+  if (all && more) {
+    all->insert(more->begin(), more->end());
+  } else {
+    all.reset();
+  }
+}
+
 struct Rule {
   struct Alternative {
     Line line;
