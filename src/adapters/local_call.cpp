@@ -110,7 +110,7 @@ class LocalCall final : public ModelCall {
     }
     std::string bytes = call_.take_delivery().bytes;
     if (call_.need() == Need::send) {
-      body_ = call_.take_body();
+      body_ = joined(call_.request_body());
     }
     return bytes;
   }
@@ -154,6 +154,7 @@ std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> servic
       call::Request::read(service->settings, service->clock.now(), *route, std::move(given));
   request.body = std::move(body);
   request.may_retry_stream = false;
+  request.cache = &service->storage->cache;
   request.has_first_format = service->store.has_first_format();
   return std::make_unique<LocalCall>(std::move(service), std::move(request));
 }

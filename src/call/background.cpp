@@ -9,8 +9,6 @@
 namespace nowline::call {
 namespace {
 
-using conversation::Digest;
-
 struct Kept {
   int version = 1;
   json::Bytes conversation;
@@ -34,10 +32,11 @@ conversation::Lookup Background::lookup() const {
   return {.others = {{key(), conversation::key_end::turn}}};
 }
 
-json::Bytes Background::sealed(const Request& request, const audit::Record& record) const {
-  return conversation::sealed(
-      json::text_of(Kept{1, request.conversation, record.policy, request.zone_from, request.body}),
-      secret_);
+json::Bytes Background::sealed(const Request& request, std::string_view body,
+                               const audit::Record& record) const {
+  return conversation::sealed(json::text_of(Kept{1, request.conversation, record.policy,
+                                                 request.zone_from, std::string(body)}),
+                              secret_);
 }
 
 std::optional<conversation::Entry> Background::reopen(conversation::Found found,

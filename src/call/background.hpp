@@ -16,12 +16,13 @@ class Background {
   std::string key() const;
   conversation::Lookup lookup() const;
 
-  json::Bytes sealed(const Request& request, const audit::Record& record) const;
+  json::Bytes sealed(const Request& request, std::string_view body,
+                     const audit::Record& record) const;
   /// Makes `request` the first one again, and gives its entry. Nothing if none was kept.
   std::optional<conversation::Entry> reopen(conversation::Found found, Request& request) const;
 
  private:
-  conversation::Digest secret_;
+  Digest secret_;
 };
 
 }  // namespace nowline::call

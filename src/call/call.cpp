@@ -33,13 +33,28 @@ Call::Call(const Settings& settings, Request request)
     lookup_ = Background(settings_, request_, request_.reply).lookup();
     awaited_ = Need::entries;
   } else {
-    schedule(&Call::read_request, cost_of_parsing(request_.body.size(), request_.headers));
+    receive();
   }
+}
+
+void Call::receive() {
+  body_->text = std::move(request_.body);
+  const std::size_t size = body_->text.size();
+  schedule(&Call::unpack, http::is_plain(request_.headers["content-encoding"])
+                              ? cost_of_comparing(size)
+                              : cost_of_parsing(size, request_.headers));
+}
+
+Digest Call::owner() const {
+  return Digest::of({settings_.profile, settings_.scope_by_credential ? request_.credential : "",
+                     request_.conversation, request_.protocol->name});
 }
 
 void Call::begin_record() {
   record_ = audit::Record::begin(request_.received_at, request_.context);
   record_.policy = describe(request_.policy, request_.terms);
+  memo_ = {request_.cache != nullptr ? &request_.cache->memos : nullptr,
+           Digest::of({settings_.profile, record_.policy.text})};
   record_.zone_from = request_.zone_from;
   record_.warnings = request_.warnings;
   record_.profile = settings_.profile;
@@ -75,7 +90,8 @@ void Call::work() {
     if (awaited_ != Need::bytes) {
       add_failure(error.what());
       record_.gave_time = false;
-      if (step == &Call::read_request && request_.purpose != Purpose::pass_through) {
+      if ((step == &Call::unpack || step == &Call::read_request) &&
+          request_.purpose != Purpose::pass_through) {
         record_.outcome = audit::Outcome::unread;
       }
       forward_as_it_is();
@@ -96,19 +112,19 @@ void Call::reopen() {
       Background(settings_, request_, request_.reply).reopen(std::exchange(found_, {}), request_);
   if (collected_) {
     begin_record();
-    schedule(&Call::read_request, cost_of_parsing(request_.body.size()));
+    receive();
   } else {
     is_closed_ = true;
     forward_as_it_is();
   }
 }
 
-void Call::read_request() {
+void Call::unpack() {
   if (const std::string_view encoding = request_.headers["content-encoding"];
       !http::is_plain(encoding)) {
     std::optional<std::string> plain;
     try {
-      plain = http::decompressed(encoding, request_.body, settings_.max_body());
+      plain = http::decompressed(encoding, body_->text, settings_.max_body());
     } catch (const Error& error) {
       throw Error(ErrorCode::invalid_request,
                   fmt::format("The request went unread: {}.", error.what()));
@@ -119,10 +135,24 @@ void Call::read_request() {
           fmt::format("The request went unread: its encoding is {}. Send gzip, zstd or none.",
                       text::quoted(encoding)));
     }
-    compressed_ = std::exchange(request_.body, *std::move(plain));
+    compressed_ = std::exchange(body_->text, *std::move(plain));
   }
+  if (request_.cache != nullptr && request_.purpose != Purpose::pass_through) {
+    match_ = request_.cache->requests.nearest(owner(), body_->text);
+  }
+  cost_of_pass_ = cost_of_parsing(body_->text.size() - match_.common) +
+                  (match_.request ? match_.request->body->document.value().values() / 4 : 0);
+  schedule(&Call::read_request, cost_of_pass_ + cost_of_comparing(body_->text.size()));
+}
 
-  const JsonValue body = document_.emplace(request_.body).root();
+void Call::read_request() {
+  const auto match = std::exchange(match_, {});
+  if (match.request) {
+    body_->document.emplace(body_->text, match.request->body->document.value(), match.common);
+  } else {
+    body_->document.emplace(body_->text);
+  }
+  const JsonValue body = body_->document.value().root();
   const std::string_view model = body["model"].is_string() ? body["model"].text() : request_.model;
   record_.model = as_label(model);
   conversation::Conversation asked;
@@ -142,7 +172,10 @@ void Call::read_request() {
     record_.outcome = audit::Outcome::passed_through;
     forward_as_it_is();
   } else {
-    outgoing_.emplace(settings_, request_, body, std::move(asked), record_);
+    outgoing_.emplace(settings_, request_, *body_, std::move(asked), match, memo_, record_);
+    if (request_.cache != nullptr) {
+      request_.cache->requests.add({owner(), body_, outgoing_->digests()}, match);
+    }
     look_up(request_.has_first_format);
   }
 }
@@ -157,7 +190,8 @@ void Call::look_up(bool with_first_format) {
 }
 
 void Call::look_for_zone(const conversation::Conversation& asked) {
-  if (const auto zone = request_.knows_zone() ? std::nullopt : conversation::zone_in(asked)) {
+  if (const auto zone =
+          request_.knows_zone() ? std::nullopt : conversation::zone_in(asked, memo_)) {
     request_.context = {request_.context.as_of(), *zone};
     record_.zone_from = request_.zone_from = audit::ZoneSource::body;
     record_.time_zone = {zone->name()};
@@ -171,7 +205,7 @@ void Call::on_entries(conversation::Found found) {
   }
   found_ = std::move(found);
   schedule(outgoing_ ? &Call::recall : &Call::reopen,
-           cost_of_parsing(request_.body.size()) + cost_of_entry * found_.entries.size());
+           cost_of_pass_ + cost_of_entry * found_.entries.size());
 }
 
 void Call::recall() {
@@ -195,7 +229,7 @@ discourse::Before Call::said_before() const {
 
 void Call::on_passages(conversation::Passages passages) {
   passages_ = std::move(passages);
-  schedule(&Call::prepare, cost_of_parsing(request_.body.size()) + outgoing_.value().unread());
+  schedule(&Call::prepare, cost_of_pass_ + outgoing_.value().unread());
 }
 
 void Call::prepare() {
@@ -205,7 +239,7 @@ void Call::prepare() {
     outgoing.prepared.value().entry = *collected_;
     record_.note = collected_->note;
   } else {
-    body_ = outgoing.body(false);
+    sending_ = outgoing.body(false);
   }
   Review& review = review_.emplace(outgoing, request_);
   record_.windows = review.evidence().windows;
@@ -237,8 +271,10 @@ void Call::forward_as_it_is() {
   // What failed may have been for want of memory.
   review_.reset();
   outgoing_.reset();
-  document_.reset();
-  body_ = collected_ ? "" : (compressed_.empty() ? request_.body : compressed_);
+  if (body_.use_count() == 1) {
+    body_->document.reset();
+  }
+  sending_ = {collected_ ? "" : as_it_came()};
   awaited_ = Need::send;
   if (request_.purpose == Purpose::prepare_only) {
     close(0);

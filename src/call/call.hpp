@@ -18,7 +18,7 @@ enum class Need {
   entries,
   /// `on_passages`, with those for the request's collection and the `question`.
   passages,
-  /// Send `request_headers` and `take_body`, and then `on_head` or `on_break`.
+  /// Send `request_headers` and `request_body`, and then `on_head` or `on_break`.
   send,
   /// `on_bytes` or `on_break`.
   bytes,
@@ -68,7 +68,8 @@ class Call {
   void on_passages(conversation::Passages passages);
 
   const http::Headers& request_headers() const { return request_.headers; }
-  std::string take_body() { return std::exchange(body_, {}); }
+  /// Slices of the client's bytes and of ours, which last until the reply's head.
+  std::span<const std::string_view> request_body() const { return sending_; }
   void on_head(Head head);
   void on_bytes(std::string_view bytes, bool is_last);
   /// At any time. The call ends without a whole reply, unless it has a first one to fall back on.
@@ -78,6 +79,7 @@ class Call {
   Delivery take_delivery();
 
   void add_failure(std::string message) { record_.failures.push_back(std::move(message)); }
+  /// Without its body.
   const Request& request() const { return request_; }
   const audit::Record& record() const { return record_; }
   /// x-nowline-id, x-nowline-as-of and x-nowline-check.
@@ -115,12 +117,16 @@ class Call {
   // The request.
   void begin_record();
   void reopen();
+  void receive();
+  void unpack();
   void read_request();
   void look_up(bool with_first_format);
   void look_for_zone(const conversation::Conversation& asked);
   void recall();
   void prepare();
   void forward_as_it_is();
+  Digest owner() const;
+  std::string_view as_it_came() const { return compressed_.empty() ? body_->text : compressed_; }
 
   // A provider's refusal of it.
   bool send_again(int status);
@@ -168,13 +174,18 @@ class Call {
   http::Headers replaced_;
   /// Of the request whose reply this one collects.
   std::optional<conversation::Entry> collected_;
-  std::optional<JsonDocument> document_;
+  /// The cache may share it.
+  std::shared_ptr<conversation::Body> body_ = std::make_shared<conversation::Body>();
+  conversation::RecentRequests::Match match_;
+  Memo memo_;
+  /// Of a step that goes through the request once.
+  std::size_t cost_of_pass_ = 0;
   std::optional<Outgoing> outgoing_;
   std::optional<Review> review_;
   conversation::Lookup lookup_;
   conversation::Found found_;
   conversation::Passages passages_;
-  std::string body_;
+  std::vector<std::string_view> sending_;
 
   std::unique_ptr<Reply> reply_ = std::make_unique<Reply>();
   /// While a retry is under way.

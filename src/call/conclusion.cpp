@@ -90,7 +90,7 @@ bool Call::retry() {
     return false;
   }
   outgoing_->prepared.value().entry.follow_up = follow_up_for(findings, wording());
-  body_ = outgoing_->body(true);
+  sending_ = outgoing_->body(true);
   record_.retried_findings = shapes::of(CheckResult{.findings = findings}).findings;
   const Answer& refused = reply_->read.choices.front();
   record_.retried_calls = recorded_calls(refused, reply_->results.front());
@@ -117,7 +117,7 @@ void Call::fall_back(std::string cause) {
   result_ = {};
   has_all_bytes_ = true;
   awaited_ = Need::bytes;
-  schedule(&Call::conclude, request_.body.size());
+  schedule(&Call::conclude, body_->text.size());
 }
 
 bool Call::withholds() const {

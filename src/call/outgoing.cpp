@@ -22,20 +22,25 @@ Digest scope_of(const Settings& settings, const Request& request,
 
 }  // namespace
 
-Outgoing::Outgoing(const Settings& settings, const Request& request, JsonValue body,
-                   Conversation asked, audit::Record& record)
+Outgoing::Outgoing(const Settings& settings, const Request& request, const Body& body,
+                   Conversation asked, const RecentRequests::Match& match, const Memo& own_memo,
+                   audit::Record& record)
     : conversation(std::move(asked)),
+      memo(own_memo),
       settings_(settings),
       request_(request),
-      body_(body),
+      source_(body.text),
+      body_(body.document.value().root()),
       record_(record),
-      keys_(conversation, scope_of(settings, request, conversation),
-            request.context.zone().name()) {
+      keys_(conversation,
+            TurnDigests::of(conversation, source_, scope_of(settings, request, conversation),
+                            request.context.zone().name(),
+                            match.request ? &match.request->digests : nullptr, match.common)) {
   record.streamed = conversation.streamed;
   if (conversation.turns.empty()) {
     throw Error(ErrorCode::invalid_request,
-                body ? "The request has no user message to add a note to."
-                     : "The request is not a JSON object.");
+                body_ ? "The request has no user message to add a note to."
+                      : "The request is not a JSON object.");
   }
 }
 
@@ -45,15 +50,23 @@ std::optional<Lookup> Outgoing::lookup(bool with_first_format) {
   }
   std::optional<Lookup> lookup = keys_.lookup();
   if (lookup) {
+    lookup->received_at = request_.received_at;
     lookup->may_read_passages = request_.may_read_passages;
   }
   return lookup;
 }
 
-void Outgoing::recall(const Found& found) {
-  recalled = conversation::recall(conversation, keys_, found,
+void Outgoing::recall(Found found) {
+  recalled = conversation::recall(conversation, keys_, std::move(found),
                                   !request_.conversation.empty() || !conversation.end_user.empty());
   question = Question::of(conversation, recalled);
+  times_.reserve(recalled.entries.size());
+  for (const auto& entry : recalled.entries) {
+    times_.push_back(entry ? std::optional(entry->as_of) : std::nullopt);
+    if (entry && entry->id != 0 && request_.received_at - entry->used_at > use_precision) {
+      used_.push_back(entry->id);
+    }
+  }
 }
 
 std::size_t Outgoing::unread() const {
@@ -72,12 +85,11 @@ void Outgoing::prepare(Passages passages) {
   std::ranges::transform(passages.quoted.passages, std::back_inserter(record_.retrieved),
                          &Quoted::document);
   Prepared& made = prepared.emplace(conversation::prepare(
-      *request_.protocol, request_.body, body_, conversation, recalled, question, request_.context,
+      *request_.protocol, source_, body_, conversation, recalled, question, request_.context,
       request_.policy,
       {settings_.placement, settings_.move_clock_time,
        settings_.model(conversation.model).knowledge_cutoff, std::move(passages), request_.notes,
-       request_.knows_zone(), request_.job(), request_.memo,
-       settings_.profile + record_.policy.text}));
+       request_.knows_zone(), request_.job(), memo}));
 
   if (question.is_new) {
     made.entry.details.lead = keys_.lead(question.turn, question.lead);
@@ -102,7 +114,7 @@ void Outgoing::prepare(Passages passages) {
     record_.earlier_entry = made.entry.parent_key;
   }
   const auto first =
-      std::ranges::find_if(recalled.entries, [](const auto& one) { return one.has_value(); });
+      std::ranges::find_if(recalled.entries, [](const auto& one) { return one != nullptr; });
   if (!record_.conversation && first != recalled.entries.end()) {
     record_.thread = request_of(**first);
   }
@@ -124,7 +136,7 @@ void Outgoing::forget_edits() {
                 .as_of = made.entry.as_of,
                 .zone = made.entry.zone,
                 .details = {.application = made.entry.details.application}};
-  made.splices = Splices(request_.body);
+  made.splices = Splices(source_);
   made.gist = {};
   recalled.latest.reset();
 
@@ -137,25 +149,42 @@ void Outgoing::lighten(bool may_send_again) {
   keys_.keep_only_last();
   recalled.setup.reset();
   prepared.value().read = {};
-  for (std::optional<Entry>& entry : recalled.entries) {
-    if (entry && !entry->details.quotation) {
-      entry.emplace(Entry{.id = entry->id, .as_of = entry->as_of, .used_at = entry->used_at});
-    }
+  // Each keeps all that was found with it.
+  const auto apart = [](const Entry& entry) { return std::make_shared<const Entry>(entry); };
+  for (auto& entry : recalled.entries) {
+    entry = entry && entry->details.quotation ? apart(*entry) : nullptr;
   }
+  recalled.latest = recalled.latest ? apart({.key = recalled.latest->key,
+                                             .note = recalled.latest->note,
+                                             .as_of = recalled.latest->as_of})
+                                    : nullptr;
   if (!may_send_again) {
-    prepared.value().splices = Splices(request_.body);
+    prepared.value().splices = Splices(source_);
     prepared->last_resort.reset();
   }
 }
 
-std::string Outgoing::body(bool is_retry) const {
+std::vector<std::string_view> Outgoing::body(bool is_retry) {
   if (!is_retry) {
-    return prepared.value().splices.apply();
+    return prepared.value().splices.slices();
   }
-  Splices retry = prepared.value().splices;
-  request_.protocol->add_follow_up(body_, conversation.turns.back(), prepared->entry.follow_up,
-                                   retry);
-  return retry.apply();
+  request_.protocol->add_follow_up(body_, conversation.turns.back(),
+                                   prepared.value().entry.follow_up,
+                                   retry_.emplace(prepared->splices));
+  return retry_->slices();
+}
+
+Occasion Outgoing::occasion_of(std::size_t turn) const {
+  const bool is_of_question = turn + question.lead >= question.turn;
+  Occasion occasion{times_[turn] || !is_of_question ? times_[turn] : prepared.value().asked_at};
+  const Entry* entry =
+      turn + 1 == times_.size() ? &prepared.value().entry : recalled.entries[turn].get();
+  if (entry != nullptr && entry->details.quotation) {
+    // Its heading has a date of ours.
+    occasion.passages = std::string_view(entry->note)
+                            .substr(entry->note.find('\n', entry->details.quotation->begin + 1));
+  }
+  return occasion;
 }
 
 // The record's id makes the key unique, and greater for a later entry.
@@ -181,7 +210,7 @@ Answer Outgoing::after_prefill(const Answer& answer) const {
 
 void Outgoing::remember(Batch& batch, const Reply& given, const Reply& original, std::size_t choice,
                         std::string_view notice) const {
-  const std::string open = unanswered_key();
+  const std::string open = keys_.unanswered();
   std::vector<Answer> forms = {given.choices[choice]};
   if (conversation.turns.back().answer) {
     forms.push_back(after_prefill(forms.front()));
@@ -229,7 +258,7 @@ void Outgoing::remember_queued(Batch& batch, const Reply& reply) const {
 void Outgoing::remember_background(Batch& batch, std::string_view reply) const {
   const Background background(settings_, request_, reply);
   batch.entries.emplace_back(entry_with(background.key(), false)).details.sealed =
-      background.sealed(request_, record_);
+      background.sealed(request_, source_, record_);
 }
 
 Entry Outgoing::held_entry(std::string_view reply) const {
@@ -237,20 +266,12 @@ Entry Outgoing::held_entry(std::string_view reply) const {
 }
 
 Entry Outgoing::open_entry(const std::optional<Answer>& seen) const {
-  return entry_with(seen ? keys_.open_after(after_prefill(*seen)) : unanswered_key());
-}
-
-std::string Outgoing::unanswered_key() const {
-  return keys_.last().open.substr(0, key_end::zone);
+  return entry_with(seen ? keys_.open_after(after_prefill(*seen)) : keys_.unanswered());
 }
 
 void Outgoing::refresh(Batch& batch) const {
   batch.relinked = recalled.relinked;
-  for (const auto& entry : recalled.entries) {
-    if (entry && entry->id != 0 && request_.received_at - entry->used_at > use_precision) {
-      batch.used.push_back(entry->id);
-    }
-  }
+  batch.used = used_;
 }
 
 }  // namespace nowline::call

@@ -3,6 +3,7 @@
 #include "audit/record.hpp"
 #include "call/batch.hpp"
 #include "call/request.hpp"
+#include "conversation/said.hpp"
 
 namespace nowline::call {
 
@@ -12,13 +13,15 @@ class Outgoing {
  public:
   /// Each argument must outlive it. It tells the record what it learns. Throws Error if the body
   /// holds no conversation.
-  Outgoing(const Settings& settings, const Request& request, JsonValue body,
-           conversation::Conversation asked, audit::Record& record);
+  Outgoing(const Settings& settings, const Request& request, const conversation::Body& body,
+           conversation::Conversation asked, const conversation::RecentRequests::Match& match,
+           const Memo& own_memo, audit::Record& record);
   Outgoing(const Outgoing&) = delete;
   Outgoing& operator=(const Outgoing&) = delete;
 
+  const conversation::TurnDigests& digests() const { return keys_.digests(); }
   std::optional<conversation::Lookup> lookup(bool with_first_format);
-  void recall(const conversation::Found& found);
+  void recall(conversation::Found found);
   /// How many bytes `prepare` has to scan.
   std::size_t unread() const;
   void prepare(conversation::Passages passages);
@@ -30,7 +33,9 @@ class Outgoing {
   /// goes in a note, since it may be the system prompt that was refused.
   void forget_edits();
   /// With the entry's follow-up, if a retry has given it one.
-  std::string body(bool is_retry) const;
+  std::vector<std::string_view> body(bool is_retry);
+  /// What is known of a turn from the ledger, or from this request.
+  conversation::Occasion occasion_of(std::size_t turn) const;
   /// Adds the entries for an answer. A client may send it back with or without its own prefill, and
   /// with or without our notice.
   /// `given` is the reply as the client got it, and `original` as the provider has it.
@@ -47,6 +52,7 @@ class Outgoing {
   void refresh(Batch& batch) const;
 
   const conversation::Conversation conversation;
+  const Memo memo;
   conversation::Recalled recalled;
   conversation::Question question;
   std::optional<conversation::Prepared> prepared;
@@ -54,14 +60,19 @@ class Outgoing {
  private:
   conversation::Entry entry_with(std::string key, bool with_gist = true) const;
   conversation::Entry held_entry(std::string_view reply) const;
-  std::string unanswered_key() const;
   conversation::Answer after_prefill(const conversation::Answer& answer) const;
 
   const Settings& settings_;
   const Request& request_;
+  std::string_view source_;
   JsonValue body_;
   audit::Record& record_;
   conversation::TurnKeys keys_;
+  std::optional<Splices> retry_;
+  /// For each turn, if the ledger knows it.
+  std::vector<std::optional<Instant>> times_;
+  /// The entries that are due to be marked as used.
+  std::vector<conversation::EntryId> used_;
 };
 
 }  // namespace nowline::call

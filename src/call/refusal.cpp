@@ -20,10 +20,10 @@ bool Call::send_again(int status) {
     prepared.splices = *std::move(without_reasoning);
     record_.warnings.emplace_back(
         "The provider refused it, so it went again without its signed reasoning.");
-    body_ = outgoing_->body(false);
+    sending_ = outgoing_->body(false);
   } else if (!prepared.splices.empty()) {
     record_.edit_refused = status;
-    body_ = compressed_.empty() ? request_.body : compressed_;
+    sending_ = {as_it_came()};
     for (auto& [name, value] : std::exchange(replaced_, {})) {
       replace_header(name, std::move(value));
     }

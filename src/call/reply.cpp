@@ -36,6 +36,7 @@ void Call::on_head(Head head) {
   if (send_again(head.status)) {
     return;
   }
+  std::exchange(sending_, {});
   if (record_.edit_refused && !first_ && head.status < 400) {
     accept_unedited();
   }
@@ -223,13 +224,13 @@ void Call::check_from(std::size_t choice, std::size_t end) {
   // With no zone, it may be done again for each one.
   const std::size_t times = request_.knows_zone() ? 1 : 8;
   schedule(&Call::check,
-           review_.value().has_read_history() ? times * (cost + request_.body.size()) : cost);
+           review_.value().has_read_history() ? times * (cost + body_->text.size()) : cost);
 }
 
 void Call::check() {
   std::optional<CheckResult> result = review_.value().check(answers().choices[next_choice_]);
   if (!result) {
-    schedule(&Call::read_history, request_.body.size());
+    schedule(&Call::read_history, body_->text.size());
   } else {
     reply_->results[next_choice_] = *std::move(result);
     const std::size_t cost = cost_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audit/record.hpp"
+#include "call/cache.hpp"
 #include "conversation/protocols/protocol.hpp"
 #include "nowline/check.hpp"
 #include "settings/settings.hpp"
@@ -63,7 +64,7 @@ struct Request {
   /// Whether the ledger is known to hold keys of format 1, which saves asking it twice.
   bool has_first_format = false;
   /// May be null.
-  conversation::PromptMemo* memo = nullptr;
+  Cache* cache = nullptr;
 
   bool knows_zone() const { return zone_from != audit::ZoneSource::unknown; }
   /// Of the tool that it is in, or of the text.

@@ -44,10 +44,12 @@ std::optional<CheckResult> Review::check(const conversation::Answer& answer) con
   }
   std::erase_if(result.findings,
                 [this](const Finding& one) { return request_.mode_of(one) == CheckMode::off; });
-  return request_.knows_zone() ? result
-                               : check::in_every_zone(std::move(result), [&](const Zone& zone) {
-                                   return check::check_reply(spoken, timed, history_in(zone));
-                                 });
+  discourse::Parses parses;
+  return request_.knows_zone()
+             ? result
+             : check::in_every_zone(std::move(result), [&](const Zone& zone) {
+                 return check::check_reply(spoken, timed, history_in(zone, &parses));
+               });
 }
 
 Expectation Review::expectation() const {
@@ -71,28 +73,12 @@ void Review::read_history() {
   has_read_history_ = true;
 }
 
-check::Evidence Review::history_in(const Zone& zone) const {
-  const conversation::Conversation& asked = outgoing_.conversation;
-  const conversation::Prepared& prepared = outgoing_.prepared.value();
-  const auto occasion_of = [&](std::size_t turn) {
-    const auto& known = outgoing_.recalled.entries[turn];
-    const bool is_of_question = turn + outgoing_.question.lead >= outgoing_.question.turn;
-    conversation::Occasion occasion{
-        known ? std::optional(known->as_of)
-              : (is_of_question ? std::optional(prepared.asked_at) : std::nullopt)};
-    const conversation::Entry* entry =
-        turn + 1 == asked.turns.size() ? &prepared.entry : (known ? &*known : nullptr);
-    if (entry != nullptr && entry->details.quotation) {
-      // Its heading has a date of ours.
-      occasion.passages = std::string_view(entry->note)
-                              .substr(entry->note.find('\n', entry->details.quotation->begin + 1));
-    }
-    return occasion;
-  };
-  return {conversation::dialogue_of(asked, occasion_of, request_.tools->rules),
+check::Evidence Review::history_in(const Zone& zone, discourse::Parses* parses) const {
+  const auto occasion_of = [this](std::size_t turn) { return outgoing_.occasion_of(turn); };
+  return {conversation::dialogue_of(outgoing_.conversation, occasion_of, request_.tools->rules),
           {request_.context.as_of(), zone},
           request_.policy,
-          asked.has_unseen()};
+          {outgoing_.conversation.has_unseen(), outgoing_.memo, parses}};
 }
 
 std::string notice_of_withholding(const std::vector<Finding>& findings, const Wording& wording) {

@@ -20,7 +20,7 @@ class Review {
   Expectation expectation() const;
 
  private:
-  check::Evidence history_in(const Zone& zone) const;
+  check::Evidence history_in(const Zone& zone, discourse::Parses* parses = nullptr) const;
 
   const Outgoing& outgoing_;
   const Request& request_;

@@ -6,9 +6,6 @@
 
 #include "check/claims.hpp"
 #include "check/stated.hpp"
-#include "discourse/stamps.hpp"
-#include "language/skimmer.hpp"
-#include "text/text.hpp"
 
 namespace nowline::check {
 namespace {
@@ -19,11 +16,6 @@ using discourse::Form;
 using discourse::Speaker;
 
 constexpr std::size_t reach_of_dialogue = std::size_t{256} << 10U;
-constexpr std::size_t reach_of_data = std::size_t{256} << 10U;
-constexpr std::size_t reach_of_stamps = std::size_t{16} << 10U;
-constexpr std::size_t reach_of_prose = 4 * reach_of_stamps;
-// A short result may be a policy's text.
-constexpr std::size_t longest_policy = 2048;
 // With more than this, a question is a pasted document.
 constexpr std::size_t most_windows = 16;
 
@@ -58,78 +50,7 @@ std::vector<DateRange> windows_of(std::span<const Fact> facts) {
   return windows;
 }
 
-// The names of zones, such as a profile or a system prompt gives.
-void add_zones(std::string_view text, std::set<std::string>& zones) {
-  constexpr std::size_t most_zones = 16;
-  const auto is_part = [](char byte) {
-    return text::is_letter(byte) || byte == '_' || byte == '/';
-  };
-  for (std::size_t slash = text.find('/'); slash != text.npos && zones.size() < most_zones;) {
-    const auto* first =
-        std::find_if_not(std::make_reverse_iterator(text.begin() + slash), text.rend(), is_part)
-            .base();
-    const auto* last = std::find_if_not(text.begin() + slash, text.end(), is_part);
-    if (const auto zone =
-            *first >= 'A' && *first <= 'Z' ? Zone::find({first, last}) : std::nullopt) {
-      zones.insert(zone->name());
-    }
-    slash = text.find('/', static_cast<std::size_t>(last - text.begin()));
-  }
-}
-
-void add_moments(const Mention& mention, const Zone& zone, Supplied& supplied) {
-  std::vector<Instant> moments = mention.possible_times;
-  if (mention.reading && mention.reading->grain < Grain::day) {
-    const auto [from, until] = mention.reading->instants;
-    moments.push_back(from.value_or(Instant()));
-    moments.push_back((mention.kind == Kind::instant ? from : until).value_or(Instant()));
-  }
-  for (const Instant moment : moments) {
-    supplied.clocks.insert(static_cast<int>(zone.at(moment).time_of_day.count()) / 60 * 60);
-    if (states_a_date(mention)) {
-      supplied.instants.insert(std::chrono::floor<std::chrono::minutes>(moment));
-    }
-  }
-}
-
-bool speaks_of_fiscal_year(std::string_view text) {
-  constexpr std::size_t piece = 200;
-  for (std::string_view rest = text::prefix(text, reach_of_stamps); !rest.empty();
-       rest.remove_prefix(text::prefix(rest, piece).size())) {
-    if (discourse::key_named(rest).all.has(Name::fiscal)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-void add_days(const DateRange& range, Supplied& supplied) {
-  supplied.ranges.insert({range.start, range.end});
-  supplied.days.insert({range.start.value_or(Date()), range.end.value_or(Date())});
-}
-
 }  // namespace
-
-bool Supplied::has(const DateRange& range) const {
-  // A month or a year may just be the setting of a date that was given.
-  const auto next = range.start ? days.lower_bound(*range.start) : days.end();
-  const bool holds_one =
-      length_of(range) >= 28 && next != days.end() && range.contains({*next, *next});
-  return holds_one || ranges.contains({range.start, range.end}) ||
-         (range.start && range.end && days.contains(*range.start) && days.contains(*range.end));
-}
-
-bool states_limit(std::string_view instructions, const Policy& policy) {
-  return instructions.size() <= reach_of_prose &&
-         !timeline::limits_in(discourse::Prose(instructions, policy)).empty();
-}
-
-bool may_be_policy(std::string_view result) {
-  const std::string_view own = text::trim(result);
-  return own.size() <= longest_policy && !own.starts_with('[') &&
-         std::ranges::any_of(own, text::is_digit) &&
-         (!own.starts_with('{') || std::ranges::count(own, ' ') > std::ranges::count(own, '"'));
-}
 
 std::vector<DateRange> dates_given(std::string_view text, const std::vector<Mention>& mentions,
                                    const TimeContext& context) {
@@ -146,9 +67,14 @@ std::vector<DateRange> dates_given(std::string_view text, const std::vector<Ment
   return dates;
 }
 
+Message Message::saying(Speaker speaker, std::string text, std::optional<Instant> at) {
+  auto own = std::make_shared<const std::string>(std::move(text));
+  return {.speaker = speaker, .text = *own, .at = at, .own_text = own};
+}
+
 Evidence::Evidence(std::vector<Message> messages, TimeContext now, const Policy& own_policy,
-                   bool has_unseen)
-    : context(std::move(now)), policy(own_policy), is_partial(has_unseen) {
+                   const Manner& own_manner)
+    : context(std::move(now)), policy(own_policy), manner(own_manner) {
   const auto is_data = [](const Message& message) { return message.speaker == Speaker::tool; };
   auto first = messages.end();
   std::vector<std::string> spoken(messages.size());
@@ -161,34 +87,35 @@ Evidence::Evidence(std::vector<Message> messages, TimeContext now, const Policy&
     }
   }
 
-  is_partial = is_partial || first != messages.begin();
-  discourse::Reader reader(context, policy, {.is_partial = is_partial});
-  std::size_t count = 0;
+  discourse::Before dialogue{.is_partial = manner.has_unseen || first != messages.begin()};
   for (auto message = messages.begin(); message != messages.end(); ++message) {
-    const std::string& text = spoken[message - messages.begin()];
+    std::string& text = spoken[message - messages.begin()];
+    const bool is_all_spoken = text.size() >= message->text.size();
     if (message->speaker == Speaker::user) {
-      for (const Call& call : std::exchange(calls_so_far, {})) {
-        data_.push_back({Speaker::tool, std::string(call.arguments), message->at, {}, true});
+      for (const auto& [call, at] : std::exchange(calls_of_turn_, {})) {
+        data_.push_back({Speaker::tool, call.arguments, message->at, {}, true});
         earlier_calls.push_back(call);
-        last_acted_ = count;
+        last_acted_ = dialogue.messages.size();
       }
       data_of_turn_ = data_.size();
     }
     if (!text.empty() || (message >= first && message->speaker == Speaker::user)) {
-      reader.read(message->speaker, text, message->at);
-      ++count;
+      dialogue.messages.push_back({message->speaker, std::move(text), message->at});
     }
-    std::ranges::copy(message->calls, std::back_inserter(calls_so_far));
+    for (const Call& call : message->calls) {
+      calls_of_turn_.emplace_back(call, message->at);
+    }
     has_results_ = has_results_ || (is_data(*message) && !message->is_system);
-    if (text.size() < message->text.size()) {
+    if (!is_all_spoken) {
       data_.push_back(std::move(*message));
     }
   }
   // Everything is told by the user's last turn, so there has to be one.
-  if (is_newest || count == 0) {
-    reader.read(Speaker::user, "", context.as_of());
+  if (is_newest || dialogue.messages.empty()) {
+    dialogue.messages.push_back({Speaker::user, "", context.as_of()});
   }
-  read = reader.take();
+  is_partial = dialogue.is_partial;
+  read = discourse::read_all(dialogue, context, policy, manner.memo, manner.parses);
   find_last_turn();
 }
 
@@ -267,101 +194,6 @@ discourse::Cues Evidence::asked_cues() const {
 
 bool Evidence::turn(bool discourse::History::Said::* property) const {
   return std::ranges::any_of(std::span(read.said).first(turn_end).subspan(turn_begin), property);
-}
-
-const Supplied& Evidence::supplied() const {
-  return supplied_ ? *supplied_ : supplied_.emplace(supplied_from(0));
-}
-
-const Supplied& Evidence::supplied_in_turn() const {
-  return supplied_in_turn_ ? *supplied_in_turn_
-                           : supplied_in_turn_.emplace(supplied_from(data_of_turn_));
-}
-
-Supplied Evidence::supplied_from(std::size_t first) const {
-  Supplied all;
-  for (const DateRange& range : given_) {
-    add_days(range, all);
-  }
-  Skimmer skimmer(reach_of_data);
-  std::size_t stamps_left = 16 * reach_of_stamps;
-  for (auto message = data_.rbegin();
-       message != data_.rend() - static_cast<std::ptrdiff_t>(first) && skimmer.has_read_all();
-       ++message) {
-    const TimeContext then(message->at.value_or(context.as_of()), context.zone());
-    const std::vector<Mention> mentions = skimmer.scan(message->text, then, policy);
-    for (const DateRange& range : dates_given(message->text, mentions, then)) {
-      add_days(range, all);
-    }
-    const std::set<int> known = message->instructs ? all.clocks : std::set<int>();
-    for (const Mention& mention : mentions) {
-      add_moments(mention, context.zone(), all);
-    }
-    if (message->instructs) {
-      std::ranges::set_difference(all.clocks, known,
-                                  std::inserter(all.standing_clocks, all.standing_clocks.end()));
-    }
-    const std::string_view head = text::prefix(message->text, std::min(reach_of_data, stamps_left));
-    stamps_left -= head.size();
-    add_zones(head, all.zones);
-    all.is_fiscal = all.is_fiscal || (message->is_system && speaks_of_fiscal_year(head));
-    for (Fact& stamp : discourse::stamps_in(head, then, policy)) {
-      add_moments(stamp, context.zone(), all);
-      add_days(stamp.reading.value().range, all);
-      if (!message->is_system) {
-        all.stamps.push_back(std::move(stamp));
-      }
-    }
-  }
-  all.is_whole = skimmer.has_read_all();
-  return all;
-}
-
-const Timeline& Evidence::timeline() const {
-  if (timeline_) {
-    return *timeline_;
-  }
-  Timeline& all = timeline_.emplace();
-  const auto is_result = [](const Message& one) {
-    return one.speaker == Speaker::tool && !one.is_system;
-  };
-  // The newest results are read, since those are what a reply goes by.
-  constexpr std::size_t most_results = 64;
-  std::size_t first = data_.size();
-  for (std::size_t size = 0, count = 0; first > 0; --first) {
-    const Message& one = data_[first - 1];
-    size += is_result(one) ? one.text.size() : 0;
-    count += is_result(one) ? 1 : 0;
-    if (size > reach_of_data || count > most_results) {
-      break;
-    }
-  }
-  std::size_t prose_left = reach_of_prose;
-  for (std::size_t index = 0; index < data_.size(); ++index) {
-    const Message& message = data_[index];
-    const bool is_read = is_result(message) && index >= first;
-    all.is_whole = all.is_whole && (is_read || !is_result(message) || index < data_of_turn_);
-    if (is_read) {
-      all.records.add(message.answers, message.text, index >= data_of_turn_,
-                      {message.at.value_or(context.as_of()), context.zone()}, policy);
-    }
-    if (message.instructs && message.text.size() > prose_left) {
-      all.is_whole = false;
-      all.hours = {};
-      all.limits.clear();
-      prose_left = 0;  // The rest may make an exception to any rule.
-    } else if (message.instructs ||
-               (is_read && message.text.size() <= std::min(longest_policy, prose_left) &&
-                all.records.sources.back().records.empty())) {
-      prose_left -= message.text.size();
-      const discourse::Prose prose(message.text, policy);
-      std::ranges::move(nowline::timeline::limits_in(prose), std::back_inserter(all.limits));
-      if (message.instructs) {
-        all.hours.read(prose, context, policy);
-      }
-    }
-  }
-  return all;
 }
 
 Expectation Evidence::expectation() const {

@@ -4,6 +4,7 @@
 
 #include "discourse/reader.hpp"
 #include "nowline/check.hpp"
+#include "text/memo.hpp"
 #include "timeline/deadlines.hpp"
 #include "timeline/hours.hpp"
 #include "timeline/records.hpp"
@@ -23,9 +24,12 @@ using timeline::Value;
 using timeline::whole_day;
 
 struct Message {
+  /// For a text that is not in the request as it stands.
+  static Message saying(discourse::Speaker speaker, std::string text, std::optional<Instant> at);
+
   /// A tool's is any text that is data: a result, a passage, a system prompt.
   discourse::Speaker speaker = discourse::Speaker::user;
-  std::string text;
+  std::string_view text;
   std::optional<Instant> at;
   std::vector<Call> calls;
   bool is_system = false;
@@ -33,6 +37,17 @@ struct Message {
   bool instructs = false;
   /// Of a result.
   Call answers;
+  std::shared_ptr<const std::string> own_text;
+};
+
+/// How a dialogue is read.
+struct Manner {
+  /// The provider holds earlier messages.
+  bool has_unseen = false;
+  /// What earlier requests have read already. It changes no result.
+  Memo memo;
+  /// Likewise, what this one has parsed for another zone. May be null.
+  discourse::Parses* parses = nullptr;
 };
 
 /// What the tools have told, and the rules that stand over every request.
@@ -65,13 +80,12 @@ struct Supplied {
   bool is_whole = true;
 };
 
-/// All that a reply can be held against. The policy and the calls' texts must outlive it.
+/// All that a reply can be held against. The policy and the messages' texts must outlive it.
 class Evidence {
  public:
-  /// Oldest first. The newest messages are read, up to a limit. With `has_unseen`, the provider
-  /// holds earlier ones.
+  /// Oldest first. The newest messages are read, up to a limit.
   Evidence(std::vector<Message> messages, TimeContext now, const Policy& own_policy,
-           bool has_unseen = false);
+           const Manner& own_manner = {});
   /// For a question that has been read already.
   Evidence(discourse::Understanding question, TimeContext now, const Policy& own_policy,
            bool has_results = false);
@@ -85,6 +99,8 @@ class Evidence {
   /// By the results since the user's last turn.
   const Supplied& supplied_in_turn() const;
   const Timeline& timeline() const;
+  /// The last so many of the calls since the user's last turn, each as of when it was made.
+  std::vector<std::shared_ptr<const Arguments>> calls_so_far(std::size_t most) const;
   /// Those of the user's last turn.
   std::span<const discourse::Fact> asked() const;
   /// Of all the messages of that turn.
@@ -112,12 +128,12 @@ class Evidence {
 
   TimeContext context;
   const Policy& policy;
+  Manner manner;
   discourse::Understanding read;
   /// The first message of the user's last turn, and the one after its last.
   std::size_t turn_begin = 0;
   std::size_t turn_end = 0;
-  /// Those made since that turn.
-  std::vector<Call> calls_so_far;
+  /// Those made before that turn.
   std::vector<Call> earlier_calls;
   std::vector<DateRange> windows;
   bool is_strict = false;
@@ -132,6 +148,7 @@ class Evidence {
   void add_fact(const DateRange& range, discourse::Stance stance);
 
   std::vector<Message> data_;
+  std::vector<std::pair<Call, std::optional<Instant>>> calls_of_turn_;
   std::vector<DateRange> given_;
   /// Where those since the user's last turn begin.
   std::size_t data_of_turn_ = 0;
@@ -156,7 +173,7 @@ CheckResult check_reply(std::string_view text, std::span<const Call> calls,
 bool names_time(const Call& call, const TimeContext& context, const Policy& policy);
 
 /// Whether a system prompt sets a time limit, such as a window for refunds.
-bool states_limit(std::string_view instructions, const Policy& policy);
+bool states_limit(std::string_view instructions, const Policy& policy, const Memo& memo);
 
 /// Whether a tool's result is short prose with a figure in it, which may set one.
 bool may_be_policy(std::string_view result);

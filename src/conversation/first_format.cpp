@@ -1,6 +1,7 @@
 #include "conversation/first_format.hpp"
 
 #include "conversation/protocols/content.hpp"
+#include "conversation/value_digest.hpp"
 #include "text/text.hpp"
 
 namespace nowline::conversation::first_format {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "conversation/conversation.hpp"
-#include "conversation/digest.hpp"
 #include "conversation/ledger.hpp"
+#include "text/digest.hpp"
 
 // Reads what format 1 of the store holds. Its keys are hashes of messages that were never stored,
 // so no migration could rewrite them: they can only be made again from a client's request.

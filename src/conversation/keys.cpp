@@ -1,11 +1,14 @@
 #include "conversation/keys.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "conversation/first_format.hpp"
 #include "conversation/protocols/content.hpp"
+#include "conversation/value_digest.hpp"
 #include "nowline/error.hpp"
 #include "text/text.hpp"
 
@@ -110,50 +113,79 @@ std::string answered_key(std::string open, const Answer& answer) {
   return with_answer(std::move(open), answer, kept_text(answer));
 }
 
-TurnKeys::TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone)
-    : conversation_(conversation), scope_(scope), zone_(Digest::of({zone})) {
-  Digest system;
+TurnDigests TurnDigests::of(const Conversation& conversation, std::string_view source,
+                            const Digest& scope, std::string_view zone, const TurnDigests* earlier,
+                            std::size_t common) {
+  TurnDigests all{.scope = scope, .zone = Digest::of({zone})};
   for (const JsonValue string : conversation.system) {
-    system = digest_of_content(system, string);
+    all.system = digest_of_content(all.system, string);
   }
-  Digest previous = Digest::of({conversation.greeting ? kept_text(*conversation.greeting) : ""});
-  Digest history = previous;
+  const auto end_of = [&](std::size_t turn) {
+    return static_cast<std::size_t>(conversation.turns[turn].message.raw().end() - source.begin());
+  };
+  std::size_t same = 0;
+  while (earlier != nullptr && earlier->scope == scope &&
+         same < std::min(earlier->turns.size(), conversation.turns.size()) &&
+         earlier->turns[same]->end == end_of(same) && end_of(same) <= common) {
+    ++same;
+  }
+  // An answer is whole only where the next message begins.
+  const bool has_same_keys = same > 0 && earlier->system == all.system && earlier->zone == all.zone;
+  all.turns.reserve(conversation.turns.size());
+  if (has_same_keys) {
+    std::ranges::copy(std::span(earlier->turns).first(same - 1), std::back_inserter(all.turns));
+  }
 
+  const Digest start = Digest::of({conversation.greeting ? kept_text(*conversation.greeting) : ""});
   const Answer none;
-  forms_.reserve(conversation.turns.size());
-  for (const Turn& turn : conversation.turns) {
-    Forms& forms = forms_.emplace_back();
-    forms.open.reserve(key_end::zone + 8 * mark_bytes);
-    const auto add = [&forms](const Digest& part, std::size_t end) {
-      forms.open += part.first(end - forms.open.size());
+  for (std::size_t index = all.turns.size(); index < conversation.turns.size(); ++index) {
+    const conversation::Turn& turn = conversation.turns[index];
+    const Digest& previous = index == 0 ? start : all.turns.back()->previous;
+    const Digest& history = index == 0 ? start : all.turns.back()->history;
+    Turn own{end_of(index),
+             index < same ? earlier->turns[index]->question : digest_of_question(scope, turn)};
+    own.open.reserve(key_end::zone + 8 * mark_bytes);
+    const auto add = [&own](const Digest& part, std::size_t end) {
+      own.open += part.first(end - own.open.size());
     };
-    add(questions_.emplace_back(digest_of_question(scope, turn)), key_end::question);
+    add(own.question, key_end::question);
     add({}, key_end::turn);
     add(previous, key_end::previous);
     add(history, key_end::history);
-    add(system, key_end::system);
-    add(zone_, key_end::zone);
+    add(all.system, key_end::system);
+    add(all.zone, key_end::zone);
     const Answer& answer = turn.answer ? *turn.answer : none;
     const std::string kept = kept_text(answer);
-    forms.answered = with_answer(forms.open, answer, kept);
-    forms.open += marks_of(questions_.back(), kept);
+    own.answered = with_answer(own.open, answer, kept);
+    own.open += marks_of(own.question, kept);
 
     // What comes before a message is the last turn that was answered, and all since.
-    const std::string_view own = std::string_view(forms.answered).substr(0, key_end::turn);
-    previous = Digest::of({turn.answer ? "" : previous.view(), own});
-    history = Digest::of({history.view(), own});
+    const std::string_view itself = std::string_view(own.answered).substr(0, key_end::turn);
+    own.previous = Digest::of({turn.answer ? "" : previous.view(), itself});
+    own.history = Digest::of({history.view(), itself});
+    all.turns.push_back(std::make_shared<const Turn>(std::move(own)));
   }
+  return all;
 }
 
 void TurnKeys::add_first_format() {
-  has_first_format_ = true;
-  first_format::Keys first(scope_, zone_);
-  for (std::size_t turn = 0; turn < forms_.size(); ++turn) {
-    if (conversation_.turns[turn].answer) {
-      std::tie(forms_[turn].first_answered, forms_[turn].first_open) =
-          first.next(conversation_.turns[turn]);
-    }
+  first_format::Keys first(digests_.scope, digests_.zone);
+  first_forms_.clear();
+  for (const Turn& turn : conversation_.turns) {
+    first_forms_.push_back(turn.answer ? first.next(turn) : std::pair<std::string, std::string>());
   }
+}
+
+TurnKeys::Forms TurnKeys::of(std::size_t turn) const {
+  const TurnDigests::Turn& own = *digests_.turns[turn];
+  return first_forms_.empty()
+             ? Forms{own.answered, own.open}
+             : Forms{own.answered, own.open, first_forms_[turn].first, first_forms_[turn].second};
+}
+
+void TurnKeys::keep_only_last() {
+  digests_.turns = std::vector{digests_.turns.back()};
+  std::exchange(first_forms_, {});
 }
 
 // A sentence with a digit may be the date or the time.
@@ -175,30 +207,31 @@ std::string TurnKeys::application() const {
 }
 
 std::size_t TurnKeys::earlier() const {
-  return forms_.size() -
+  return digests_.turns.size() -
          (conversation_.turns.back().is_signed() || conversation_.is_repeated ? 0 : 1);
 }
 
 std::optional<Lookup> TurnKeys::lookup() const {
   const std::vector<Turn>& turns = conversation_.turns;
-  Lookup lookup{.has_first_format = has_first_format_};
+  Lookup lookup{.has_first_format = !first_forms_.empty()};
   if (!conversation_.held_as.empty()) {
     lookup.others.push_back({held(conversation_.held_as), key_end::turn});
   }
   if (!conversation_.resumes.empty()) {
     lookup.others.push_back({resumed(conversation_.resumes), key_end::turn});
   }
+  lookup.others.reserve(std::min(earlier(), most_probed) + most_probed_in_every_form);
   for (std::size_t turn = earlier(); turn-- > earlier() - std::min(earlier(), most_probed);) {
-    const auto& [answered, open, first_answered, first_open] = forms_[turn];
-    for (const std::string* key : {&answered, &open, &first_answered, &first_open}) {
+    const auto [answered, open, first_answered, first_open] = of(turn);
+    for (const std::string_view* key : {&answered, &open, &first_answered, &first_open}) {
       if (!key->empty() && (key == &answered || earlier() - turn <= most_probed_in_every_form)) {
-        lookup.others.push_back({*key, key_end::turn});
+        lookup.others.push_back({std::string(*key), key_end::turn});
       }
     }
     // Between that answer and a person's message there may be a turn that was stopped.
     const bool is_previous = turn + 1 == earlier() || !turns.back().from_person;
     if (!lookup.likely && turns[turn].answer && is_previous && !conversation_.is_repeated) {
-      lookup.likely = {answered, key_end::history};
+      lookup.likely = {std::string(answered), key_end::history};
     }
   }
   if (earlier() > 0) {
@@ -208,20 +241,20 @@ std::optional<Lookup> TurnKeys::lookup() const {
 }
 
 std::string TurnKeys::held(std::string_view id) const {
-  return std::string(Digest::of({scope_.view(), "held", id}).view());
+  return std::string(Digest::of({digests_.scope.view(), "held", id}).view());
 }
 
 std::string TurnKeys::resumed(std::string_view token) const {
   // Some SDKs decode a token, and send it back in the other alphabet of Base64.
   std::string plain(token);
   std::erase_if(plain, [](char byte) { return !text::is_letter(byte) && !text::is_digit(byte); });
-  return std::string(Digest::of({scope_.view(), "resumed", plain}).view());
+  return std::string(Digest::of({digests_.scope.view(), "resumed", plain}).view());
 }
 
 std::string TurnKeys::lead(std::size_t turn, std::size_t count) const {
   std::string digests;
   for (std::size_t earlier = turn - std::min(turn, count); earlier < turn; ++earlier) {
-    digests += questions_[earlier].first(key_end::question);
+    digests += digests_.turns[earlier]->question.first(key_end::question);
   }
   return digests;
 }
@@ -229,13 +262,12 @@ std::string TurnKeys::lead(std::size_t turn, std::size_t count) const {
 std::string TurnKeys::open_after(const Answer& seen) const {
   // With no marks, any answer would do.
   const std::string kept = kept_text(seen);
-  return forms_.back().open.substr(0, key_end::zone) +
-         marks_of(questions_.back(), kept.empty() ? " " : kept);
+  return unanswered() + marks_of(digests_.turns.back()->question, kept.empty() ? " " : kept);
 }
 
 bool TurnKeys::may_have(std::size_t turn, std::string_view key) const {
   const std::optional<Answer>& answer = conversation_.turns[turn].answer;
-  const std::string_view open = forms_[turn].open;
+  const std::string_view open = digests_.turns[turn]->open;
   constexpr std::size_t unmarked = key_end::zone + gist_bytes + name_bytes;
   if (!answer || key.size() <= unmarked || !key.starts_with(open.substr(0, key_end::turn))) {
     return true;

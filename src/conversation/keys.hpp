@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
+
 #include "conversation/conversation.hpp"
-#include "conversation/digest.hpp"
 #include "conversation/ledger.hpp"
+#include "text/digest.hpp"
 
 namespace nowline::conversation {
 
@@ -31,19 +33,47 @@ constexpr std::size_t name_bytes = 12;
 /// The id of the audit record whose request made it.
 std::string request_of(const Entry& entry);
 
+/// What the keys of a request's turns are made of. A later request that begins with the same bytes
+/// takes them over.
+struct TurnDigests {
+  struct Turn {
+    /// Where its message ends in the request.
+    std::size_t end = 0;
+    Digest question;
+    /// As the next turn's key has them.
+    Digest previous;
+    Digest history;
+    std::string answered;
+    std::string open;
+  };
+
+  /// `source` is the request. Its first `common` bytes are those that `earlier` is of.
+  static TurnDigests of(const Conversation& conversation, std::string_view source,
+                        const Digest& scope, std::string_view zone,
+                        const TurnDigests* earlier = nullptr, std::size_t common = 0);
+
+  Digest scope;
+  Digest system;
+  Digest zone;
+  std::vector<std::shared_ptr<const Turn>> turns;
+};
+
 /// What identifies each turn of one request within its scope. The conversation must outlive it.
 class TurnKeys {
  public:
   /// What a turn's entry would begin with, in each format.
   struct Forms {
-    std::string answered;
-    std::string open;
+    std::string_view answered;
+    std::string_view open;
     /// Empty unless it ends a run of messages.
-    std::string first_answered;
-    std::string first_open;
+    std::string_view first_answered;
+    std::string_view first_open;
   };
 
-  TurnKeys(const Conversation& conversation, const Digest& scope, std::string_view zone);
+  TurnKeys(const Conversation& conversation, TurnDigests digests)
+      : conversation_(conversation), digests_(std::move(digests)) {}
+
+  const TurnDigests& digests() const { return digests_; }
 
   /// These take a second pass over the text, which only a ledger that began in format 1 needs.
   void add_first_format();
@@ -51,10 +81,11 @@ class TurnKeys {
   /// For `Details::application`.
   std::string application() const;
 
-  const Forms& of(std::size_t turn) const { return forms_[turn]; }
-  const Forms& last() const { return forms_.back(); }
+  Forms of(std::size_t turn) const;
+  /// How the newest turn's key begins, whatever its answer.
+  std::string unanswered() const { return digests_.turns.back()->open.substr(0, key_end::zone); }
   /// Afterwards nothing may be asked of an earlier turn.
-  void keep_only_last() { forms_ = std::vector<Forms>{forms_.back()}; }
+  void keep_only_last();
   /// The turns that may have an entry. The newest is among them only if it cannot be touched.
   std::size_t earlier() const;
   /// Nothing if the request has no past.
@@ -74,11 +105,9 @@ class TurnKeys {
 
  private:
   const Conversation& conversation_;
-  Digest scope_;
-  Digest zone_;
-  bool has_first_format_ = false;
-  std::vector<Digest> questions_;
-  std::vector<Forms> forms_;
+  TurnDigests digests_;
+  /// Answered and open. Empty unless they have been added.
+  std::vector<std::pair<std::string, std::string>> first_forms_;
 };
 
 /// An open key, whole or in part, with this answer in it.

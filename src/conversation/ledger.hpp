@@ -1,10 +1,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
-#include "conversation/digest.hpp"
 #include "language/language.hpp"
 #include "language/value_shapes.hpp"
+#include "text/digest.hpp"
 
 // What we added to each turn, so that the next request can put it back byte for byte.
 namespace nowline::conversation {
@@ -137,11 +138,15 @@ struct Lookup {
   bool may_read_passages = false;
   /// Whether it has the keys of format 1 too.
   bool has_first_format = true;
+  /// By the real clock. An entry that is due to be marked as used is read afresh.
+  Instant received_at;
 };
 
 struct Found {
   /// In any order.
   std::vector<Entry> entries;
+  /// More of their ancestors, which were known already.
+  std::vector<std::shared_ptr<const Entry>> ancestors;
   /// Encoded, by digest.
   std::map<std::string, std::string> setups;
   /// If not empty, there is nothing else.

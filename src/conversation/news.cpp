@@ -8,7 +8,7 @@
 namespace nowline::conversation {
 
 discourse::Understanding News::question_in(const Zone& zone) const {
-  return discourse::read_newest(words, before, {asked_at, zone}, policy);
+  return discourse::read_newest(words, before, {asked_at, zone}, policy, &parses);
 }
 
 discourse::Understanding News::told_in(const Zone& zone,
@@ -24,8 +24,9 @@ discourse::Understanding News::told_in(const Zone& zone,
        question.said.back().cues.has_any({discourse::Cue::vacant, discourse::Cue::soonest}));
   // The sums need all the turn's results to be read.
   if (!is_asked && !results.empty() && (asks_for_sums || may_have_limits())) {
-    std::ranges::move(check::sums_needed({dialogue(), {now, zone}, policy}),
-                      std::back_inserter(told.sums));
+    std::ranges::move(
+        check::sums_needed({dialogue(), {now, zone}, policy, {.memo = memo, .parses = &parses}}),
+        std::back_inserter(told.sums));
   }
   if (is_asked) {
     std::ranges::copy(question.facts, std::back_inserter(told.facts));

@@ -28,6 +28,8 @@ struct News {
   /// The system prompt and the last few turns, for the sums that those results allow.
   std::function<std::vector<check::Message>()> dialogue;
   std::function<bool()> may_have_limits;
+  Memo memo;
+  mutable discourse::Parses parses;
 };
 
 }  // namespace nowline::conversation

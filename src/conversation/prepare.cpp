@@ -98,6 +98,14 @@ class Preparation {
            std::ranges::any_of(conversation_.turns, &Turn::is_signed);
   }
 
+  std::string guard_in(const Language& language) const {
+    const auto& cutoff = options_.knowledge_cutoff;
+    return options_.memo.of(
+        {"guard", language.tag, options_.notes == prompt::Notes::clock ? "clock" : "",
+         cutoff ? cutoff->iso() : ""},
+        [&] { return prompt::guard(language.wording(), policy_, options_.notes, cutoff); });
+  }
+
   Setup new_setup(bool unknown_before_signed) const {
     // By the application's language and not the user's, so that all its users share one prefix.
     const Language& language = Language::of(
@@ -105,7 +113,7 @@ class Preparation {
     const Wording& wording = language.wording();
     const bool began_elsewhere =
         !conversation_.held_as.empty() && !conversation_.held_in_place && !recalled_.blind;
-    Setup setup{.guard = prompt::guard(wording, policy_, options_.notes, options_.knowledge_cutoff),
+    Setup setup{.guard = guard_in(language),
                 .language = std::string(language.tag),
                 .guard_in_note = unknown_before_signed || began_elsewhere ||
                                  conversation_.system_is_held || conversation_.refuses_system,
@@ -136,18 +144,27 @@ class Preparation {
            });
   }
 
+  // System prompts seldom change, and take far longer to read than to hash.
+  check::PromptTime time_in_prompt(std::string_view text) {
+    const Digest key = options_.memo.key({"prompt", text, std::to_string(skimmer_.reach_in(text)),
+                                          context_.zone().name(), context_.today().iso(),
+                                          Zone::utc().at(context_.as_of()).date.iso()});
+    if (const auto known = options_.memo.find<check::PromptTime>(key)) {
+      skimmer_.pass_over(text);
+      return *known;
+    }
+    check::PromptTime found =
+        check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_, policy_);
+    if (found.holds_all_day) {
+      options_.memo.keep(key, std::make_shared<const check::PromptTime>(found),
+                         sizeof found + found.clock_bytes.size() * sizeof(Span));
+    }
+    return found;
+  }
+
   // The string without its clock times if they are to move. Nothing if it stays as it is.
   std::optional<std::string> inspect_system_string(std::string_view text, const Setup& setup) {
-    const auto read = [&] {
-      const bool has_room = skimmer_.has_full_reach();
-      check::PromptTime own =
-          check::time_in_prompt(text, skimmer_.scan(text, context_, policy_), context_, policy_);
-      own.holds_all_day = own.holds_all_day && has_room;
-      return own;
-    };
-    const check::PromptTime found =
-        options_.memo != nullptr ? options_.memo->of(text, context_, options_.policy_key, read)
-                                 : read();
+    const check::PromptTime found = time_in_prompt(text);
     // An agent that runs over midnight adds the new date in a later message.
     if (found.names_today) {
       const auto is_stale = [this](const auto&... given) {
@@ -212,7 +229,7 @@ class Preparation {
     for (std::size_t turn = 0; turn < conversation_.turns.size() - (renews_note_ ? 1 : 0); ++turn) {
       if (const auto& entry = recalled_.entries[turn]) {
         append_note(conversation_.turns[turn], *entry);
-        last_noted_ = entry->note.empty() ? last_noted_ : &*entry;
+        last_noted_ = entry->note.empty() ? last_noted_ : entry.get();
         if (!entry->follow_up.empty()) {
           protocol_.add_follow_up(body_, conversation_.turns[turn], entry->follow_up,
                                   result_.splices);
@@ -259,7 +276,8 @@ class Preparation {
                 },
             .results = unseen_results(conversation_, recalled_),
             .dialogue = [this] { return last_turns(); },
-            .may_have_limits = [this] { return may_have_limits(); }};
+            .may_have_limits = [this] { return may_have_limits(); },
+            .memo = options_.memo};
   }
 
   // A time limit is stated in the system prompt, or in a short text that a tool has fetched.
@@ -268,10 +286,7 @@ class Preparation {
       return std::ranges::any_of(string.text(), text::is_digit);
     };
     const auto states_one = [this](JsonValue string) {
-      const auto read = [&] { return check::states_limit(string.text(), policy_); };
-      return options_.memo != nullptr
-                 ? options_.memo->has_limit(string.text(), options_.policy_key, read)
-                 : read();
+      return check::states_limit(string.text(), policy_, options_.memo);
     };
     const auto may_be_policy = [](const Turn& turn) {
       return std::ranges::any_of(turn.results, [](const ToolResult& result) {
@@ -335,7 +350,7 @@ class Preparation {
 
   bool needs_note() const {
     const bool is_held = recalled_.latest && !conversation_.held_as.empty();
-    const Entry* in_sight = is_held ? &*recalled_.latest : last_noted_;
+    const Entry* in_sight = is_held ? recalled_.latest.get() : last_noted_;
     return question_.is_new || renews_note_ || in_sight == nullptr || is_due_a_note(*in_sight);
   }
 
@@ -381,12 +396,13 @@ class Preparation {
     facts.passages = passages.lines;
     facts.guard = guard_in_sight(setup) ? std::string_view() : setup.guard;
     const TimeContext that_day(context_.zone().start_of(context_.today()), context_.zone());
-    result_.gist = Digest::of({prompt::note(wording, that_day, facts)});
+    const std::vector<std::string> lines = prompt::lines_of(wording, context_.zone(), facts);
+    result_.gist = Digest::of({prompt::note(wording, that_day, facts, lines)});
 
     facts.previous_turn = question_.is_new && explains ? recalled_.previous_turn : std::nullopt;
     facts.application_clock = application_clock_;
     entry.noted_at = context_.as_of();
-    entry.note = result_.note = prompt::note(wording, context_, facts);
+    entry.note = result_.note = prompt::note(wording, context_, facts, lines);
     if (!passages.quoted.passages.empty()) {
       entry.details.quotation.emplace(passages.quoted).begin =
           entry.note.size() - prompt::note_end.size() - passages.lines.size() - 1;

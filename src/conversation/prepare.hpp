@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "check/claims.hpp"
-#include "conversation/prompt_memo.hpp"
 #include "conversation/protocols/protocol.hpp"
 #include "conversation/recall.hpp"
 #include "nowline/context.hpp"
 #include "nowline/policy.hpp"
 #include "prompt/note.hpp"
+#include "text/memo.hpp"
 
 namespace nowline::conversation {
 
@@ -32,9 +32,7 @@ struct PrepareOptions {
   prompt::Notes notes = prompt::Notes::dates;
   bool knows_zone = true;
   Job job = Job::answer;
-  /// May be null. With it goes a text that stands for the policy.
-  PromptMemo* memo = nullptr;
-  std::string policy_key;
+  Memo memo;
 };
 
 /// What the person last said: all their messages since the last turn that was answered or known.

@@ -66,20 +66,23 @@ struct Candidate {
 
 class Recall {
  public:
-  Recall(const Conversation& conversation, const TurnKeys& keys, const Found& found, bool is_named)
+  Recall(const Conversation& conversation, const TurnKeys& keys, Found found, bool is_named)
       : turns_(conversation.turns),
         keys_(keys),
-        found_(found),
+        found_(std::make_shared<const Found>(std::move(found))),
         is_named_(is_named),
         known_(turns_.size()) {
-    for (const Entry& entry : found.entries) {
+    sorted_.reserve(found_->entries.size() + found_->ancestors.size());
+    for (const Entry& entry : found_->entries) {
       sorted_.push_back(&entry);
-      by_id_.emplace(entry.id, &entry);
     }
+    for (const auto& entry : found_->ancestors) {
+      sorted_.push_back(entry.get());
+    }
+    by_id_ = sorted_;
+    std::ranges::sort(by_id_, {}, &Entry::id);
     std::ranges::sort(sorted_, {}, key_of);
-    for (std::size_t turn = 0; turn < keys.earlier(); ++turn) {
-      by_history_.emplace(history_of(keys.of(turn).open), turn);
-    }
+    steps_left_ = most_tries * (std::ssize(turns_) + std::ssize(sorted_));
   }
 
   Recalled run(std::string_view held_as, std::string_view resumes) {
@@ -95,13 +98,13 @@ class Recall {
       take(turn);
     }
     if (const auto held = beginning_with(keys_.held(held_as)); !result_.latest && !held.empty()) {
-      result_.latest = *std::ranges::max(held, {}, age_of);
+      result_.latest = {found_, std::ranges::max(held, {}, age_of)};
       result_.previous_turn = result_.latest->as_of;
-      set_up_by_ = &*result_.latest;
+      set_up_by_ = result_.latest.get();
     }
     set_up_by_ = set_up_by_ != nullptr ? set_up_by_ : doubted_;
-    if (const auto setup = found_.setups.find(set_up_by_ != nullptr ? set_up_by_->setup : "");
-        setup != found_.setups.end()) {
+    if (const auto setup = found_->setups.find(set_up_by_ != nullptr ? set_up_by_->setup : "");
+        setup != found_->setups.end()) {
       const auto first = first_format::setup_in(setup->second);
       result_.setup = first ? *first : json::parse<Setup>(setup->second);
     }
@@ -144,8 +147,8 @@ class Recall {
 
   const Entry* parent_of(const Entry& entry) const {
     if (entry.parent != 0) {
-      const auto found = by_id_.find(entry.parent);
-      return found == by_id_.end() ? nullptr : found->second;
+      const auto found = std::ranges::lower_bound(by_id_, entry.parent, {}, &Entry::id);
+      return found == by_id_.end() || (*found)->id != entry.parent ? nullptr : *found;
     }
     return entry.parent_key.empty() || beginning_with(entry.parent_key).empty()
                ? nullptr
@@ -153,7 +156,7 @@ class Recall {
   }
 
   std::array<std::string_view, 4> forms_of(std::size_t turn) const {
-    const auto& [answered, open, first_answered, first_open] = keys_.of(turn);
+    const auto [answered, open, first_answered, first_open] = keys_.of(turn);
     return {answered, first_answered, open, first_open};
   }
 
@@ -198,16 +201,30 @@ class Recall {
   // ancestors there are.
   std::size_t align(std::size_t turn, Candidate& candidate) {
     std::vector<const Entry*> line;
-    std::set<std::pair<std::string_view, std::size_t>> positions;
     for (const Entry* next = parent_of(*candidate.entry);
          next != nullptr && line.size() < sorted_.size(); next = parent_of(*next)) {
-      positions.emplace(turn_of(next->key), line.size());
-      positions.emplace(history_of(next->key), line.size());
       line.push_back(next);
     }
 
     steps_left_ -= std::ssize(line) + (line.empty() ? 0 : static_cast<std::ptrdiff_t>(turn));
-    for (std::size_t first_free = 0; turn-- > 0 && first_free < line.size();) {
+    candidate.earlier.reserve(std::min(turn, line.size()));
+    // As long as the client has changed nothing, each is simply the next.
+    std::size_t first_free = 0;
+    for (; turn > 0 && first_free < line.size() &&
+           history_of(line[first_free]->key) == history_of(keys_.of(turn - 1).answered) &&
+           turn_of(line[first_free]->key) == turn_of(keys_.of(turn - 1).answered) &&
+           keys_.may_have(turn - 1, line[first_free]->key);
+         ++first_free) {
+      candidate.earlier.emplace_back(--turn, line[first_free]);
+      candidate.is_confirmed = true;
+    }
+    std::set<std::pair<std::string_view, std::size_t>> positions;
+    for (std::size_t place = first_free; turn > 0 && place < line.size(); ++place) {
+      positions.emplace(turn_of(line[place]->key), place);
+      positions.emplace(history_of(line[place]->key), place);
+    }
+
+    while (turn-- > 0 && first_free < line.size()) {
       // A message with no answer says too little to pass over others for.
       const std::size_t none = turns_[turn].answer ? line.size() : first_free + 1;
       std::size_t nearest = none;
@@ -237,7 +254,11 @@ class Recall {
   }
 
   // An earlier turn may have the same words, and the better claim.
-  bool may_be(std::size_t turn, const Entry& ancestor) const {
+  bool may_be(std::size_t turn, const Entry& ancestor) {
+    for (std::size_t own = by_history_.empty() ? 0 : keys_.earlier(); own < keys_.earlier();
+         ++own) {
+      by_history_.emplace(history_of(keys_.of(own).open), own);
+    }
     const auto own = by_history_.find(history_of(ancestor.key));
     return keys_.may_have(turn, ancestor.key) &&
            (own == by_history_.end() || own->second >= turn ||
@@ -351,8 +372,10 @@ class Recall {
       known.is_doubted = known.is_doubted ||
                          gist_of(*rival.entry).compare(0, size, gist_of(*best.entry), 0, size) != 0;
       known.has_twin = known.has_twin || rival.entry->as_of != best.entry->as_of;
-      if (!is_blind) {
-        std::erase_if(agreed ? *agreed : agreed.emplace(rival.earlier), [&rival](const auto& one) {
+      if (!is_blind && !agreed) {
+        agreed = rival.earlier;
+      } else if (!is_blind) {
+        std::erase_if(*agreed, [&rival](const auto& one) {
           return !std::ranges::binary_search(rival.earlier, one, std::greater());
         });
       }
@@ -383,12 +406,16 @@ class Recall {
       return;
     }
 
-    Entry& entry = result_.entries[turn].emplace(*known.entry);
-    if (auto& quotation = entry.details.quotation; quotation && entry.may_quote != true) {
-      entry.note.replace(quotation->begin, std::string::npos, prompt::note_end);
-      quotation.reset();
+    result_.entries[turn] = {found_, known.entry};
+    if (const auto& quotation = known.entry->details.quotation;
+        quotation && known.entry->may_quote != true) {
+      Entry bare = *known.entry;
+      bare.note.replace(quotation->begin, std::string::npos, prompt::note_end);
+      bare.details.quotation.reset();
+      result_.entries[turn] = std::make_shared<const Entry>(std::move(bare));
       result_.withholds = true;
     }
+    const Entry& entry = *result_.entries[turn];
     // Each match has its own line of ancestors, and those of two have to be joined.
     if (last_ != nullptr && known.match != last_->match && parent_of(entry) != last_->entry) {
       result_.relinked.emplace_back(entry).set_parent(*last_->entry);
@@ -396,7 +423,7 @@ class Recall {
     last_ = &known;
     set_up_by_ = set_up_by_ == nullptr || !entry.details.blind ? known.entry : set_up_by_;
     if (turn + 1 < turns_.size()) {
-      result_.latest = entry;
+      result_.latest = result_.entries[turn];
       const auto later = std::span(turns_).first(turns_.size() - 1).subspan(turn + 1);
       const bool is_previous =
           known.entry == newest_ && !known.has_twin &&
@@ -407,21 +434,22 @@ class Recall {
 
   const std::vector<Turn>& turns_;
   const TurnKeys& keys_;
-  const Found& found_;
+  std::shared_ptr<const Found> found_;
   bool is_named_;
   std::vector<const Entry*> sorted_;
-  std::unordered_map<EntryId, const Entry*> by_id_;
+  std::vector<const Entry*> by_id_;
+  /// Filled when first needed.
   std::unordered_map<std::string_view, std::size_t> by_history_;
 
   std::vector<Known> known_;
-  std::ptrdiff_t steps_left_ = most_tries * (std::ssize(turns_) + std::ssize(found_.entries));
+  std::ptrdiff_t steps_left_ = 0;
   const Entry* newest_ = nullptr;
   const Entry* doubted_ = nullptr;
   const Entry* set_up_by_ = nullptr;
   std::size_t newest_turn_ = 0;
   const Known* last_ = nullptr;
-  Recalled result_{.entries = std::vector<std::optional<Entry>>(turns_.size()),
-                   .blind = !found_.failure.empty()};
+  Recalled result_{.entries = std::vector<std::shared_ptr<const Entry>>(turns_.size()),
+                   .blind = !found_->failure.empty()};
 };
 
 }  // namespace
@@ -435,9 +463,9 @@ std::string gist_of(const Entry& entry) {
       Digest::of({format_instant(entry.as_of).substr(0, 10), lines}).first(gist_bytes));
 }
 
-Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found,
+Recalled recall(const Conversation& conversation, const TurnKeys& keys, Found found,
                 bool is_named) {
-  return Recall(conversation, keys, found, is_named)
+  return Recall(conversation, keys, std::move(found), is_named)
       .run(conversation.held_as, conversation.resumes);
 }
 

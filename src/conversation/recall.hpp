@@ -6,9 +6,9 @@ namespace nowline::conversation {
 
 struct Recalled {
   /// For each turn of the request, its entry if the ledger knows it.
-  std::vector<std::optional<Entry>> entries;
+  std::vector<std::shared_ptr<const Entry>> entries;
   /// The newest entry before the newest turn.
-  std::optional<Entry> latest;
+  std::shared_ptr<const Entry> latest;
   /// When the turn before the newest was written, if that is sure.
   std::optional<Instant> previous_turn;
   std::optional<Setup> setup;
@@ -26,8 +26,7 @@ struct Recalled {
 /// Gives each turn its own entry among those found. Where two conversations could be meant and
 /// their notes differ in more than the time of day, it gives none. With `is_named`, the scope is
 /// that of one conversation or one person.
-Recalled recall(const Conversation& conversation, const TurnKeys& keys, const Found& found,
-                bool is_named);
+Recalled recall(const Conversation& conversation, const TurnKeys& keys, Found found, bool is_named);
 
 /// Equal for two entries whose notes, and all before them, differ only in the time of day.
 std::string gist_of(const Entry& entry);

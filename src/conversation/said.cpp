@@ -1,6 +1,7 @@
 #include "conversation/said.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -10,12 +11,25 @@
 namespace nowline::conversation {
 namespace {
 
-check::Call described(const ToolCall& call, const Conversation& conversation,
-                      const timeline::Toolbox& toolbox) {
-  const auto rules = toolbox.find(call.name);
-  return {call.name, call.arguments, schema_of(conversation.tools, call.name),
-          rules == toolbox.end() ? nullptr : &rules->second};
-}
+// A long run calls a few tools many times, and the list of tools is slow to search.
+class Describer {
+ public:
+  Describer(const Conversation& conversation, const timeline::Toolbox& toolbox)
+      : conversation_(conversation), toolbox_(toolbox) {}
+
+  check::Call operator()(const ToolCall& call) {
+    const auto [schema, is_new] = schemas_.try_emplace(call.name);
+    schema->second = is_new ? schema_of(conversation_.tools, call.name) : schema->second;
+    const auto rules = toolbox_.find(call.name);
+    return {call.name, call.arguments, schema->second,
+            rules == toolbox_.end() ? nullptr : &rules->second};
+  }
+
+ private:
+  const Conversation& conversation_;
+  const timeline::Toolbox& toolbox_;
+  std::map<std::string_view, std::string_view> schemas_;
+};
 
 // By its id, or where a protocol has none, by its place. Null if neither tells.
 const ToolCall* call_answered(const Answer* asking, std::span<const ToolResult> results,
@@ -80,22 +94,22 @@ std::vector<check::Message> dialogue_of(
     const timeline::Toolbox& toolbox, std::size_t first_turn) {
   using discourse::Speaker;
   std::vector<check::Message> messages;
+  messages.reserve(conversation.system.size() + 2 * (conversation.turns.size() - first_turn) + 1);
+  Describer described(conversation, toolbox);
   const Answer* asking = nullptr;
   const auto add_answer = [&](const std::optional<Answer>& answer, std::optional<Instant> at) {
     if (answer) {
       asking = &*answer;
-      messages.push_back({Speaker::assistant, answer->spoken(), at});
+      messages.push_back(check::Message::saying(Speaker::assistant, answer->spoken(), at));
       for (const ToolCall& call : answer->calls) {
-        messages.back().calls.push_back(described(call, conversation, toolbox));
+        messages.back().calls.push_back(described(call));
       }
     }
   };
 
   for (const JsonValue string : conversation.system) {
-    messages.push_back({.speaker = Speaker::tool,
-                        .text = std::string(string.text()),
-                        .is_system = true,
-                        .instructs = true});
+    messages.push_back(
+        {.speaker = Speaker::tool, .text = string.text(), .is_system = true, .instructs = true});
   }
   add_answer(conversation.greeting, {});
   for (std::size_t index = first_turn;
@@ -104,17 +118,16 @@ std::vector<check::Message> dialogue_of(
     for (const ToolResult& result : turn.results) {
       for (const std::string_view text : result.texts()) {
         const ToolCall* call = call_answered(asking, turn.results, result);
-        messages.push_back({Speaker::tool, std::string(text), at});
-        messages.back().answers =
-            call != nullptr ? described(*call, conversation, toolbox) : check::Call();
+        messages.push_back({Speaker::tool, text, at});
+        messages.back().answers = call != nullptr ? described(*call) : check::Call();
       }
     }
     if (turn.from_person) {
-      messages.push_back({Speaker::user, fmt::to_string(fmt::join(turn.texts(false), "\n\n")), at});
+      messages.push_back(check::Message::saying(
+          Speaker::user, fmt::to_string(fmt::join(turn.texts(false), "\n\n")), at));
     }
     if (!passages.empty()) {
-      messages.push_back(
-          {.speaker = Speaker::tool, .text = std::string(passages), .is_system = true});
+      messages.push_back({.speaker = Speaker::tool, .text = passages, .is_system = true});
     }
     add_answer(turn.answer, at);
   }
@@ -123,26 +136,36 @@ std::vector<check::Message> dialogue_of(
 
 std::vector<check::Call> calls_of(const Answer& answer, const Conversation& conversation,
                                   const timeline::Toolbox& toolbox) {
+  Describer described(conversation, toolbox);
   std::vector<check::Call> calls;
   for (const ToolCall& call : answer.calls) {
     if (!call.is_from_code) {
-      calls.push_back(described(call, conversation, toolbox));
+      calls.push_back(described(call));
     }
   }
   return calls;
 }
 
-std::optional<Zone> zone_in(const Conversation& conversation) {
+std::optional<Zone> zone_in(const Conversation& conversation, const Memo& memo) {
   if (auto zone = conversation.zone.empty() ? std::nullopt : Zone::find(conversation.zone)) {
     return zone;
   }
   std::vector<std::string_view> system;
   std::ranges::transform(conversation.system, std::back_inserter(system), &JsonValue::text);
-  std::vector<std::string_view> of_person;
+  std::vector<std::string_view> environments;
   for (const Turn& turn : conversation.turns) {
-    std::ranges::copy(turn.texts(false), std::back_inserter(of_person));
+    std::ranges::copy_if(turn.texts(false), std::back_inserter(environments),
+                         discourse::is_environment);
   }
-  return discourse::labelled_zone(system, of_person);
+  Digest all;
+  for (const std::string_view text : system) {
+    all = Digest::of({text}, all);
+  }
+  for (const std::string_view text : environments) {
+    all = Digest::of({"of a person", text}, all);
+  }
+  return memo.of({"zone", all.view()},
+                 [&] { return discourse::labelled_zone(system, environments); });
 }
 
 }  // namespace nowline::conversation

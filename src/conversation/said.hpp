@@ -22,7 +22,7 @@ struct Occasion {
   std::string_view passages;
 };
 
-/// All that the model was shown, oldest first. The calls point into the conversation.
+/// All that the model was shown, oldest first. They point into the conversation.
 std::vector<check::Message> dialogue_of(
     const Conversation& conversation, const std::function<Occasion(std::size_t turn)>& occasion_of,
     const timeline::Toolbox& toolbox, std::size_t first_turn = 0);
@@ -33,6 +33,6 @@ std::vector<check::Call> calls_of(const Answer& answer, const Conversation& conv
                                   const timeline::Toolbox& toolbox);
 
 /// The user's zone, if the request plainly gives it.
-std::optional<Zone> zone_in(const Conversation& conversation);
+std::optional<Zone> zone_in(const Conversation& conversation, const Memo& memo = {});
 
 }  // namespace nowline::conversation

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "conversation/digest.hpp"
+#include "text/digest.hpp"
 
 // AES-GCM, for a text that the store is to hold and not to read.
 namespace nowline::conversation {

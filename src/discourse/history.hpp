@@ -67,6 +67,7 @@ class History {
   explicit History(bool is_partial) : is_partial_(is_partial) {}
 
   std::vector<Fact>& facts() { return facts_; }
+  const std::vector<Fact>& facts() const { return facts_; }
   std::vector<Said>& said() { return said_; }
   void add(Said said) { said_.push_back(std::move(said)); }
   std::size_t size() const { return said_.size(); }

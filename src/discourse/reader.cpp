@@ -1,6 +1,7 @@
 #include "discourse/reader.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "discourse/message.hpp"
 #include "discourse/stamps.hpp"
@@ -38,7 +39,8 @@ void set_spans(std::span<Fact> facts, std::string_view text) {
 std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
                                    std::optional<Instant> at) {
   text::require_readable(text);
-  std::vector<Fact>& facts = history_.facts();
+  auto& [history, language, last_speaker, sums] = progress_;
+  std::vector<Fact>& facts = history.facts();
   const std::size_t first = facts.size();
   History::Said said{speaker};
   if (speaker == Speaker::tool) {
@@ -49,9 +51,10 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
                                       at.has_value(),
                                       options_.is_cautious,
                                       speaker};
-    const Prose prose(text, policy_, language_);
-    language_ = prose.language().reads_english() ? language_ : &prose.language();
-    std::vector<Found> found = facts_in(prose, history_, circumstances);
+    const auto parsed = Parses::of(options_.parses, text, policy_, language);
+    const Prose& prose = *parsed;
+    language = prose.language().reads_english() ? language : &prose.language();
+    std::vector<Found> found = facts_in(prose, history, circumstances);
     said = summary_of(prose, speaker);
     if (speaker == Speaker::user) {
       said.requests = requests_in(prose);
@@ -62,15 +65,15 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
       }
       // Messages in a row are one turn.
       constexpr std::size_t most_sums = 6;
-      sums_.resize(last_speaker_ == Speaker::user ? std::min(sums_.size(), most_sums) : 0);
-      std::ranges::move(sums_in(prose, found, history_, circumstances), std::back_inserter(sums_));
-      said.asks_time = std::ranges::any_of(sums_, [](const Sum& sum) {
+      sums.resize(last_speaker == Speaker::user ? std::min(sums.size(), most_sums) : 0);
+      std::ranges::move(sums_in(prose, found, history, circumstances), std::back_inserter(sums));
+      said.asks_time = std::ranges::any_of(sums, [](const Sum& sum) {
         return std::holds_alternative<Clocks>(sum) && std::get<Clocks>(sum).is_now;
       });
       if (said.accepts && found.empty()) {
-        const Fact* offer = history_.accept_offer();
+        const Fact* offer = history.accept_offer();
         if (offer != nullptr && offer->relative && !offer->omission) {
-          sums_.emplace_back(Agreed{offer->words, offer->reading.value()});
+          sums.emplace_back(Agreed{offer->words, offer->reading.value()});
         }
       }
     }
@@ -80,12 +83,12 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
 
   const std::span own = std::span(facts).subspan(first);
   for (Fact& fact : own) {
-    fact.message = history_.size();
+    fact.message = history.size();
   }
   set_spans(own, text);
   said.end = facts.size();
-  history_.add(std::move(said));
-  last_speaker_ = speaker;
+  history.add(std::move(said));
+  last_speaker = speaker;
   return own;
 }
 
@@ -95,19 +98,53 @@ Understanding read(std::string_view text, const TimeContext& context, const Poli
   return reader.take();
 }
 
+Understanding read_all(const Before& dialogue, const TimeContext& context, const Policy& policy,
+                       const Memo& memo, Parses* parses) {
+  // A message of no known time is read against now, so from there on nothing can be kept.
+  std::vector<Digest> keys = {
+      memo.key({"dialogue", context.zone().name(), dialogue.is_partial ? "partial" : ""})};
+  for (auto message = dialogue.messages.begin();
+       memo && message != dialogue.messages.end() && message->at; ++message) {
+    const std::array<std::int64_t, 2> facts = {static_cast<std::int64_t>(message->speaker),
+                                               message->at.value().time_since_epoch().count()};
+    keys.push_back(Digest::of(
+        {{reinterpret_cast<const char*>(facts.data()), sizeof facts}, message->text}, keys.back()));
+  }
+
+  Reader reader(context, policy, {.is_partial = dialogue.is_partial, .parses = parses});
+  std::size_t known = keys.size() - 1;
+  for (; known > 0; --known) {
+    if (const auto progress = memo.find<Reader::Progress>(keys[known])) {
+      reader.go_on_from(*progress);
+      break;
+    }
+  }
+  for (std::size_t count = known; count < dialogue.messages.size();) {
+    const auto& [speaker, text, at] = dialogue.messages[count];
+    reader.read(speaker, text, at);
+    if (++count == keys.size() - 1) {
+      const History& history = reader.progress().history;
+      memo.keep(keys[count], std::make_shared<const Reader::Progress>(reader.progress()),
+                2 * (history.facts().size() * sizeof(Fact) + count * sizeof(History::Said)),
+                keys[known]);
+    }
+  }
+  return reader.take();
+}
+
 std::string shortened(std::string_view text, bool is_newest) {
   return ends_of(text, is_newest ? Skimmer::usual_reach : reach_of_earlier);
 }
 
 Understanding read_newest(std::string_view text, const std::function<Before()>& before,
-                          const TimeContext& context, const Policy& policy) {
+                          const TimeContext& context, const Policy& policy, Parses* parses) {
   const std::string ends = shortened(text, true);
-  Reader alone(context, policy);
+  Reader alone(context, policy, {.parses = parses});
   alone.read(Speaker::user, ends, context.as_of());
   Understanding read = alone.take();
   if (const Before earlier = alone.has_looked_back() ? before() : Before();
       !earlier.messages.empty() || earlier.is_partial) {
-    Reader reader(context, policy, {.is_partial = earlier.is_partial});
+    Reader reader(context, policy, {.is_partial = earlier.is_partial, .parses = parses});
     for (const auto& [speaker, words, at] : earlier.messages) {
       reader.read(speaker, words, at);
     }

@@ -3,9 +3,11 @@
 #include <functional>
 
 #include "discourse/history.hpp"
+#include "discourse/parses.hpp"
 #include "discourse/sum.hpp"
 #include "language/language.hpp"
 #include "nowline/context.hpp"
+#include "text/memo.hpp"
 
 namespace nowline::discourse {
 
@@ -25,40 +27,50 @@ class Reader {
     bool is_partial = false;
     /// For dates that are to be stored: only a firm direction counts.
     bool is_cautious = false;
+    /// May be null.
+    Parses* parses = nullptr;
+  };
+  /// All that the messages so far have left behind.
+  struct Progress {
+    History history;
+    /// Of the last message that was not in English, for one that is too short to show its own.
+    const Language* language = nullptr;
+    Speaker last_speaker = Speaker::user;
+    std::vector<Sum> sums;
   };
 
   /// The policy must outlive it.
-  Reader(TimeContext context, const Policy& policy, Options options = {false, false})
+  Reader(TimeContext context, const Policy& policy, Options options = {false, false, nullptr})
       : context_(std::move(context)),
         policy_(policy),
         options_(options),
-        history_(options.is_partial) {}
+        progress_{History(options.is_partial)} {}
 
   /// Gives the message's own facts, which last until the next call. `at` is missing if nobody knows
   /// when it was said. Throws Error as scan does.
   std::span<const Fact> read(Speaker speaker, std::string_view text, std::optional<Instant> at);
 
   /// Whether any reading so far might have been another after other messages.
-  bool has_looked_back() const { return history_.was_consulted(); }
+  bool has_looked_back() const { return progress_.history.was_consulted(); }
+  const Progress& progress() const { return progress_; }
+  /// From that of a reader with the same zone, policy and options.
+  void go_on_from(Progress earlier) { progress_ = std::move(earlier); }
   Understanding take() {
-    return {std::move(history_.facts()), std::move(sums_), std::move(history_.said())};
+    return {std::move(progress_.history.facts()), std::move(progress_.sums),
+            std::move(progress_.history.said())};
   }
 
  private:
   TimeContext context_;
   const Policy& policy_;
   Options options_;
-  History history_;
-  /// Of the last message that was not in English, for one that is too short to show its own.
-  const Language* language_ = nullptr;
-  Speaker last_speaker_ = Speaker::user;
-  std::vector<Sum> sums_;
+  Progress progress_;
 };
 
 /// All of one message of the user's, said at the context's as-of.
 Understanding read(std::string_view text, const TimeContext& context, const Policy& policy);
 
-/// The last few messages before the newest.
+/// Messages, such as the last few before the newest.
 struct Before {
   struct Message {
     Speaker speaker = Speaker::user;
@@ -75,7 +87,12 @@ struct Before {
 /// Like read, at a cost that has a bound: of a long text, the beginning and the end are read.
 /// `before` is called only if the text depends on earlier messages.
 Understanding read_newest(std::string_view text, const std::function<Before()>& before,
-                          const TimeContext& context, const Policy& policy);
+                          const TimeContext& context, const Policy& policy,
+                          Parses* parses = nullptr);
+
+/// Where the memo has the reading of the first of them, it goes on from there.
+Understanding read_all(const Before& dialogue, const TimeContext& context, const Policy& policy,
+                       const Memo& memo, Parses* parses);
 
 /// As much of a message as is worth reading. Of an earlier one that is less.
 std::string shortened(std::string_view text, bool is_newest = false);

@@ -120,16 +120,18 @@ struct Labels {
 
 }  // namespace
 
+bool is_environment(std::string_view text) {
+  return text::trim(text).starts_with("<env") && text::trim(text).ends_with('>');
+}
+
 std::optional<Zone> labelled_zone(std::span<const std::string_view> system,
-                                  std::span<const std::string_view> of_person) {
+                                  std::span<const std::string_view> environments) {
   Labels labels;
   for (const std::string_view text : system) {
     labels.read(text, true);
   }
-  for (const std::string_view text : of_person) {
-    if (text::trim(text).starts_with("<env") && text::trim(text).ends_with('>')) {
-      labels.read(text, false);
-    }
+  for (const std::string_view text : environments) {
+    labels.read(text, false);
   }
   if (labels.of_user.empty()) {
     return labels.of_environment;

@@ -12,6 +12,9 @@ namespace nowline::discourse {
 /// system prompt, or a field of an agent's environment block. Of such blocks the last counts, and
 /// among a person's texts only one that is the whole text. Nothing if the labels disagree.
 std::optional<Zone> labelled_zone(std::span<const std::string_view> system,
-                                  std::span<const std::string_view> of_person);
+                                  std::span<const std::string_view> environments);
+
+/// Whether a message in a person's place is a coding agent's account of its machine.
+bool is_environment(std::string_view text);
 
 }  // namespace nowline::discourse

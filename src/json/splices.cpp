@@ -1,15 +1,15 @@
 #include "json/splices.hpp"
 
 #include <algorithm>
-
-#include <nlohmann/json.hpp>
+#include <stdexcept>
 
 namespace nowline {
 namespace {
 
 std::string escaped(std::string_view text) {
-  const std::string quoted = json_string(text);
-  return quoted.substr(1, quoted.size() - 2);
+  std::string quoted = json_string(text);
+  quoted.pop_back();
+  return std::move(quoted.erase(0, 1));
 }
 
 }  // namespace
@@ -57,23 +57,40 @@ void Splices::add(const Splices& other) {
   splices_.insert(splices_.end(), other.splices_.begin(), other.splices_.end());
 }
 
-std::string Splices::apply() const {
+std::vector<std::string_view> Splices::slices() const {
   std::vector<const Splice*> in_order;
-  std::size_t size = source_.size();
+  in_order.reserve(splices_.size());
   for (const Splice& splice : splices_) {
     in_order.push_back(&splice);
-    size += splice.text.size();
   }
   std::ranges::stable_sort(in_order, {}, &Splice::position);
 
-  std::string result;
-  result.reserve(size);
+  std::vector<std::string_view> all;
+  all.reserve(2 * splices_.size() + 1);
   const char* copied = source_.begin();
   for (const Splice* splice : in_order) {
-    result.append(copied, splice->position).append(splice->text);
+    if (splice->position < copied) {
+      throw std::logic_error("two edits overlap");
+    }
+    all.emplace_back(copied, splice->position);
+    all.emplace_back(splice->text);
     copied = splice->position + splice->removed;
   }
-  return std::move(result.append(copied, source_.end()));
+  all.emplace_back(copied, source_.end());
+  return all;
+}
+
+std::string joined(std::span<const std::string_view> slices) {
+  std::size_t size = 0;
+  for (const std::string_view slice : slices) {
+    size += slice.size();
+  }
+  std::string whole;
+  whole.reserve(size);
+  for (const std::string_view slice : slices) {
+    whole += slice;
+  }
+  return whole;
 }
 
 }  // namespace nowline

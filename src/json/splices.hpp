@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "json/view.hpp"
 
 namespace nowline {
+
+std::string joined(std::span<const std::string_view> slices);
 
 /// Edits to a JSON text that leave every other byte as it was. Values must be of a document over
 /// the same source.
@@ -32,7 +35,9 @@ class Splices {
   void add(const Splices& other);
 
   bool empty() const { return splices_.empty(); }
-  std::string apply() const;
+  /// The edited text, as slices of the source and of these edits, which must outlive them.
+  std::vector<std::string_view> slices() const;
+  std::string apply() const { return joined(slices()); }
 
  private:
   struct Splice {

@@ -14,13 +14,14 @@ namespace nowline {
 namespace {
 
 constexpr JsonValue::Node missing_node;
+constexpr std::size_t most_values = 2'000'000;
 
 // Deeper JSON could overflow the stack, and a value of two bytes takes some fifty in memory.
 void require_within_limits(std::size_t depth, std::size_t values) {
   if (depth >= 200) {
     throw Error(ErrorCode::limit_exceeded, "The JSON nests more than 200 levels deep.");
   }
-  if (values >= 2'000'000) {
+  if (values >= most_values) {
     throw Error(ErrorCode::limit_exceeded,
                 "The JSON has more than 2 million values. Send it in parts.");
   }
@@ -85,13 +86,15 @@ class JsonDocument::Reader {
  public:
   // simdjson reads a little past the end, so it needs a copy with room there. Brackets around that
   // let it read a bare string or number as it does any other.
-  Reader(std::string_view source, JsonDocument& into)
+  // `opening` stands in for the source's first bytes.
+  Reader(std::string_view source, JsonDocument& into, std::string_view opening = {})
       : unescaped_(into.unescaped_),
         nodes_(into.nodes_),
         source_(source),
         copy_(source.size() + 2) {
     copy_.data()[0] = '[';
     *std::ranges::copy(source, copy_.data() + 1).out = ']';
+    std::ranges::copy(opening, copy_.data() + 1);
   }
 
   /// Gives the fault, if there is one.
@@ -132,8 +135,12 @@ class JsonDocument::Reader {
     if (const std::string_view spelled = source_.substr(spelled_at, text.size()); spelled == text) {
       return spelled;
     }
-    unescaped_.reserve(source_.size());
-    return {&*unescaped_.insert(unescaped_.end(), text.begin(), text.end()), text.size()};
+    if (unescaped_.empty()) {
+      unescaped_.emplace_back(std::make_shared<std::vector<char>>())
+          ->reserve(source_.size() - spelled_at);
+    }
+    std::vector<char>& all = *unescaped_.front();
+    return {&*all.insert(all.end(), text.begin(), text.end()), text.size()};
   }
 
   void add(simdjson::ondemand::value value, std::string_view key, std::size_t depth) {
@@ -205,7 +212,7 @@ class JsonDocument::Reader {
     }
   }
 
-  std::vector<char>& unescaped_;
+  std::vector<Unescaped>& unescaped_;
   std::vector<JsonValue::Node>& nodes_;
   std::string_view source_;
   simdjson::padded_string copy_;
@@ -214,6 +221,86 @@ class JsonDocument::Reader {
 };
 
 JsonDocument::JsonDocument(std::string_view source) {
+  read(source);
+}
+
+JsonDocument::JsonDocument(std::string_view source, const JsonDocument& earlier, std::size_t common)
+    : source_(source) {
+  if (!go_on_from(earlier, common)) {
+    read(source);
+  }
+}
+
+std::size_t JsonDocument::bytes() const {
+  std::size_t size = nodes_.capacity() * sizeof(JsonValue::Node);
+  for (const Unescaped& strings : unescaped_) {
+    size += strings->capacity();
+  }
+  return size;
+}
+
+// The rest is read as if it followed a list's first element. False if all must be read, as it is
+// for any fault, so that the message is the same.
+bool JsonDocument::go_on_from(const JsonDocument& earlier, std::size_t common) try {
+  using Node = JsonValue::Node;
+  constexpr std::string_view opening = R"({"":[true)";
+  constexpr std::size_t opening_nodes = 3;
+  const auto end_of = [&earlier](const Node& node) {
+    return static_cast<std::size_t>(node.raw.end() - earlier.source_.begin());
+  };
+
+  const std::vector<Node>& old = earlier.nodes_;
+  std::size_t list = 0;
+  std::size_t last = 0;
+  for (std::size_t field = 1; earlier.root() && field < old.size(); field += old[field].size) {
+    for (std::size_t element = field + 1;
+         old[field].type == JsonValue::Type::array && element < field + old[field].size &&
+         old[element].type == JsonValue::Type::object && end_of(old[element]) <= common;
+         element += old[element].size) {
+      std::tie(list, last) = std::pair(field, element);
+    }
+  }
+  // What follows the list is unescaped again each time, and in the end outweighs the source.
+  const bool is_bloated =
+      earlier.bytes() > 2 * earlier.source_.size() + old.capacity() * sizeof(Node);
+  if (last == 0 || end_of(old[last]) < opening.size() || is_bloated) {
+    return false;
+  }
+
+  JsonDocument rest;
+  const std::size_t kept = last + old[last].size;
+  if (!Reader(source_.substr(end_of(old[last]) - opening.size()), rest, opening).read().empty() ||
+      kept + rest.nodes_.size() >= most_values) {
+    return false;
+  }
+
+  const auto moved = [&](std::string_view bytes) {
+    const bool is_in_source = std::less_equal()(earlier.source_.begin(), bytes.begin()) &&
+                              std::less()(bytes.begin(), earlier.source_.end());
+    return is_in_source ? source_.substr(bytes.begin() - earlier.source_.begin(), bytes.size())
+                        : bytes;
+  };
+  nodes_.reserve(kept + rest.nodes_.size() - opening_nodes);
+  for (const Node& node : std::span(old).first(kept)) {
+    nodes_.push_back(
+        {node.type, node.is_mended, node.size, moved(node.key), moved(node.raw), moved(node.text)});
+  }
+  nodes_.insert(nodes_.end(), rest.nodes_.begin() + opening_nodes, rest.nodes_.end());
+  for (const auto& [own, stand_in] : {std::pair<std::size_t, std::size_t>(0, 0), {list, 1}}) {
+    const Node& closed = rest.nodes_[stand_in];
+    nodes_[own].raw = {nodes_[own].raw.begin(), closed.raw.end()};
+    nodes_[own].size =
+        static_cast<std::uint32_t>(kept - own + stand_in + closed.size - opening_nodes);
+  }
+  unescaped_ = earlier.unescaped_;
+  unescaped_.insert(unescaped_.end(), rest.unescaped_.begin(), rest.unescaped_.end());
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+void JsonDocument::read(std::string_view source) {
+  source_ = source;
   fault_ = Reader(text::without_byte_order_mark(source), *this).read();
   if (!fault_.empty()) {
     nodes_.clear();

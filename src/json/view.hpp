@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -80,6 +81,9 @@ class JsonDocument {
  public:
   /// Throws Error past the limits of depth and size.
   explicit JsonDocument(std::string_view source);
+  /// The same, for a source whose first `common` bytes are those of another document's. The
+  /// elements of a field's list that are all within those are not read again.
+  JsonDocument(std::string_view source, const JsonDocument& earlier, std::size_t common);
   JsonDocument(JsonDocument&&) = default;
   JsonDocument& operator=(JsonDocument&&) = default;
 
@@ -89,10 +93,21 @@ class JsonDocument {
   /// The value, if it is an object.
   JsonValue root() const { return value().is_object() ? value() : JsonValue(); }
 
+  std::size_t values() const { return nodes_.size(); }
+  /// What it holds in memory.
+  std::size_t bytes() const;
+
  private:
   class Reader;
+  using Unescaped = std::shared_ptr<std::vector<char>>;
 
-  std::vector<char> unescaped_;
+  JsonDocument() = default;
+  void read(std::string_view source);
+  bool go_on_from(const JsonDocument& earlier, std::size_t common);
+
+  std::string_view source_;
+  /// The strings that have escapes. A document shares those of the ones that it goes on from.
+  std::vector<Unescaped> unescaped_;
   std::vector<JsonValue::Node> nodes_;
   std::string fault_;
 };

@@ -8,12 +8,11 @@ namespace nowline {
 
 std::vector<Mention> Skimmer::scan(std::string_view text, const TimeContext& context,
                                    const Policy& policy) {
-  const std::size_t allowed = std::min(reach_, left_);
-  left_ -= std::min(allowed, text.size());
+  const std::size_t allowed = reach_in(text);
+  pass_over(text);
   if (text.size() <= allowed) {
     return nowline::scan(text, context, policy);
   }
-  has_read_all_ = false;
 
   // An expression near a cut may be a fragment.
   constexpr std::size_t margin = 256;

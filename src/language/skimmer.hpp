@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "nowline/language.hpp"
 
 namespace nowline {
@@ -16,7 +18,15 @@ class Skimmer {
   /// The spans are those of the whole text.
   std::vector<Mention> scan(std::string_view text, const TimeContext& context,
                             const Policy& policy);
-  bool has_full_reach() const { return left_ >= reach_; }
+  /// How many of its bytes `scan` would read now.
+  std::size_t reach_in(std::string_view text) const {
+    return std::min({reach_, left_, text.size()});
+  }
+  /// Counts a text as scanned, for one who has the result already.
+  void pass_over(std::string_view text) {
+    has_read_all_ = has_read_all_ && reach_in(text) == text.size();
+    left_ -= reach_in(text);
+  }
   bool has_read_all() const { return has_read_all_; }
 
  private:

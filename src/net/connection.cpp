@@ -111,6 +111,20 @@ void Connection::take(std::string_view bytes) {
   }
 }
 
+// Without waiting, into room that the thread shares.
+void Connection::read_what_has_come(bool head) {
+  thread_local std::vector<char> shared(std::size_t{256} << 10U);
+  const Message& parsed = message();
+  const ssize_t more =
+      parsed.is_complete ? 0 : recv(descriptor(), shared.data(), shared.size(), MSG_DONTWAIT);
+  const std::string_view bytes(shared.data(), static_cast<std::size_t>(std::max<ssize_t>(more, 0)));
+  if (head && parsed.has_head) {
+    unparsed_ += bytes;
+  } else {
+    take(bytes);
+  }
+}
+
 Task<> Connection::read_until(bool head) {
   const Message& parsed = message();
   const std::size_t body_size = parsed.body.size();
@@ -133,17 +147,8 @@ Task<> Connection::read_until(bool head) {
 
     between_messages_ = false;
     take({buffer_.data(), size});
-    // More has probably come, and can be read without waiting, into room that the thread shares.
-    if (size == buffer_.size() && !tls_ && !parsed.is_complete) {
-      thread_local std::vector<char> shared(std::size_t{64} << 10U);
-      const ssize_t more = recv(descriptor(), shared.data(), shared.size(), MSG_DONTWAIT);
-      const std::string_view bytes(shared.data(),
-                                   static_cast<std::size_t>(std::max<ssize_t>(more, 0)));
-      if (head && parsed.has_head) {
-        unparsed_ += bytes;
-      } else {
-        take(bytes);
-      }
+    if (size == buffer_.size() && !tls_) {
+      read_what_has_come(head);
     }
     if (!head && unparsed_.size() > MessageParser::largest_head) {
       throw TransportError("a chunk's header is too long");
@@ -166,23 +171,36 @@ Task<> Connection::read_more() {
 }
 
 Task<> Connection::write(std::string_view first, std::string_view second, std::string_view third) {
-  std::array<asio::const_buffer, 3> buffers = {asio::buffer(first), asio::buffer(second),
-                                               asio::buffer(third)};
+  return write_all({asio::buffer(first), asio::buffer(second), asio::buffer(third)});
+}
+
+Task<> Connection::write(std::string_view head, std::span<const std::string_view> slices) {
+  std::vector<asio::const_buffer> buffers = {asio::buffer(head)};
+  buffers.reserve(slices.size() + 1);
+  for (const std::string_view slice : slices) {
+    buffers.push_back(asio::buffer(slice));
+  }
+  return write_all(std::move(buffers));
+}
+
+Task<> Connection::write_all(std::vector<asio::const_buffer> buffers) {
+  std::erase_if(buffers, [](const asio::const_buffer& one) { return one.size() == 0; });
   is_writing_ = true;
-  while (asio::buffer_size(buffers) > 0) {
+  for (std::span<asio::const_buffer> left = buffers; !left.empty();) {
     error_code error;
     std::size_t written = 0;
     deadline_ = steady_clock::now() + patience_;
     if (tls_) {
-      written = co_await tls_->stream.async_write_some(buffers, into(error));
+      written = co_await tls_->stream.async_write_some(left, into(error));
     } else {
-      written = co_await socket_.async_write_some(buffers, into(error));
+      written = co_await socket_.async_write_some(left, into(error));
     }
     require(error);
-    for (asio::const_buffer& buffer : buffers) {
-      const std::size_t taken = std::min(written, buffer.size());
-      buffer += taken;
-      written -= taken;
+    for (; !left.empty() && written >= left.front().size(); left = left.subspan(1)) {
+      written -= left.front().size();
+    }
+    if (!left.empty()) {
+      left.front() += written;
     }
   }
   deadline_ = never;

@@ -3,9 +3,11 @@
 #include <array>
 #include <chrono>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <boost/asio/awaitable.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -51,6 +53,7 @@ class Connection {
   Message& message() { return parser_->message; }
 
   Task<> write(std::string_view first, std::string_view second = {}, std::string_view third = {});
+  Task<> write(std::string_view head, std::span<const std::string_view> slices);
   Task<> write_chunk(std::string_view bytes);
   /// Without TLS. False if it would have to wait, or a write is under way.
   bool try_to_write(char byte);
@@ -71,7 +74,9 @@ class Connection {
  private:
   struct Tls;
 
+  Task<> write_all(std::vector<asio::const_buffer> buffers);
   Task<> read_until(bool head);
+  void read_what_has_come(bool head);
   void take(std::string_view bytes);
   std::size_t parse(std::string_view bytes);
 

@@ -64,7 +64,8 @@ Prepare::Result Prepare::run(Context& context) const {
        .notes = context.service.settings.notes,
        .conversation = conversation,
        .collection = collection.empty() ? context.service.settings.collection : collection,
-       .zone_from = context.zone_from});
+       .zone_from = context.zone_from,
+       .cache = &context.service.storage->cache});
   store::Deadline deadline(context.service.settings.store_deadline_ms);
   if (std::string failure = drive(call, context.service, deadline); !failure.empty()) {
     call.add_failure(std::move(failure));
@@ -73,7 +74,7 @@ Prepare::Result Prepare::run(Context& context) const {
   Result result{.id = call.record().id,
                 .note = call.record().note,
                 .failures = call.record().failures,
-                .body = {call.take_body()}};
+                .body = {joined(call.request_body())}};
   if (!call.request_headers().empty()) {
     result.headers = {call.request_headers()};
   }
@@ -88,6 +89,7 @@ Check::Result Check::run(Context& context) const {
   GivenReply given(*this, context.time.as_of(), context.service.settings.tools.rules);
   const std::string& answer = given.answer.text;
   const std::vector<DateRange> none;
+  discourse::Parses parses;
   const auto evidence_in = [&](const Zone& zone) {
     Context there = context;
     there.time = {context.time.as_of(), zone};
@@ -96,7 +98,8 @@ Check::Result Check::run(Context& context) const {
             ? check::Evidence(Expectation{record.windows, record.mentioned.value_or(none),
                                           record.supplied.value_or(none)},
                               there.time, context.policy)
-            : check::Evidence(given.messages, there.time, context.policy);
+            : check::Evidence(given.messages, there.time, context.policy,
+                              {.parses = context.knows_zone() ? nullptr : &parses});
     if (range) {
       evidence.require(range_of(range->text, there));
     }

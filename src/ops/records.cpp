@@ -72,13 +72,7 @@ audit::Replayed Replay::run(Context& context) const {
 }
 
 std::vector<conversation::Entry> turns_before(const audit::Record& record, const Context& context) {
-  conversation::EntryId earlier = record.earlier_turn;
-  if (const auto& key = record.earlier_entry) {
-    store::Deadline deadline(context.service.settings.store_deadline_ms);
-    const auto found = context.service.store.find({.others = {{*key, key->size()}}}, deadline);
-    earlier = found.entries.empty() ? 0 : found.entries.front().id;
-  }
-  return context.service.store.ancestors(earlier);
+    return context.service.store.ancestors(record.earlier_turn, record.earlier_entry.value_or(""));
 }
 
 Timeline::Result Timeline::run(Context& context) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "call/cache.hpp"
 #include "http/post.hpp"
 #include "nowline/clock.hpp"
 #include "retrieval/collections.hpp"
@@ -16,9 +17,11 @@ namespace nowline::ops {
 struct Storage {
   explicit Storage(const Settings& settings)
       : store(settings.store, settings.data_dir,
-              {settings.retention_days, settings.audit_retention_days}) {}
+              {settings.retention_days, settings.audit_retention_days}, settings.cache_bytes() / 4),
+        cache(settings.cache_bytes() / 4 * 3) {}
 
   store::Store store;
+  call::Cache cache;
   store::CollectionTables library{store.database()};
   retrieval::Collections collections{library};
   http::Post post;

@@ -190,8 +190,9 @@ struct SumLine {
   }
 };
 
-std::vector<std::string> lines_of(const Wording& wording, std::span<const discourse::Fact> facts,
-                                  std::span<const discourse::Sum> sums, const Zone& zone) {
+std::vector<std::string> lines_in_zone(const Wording& wording,
+                                       std::span<const discourse::Fact> facts,
+                                       std::span<const discourse::Sum> sums, const Zone& zone) {
   std::vector<std::string> lines = fact_lines(wording, facts, zone);
   for (const discourse::Sum& sum : sums) {
     lines.push_back(std::visit(SumLine{wording, zone}, sum));
@@ -234,7 +235,24 @@ std::string as_data(std::string_view json) {
   return data;
 }
 
+std::vector<std::string> lines_of(const Wording& wording, const Zone& zone,
+                                  const NoteFacts& facts) {
+  std::vector<std::string> lines = lines_in_zone(wording, facts.facts, facts.sums, zone);
+  for (const auto& [other, read] : facts.elsewhere) {
+    std::erase_if(lines,
+                  [there = lines_in_zone(wording, read.facts, read.sums, other)](const auto& line) {
+                    return std::ranges::find(there, line) == there.end();
+                  });
+  }
+  return lines;
+}
+
 std::string note(const Wording& wording, const TimeContext& context, const NoteFacts& facts) {
+  return note(wording, context, facts, lines_of(wording, context.zone(), facts));
+}
+
+std::string note(const Wording& wording, const TimeContext& context, const NoteFacts& facts,
+                 std::span<const std::string> lines) {
   std::string text = "<time_note>";
   if (!facts.guard.empty()) {
     text += std::string(facts.guard) + '\n';
@@ -254,13 +272,6 @@ std::string note(const Wording& wording, const TimeContext& context, const NoteF
   }
   if (!facts.stale_today.empty()) {
     add(wording.say("stale_today", as_quoted(text::prefix(facts.stale_today, longest_expression))));
-  }
-  std::vector<std::string> lines = lines_of(wording, facts.facts, facts.sums, context.zone());
-  for (const auto& [zone, read] : facts.elsewhere) {
-    std::erase_if(lines,
-                  [there = lines_of(wording, read.facts, read.sums, zone)](const auto& line) {
-                    return std::ranges::find(there, line) == there.end();
-                  });
   }
   std::ranges::for_each(lines, add);
   add(std::string(facts.passages));

@@ -46,4 +46,9 @@ std::string as_data(std::string_view json);
 /// What goes at the end of a turn. It costs tokens in every later request, so it is short.
 std::string note(const Wording& wording, const TimeContext& context, const NoteFacts& facts);
 
+/// The same in two steps, since the lines about the turn's words do not depend on the time of day.
+std::vector<std::string> lines_of(const Wording& wording, const Zone& zone, const NoteFacts& facts);
+std::string note(const Wording& wording, const TimeContext& context, const NoteFacts& facts,
+                 std::span<const std::string> lines);
+
 }  // namespace nowline::prompt

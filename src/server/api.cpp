@@ -5,16 +5,15 @@
 #include "adapters/mcp.hpp"
 #include "adapters/openapi.hpp"
 #include "adapters/operations.hpp"
-#include "conversation/digest.hpp"
 #include "server/session.hpp"
 #include "server/waiting.hpp"
+#include "text/digest.hpp"
 #include "text/text.hpp"
 
 namespace nowline::server {
 namespace {
 
 bool has_token(const http::Headers& headers, const std::string& token) {
-  using conversation::Digest;
   const Digest given = Digest::of({headers.has("x-nowline-token")
                                        ? "Bearer " + std::string(headers["x-nowline-token"])
                                        : std::string(headers["authorization"])});

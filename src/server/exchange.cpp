@@ -11,8 +11,8 @@ using call::Need;
 
 Task<> Exchange::run() {
   for (Need need = call_.need(); need != Need::nothing; need = call_.need()) {
-    if (need == Need::work && call_.cost() <= Shared::trifling_cost) {
-      call_.work();
+    if (is_own_work(need) && call_.cost() <= Shared::trifling_cost) {
+      work();
       continue;
     }
     try {
@@ -40,7 +40,35 @@ Task<> Exchange::run() {
   }
 }
 
+// A file answers at once, so to look in it is work like any other.
+bool Exchange::is_own_work(Need need) const {
+  return need == Need::work || (need == Need::entries && service_.store.database().is_local());
+}
+
+void Exchange::work() {
+  if (call_.need() == Need::work) {
+    call_.work();
+  } else {
+    service_.store.find(call_.take_lookup(), deadline_,
+                        [this](conversation::Found found) { call_.on_entries(std::move(found)); });
+  }
+}
+
+// A change of thread costs more than most steps, so a worker takes all that follow.
+Task<> Exchange::work_aside() {
+  store::Workers& lane = shared_.calls.of(call_.cost());
+  return off_thread(lane, [this, &lane] {
+    do {
+      work();
+    } while (is_own_work(call_.need()) &&
+             (&lane == &shared_.calls.of(call_.cost()) || call_.cost() <= Shared::trifling_cost));
+  });
+}
+
 Task<> Exchange::serve(Need need) {
+  if (is_own_work(need)) {
+    return work_aside();
+  }
   switch (need) {
     case Need::entries:
       return look_up();
@@ -52,10 +80,8 @@ Task<> Exchange::serve(Need need) {
       return receive();
     case Need::save:
       return save();
-    case Need::deliver:
-      return deliver();
     default:
-      return off_thread(shared_.calls.of(call_.cost()), [this] { call_.work(); });
+      return deliver();
   }
 }
 
@@ -64,15 +90,7 @@ Task<> Exchange::look_up() {
   const auto start = [this](const std::function<void(Found)>& done) {
     shared_.service.store.find(call_.take_lookup(), deadline_, done);
   };
-  std::optional<Found> found;
-  if (call_.cost() > Shared::trifling_cost && shared_.service.store.database().is_local()) {
-    const std::function<void()> step = [&] {
-      start([&found](Found all) { found = std::move(all); });
-    };
-    co_await off_thread(shared_.calls.of(call_.cost()), step);
-  } else {
-    found = co_await await_within<Found>(deadline_, start);
-  }
+  std::optional<Found> found = co_await await_within<Found>(deadline_, start);
   call_.on_entries(
       std::move(found).value_or(Found{.failure = std::string(store::Deadline::missed)}));
 }
@@ -113,7 +131,7 @@ Task<> Exchange::send() {
     const bool takes_gzip = headers["accept-encoding"].find("gzip") != std::string_view::npos;
     headers.set("Accept-Encoding", takes_gzip ? "gzip" : "identity");
   }
-  co_await proxy_->send(headers.forwarded(), call_.take_body());
+  co_await proxy_->send(headers.forwarded(), call_.request_body());
   const Message& reply = proxy_->reply();
   call::Head head{reply.status, reply.reason, reply.headers, reply.content_length};
   session_.remove_ours(head.headers);

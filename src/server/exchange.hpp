@@ -20,6 +20,9 @@ class Exchange {
   Task<> run();
 
  private:
+  bool is_own_work(call::Need need) const;
+  void work();
+  Task<> work_aside();
   Task<> serve(call::Need need);
   Task<> look_up();
   Task<> retrieve();

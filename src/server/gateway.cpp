@@ -81,7 +81,7 @@ Task<> forward(Session& session, const conversation::Mount& mount, Address addre
       throw Refusal(*denial);
     }
     asked.may_read_passages = !denial;
-    asked.memo = &session.shared.prompts;
+    asked.cache = &service.storage->cache;
     asked.has_first_format = session.shared.service.store.has_first_format();
     asked.add_credential(protocol.key_field.empty() ? "" : address.field(protocol.key_field));
     asked.body = std::move(body);

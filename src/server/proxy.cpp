@@ -65,18 +65,20 @@ Task<> Proxy::read_reply_head() {
   } while (reply().status < 200);
 }
 
-Task<> Proxy::send(std::string headers, std::string body) {
-  const std::string head =
-      fmt::format("{}{}Content-Length: {}\r\n\r\n", request_line_, headers, body.size());
+Task<> Proxy::send(std::string headers, std::span<const std::string_view> body) {
+  std::size_t size = 0;
+  for (const std::string_view slice : body) {
+    size += slice.size();
+  }
+  headers = fmt::format("{}{}Content-Length: {}\r\n\r\n", request_line_, headers, size);
   try {
     co_await connect();
     try {
-      co_await session_.upstream->write(head, body);
+      co_await session_.upstream->write(headers, body);
     } catch (const TransportError&) {
       // An upstream may refuse a request, and close, before it has read all of it.
       sent_whole_ = false;
     }
-    std::string().swap(body);
     co_await read_reply_head();
   } catch (const TransportError& error) {
     fail(error);

@@ -17,7 +17,7 @@ class Proxy {
 
   /// These read as far as the reply's head, and throw Refusal if the upstream fails before it.
   /// `headers` are whole lines.
-  Task<> send(std::string headers, std::string body);
+  Task<> send(std::string headers, std::span<const std::string_view> body);
   /// Passes the client's body on as it comes, so it may have any size. Gives its first `kept`
   /// bytes.
   Task<std::string> send_as_it_comes(std::size_t kept);

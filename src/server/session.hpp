@@ -39,7 +39,6 @@ struct Shared {
   Log log;
   Metrics metrics;
   Upstreams upstreams;
-  conversation::PromptMemo prompts;
   /// Only if there is a collector.
   std::optional<SpanExporter> spans;
   /// Up to this, work is done on a connection's own thread, which it holds for a millisecond at

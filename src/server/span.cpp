@@ -169,7 +169,7 @@ std::string encoded_span(const SpanFacts& facts, const Tracing& tracing) {
   const call::Request& request = facts.call.request();
   const audit::Record& record = facts.call.record();
   const std::optional<Parent> parent = parent_in(request.headers["traceparent"]);
-  const auto own = conversation::Digest::of({record.id});
+  const auto own = Digest::of({record.id});
   const std::string trace = parent ? parent->trace : std::string(own.view());
   if (parent && tracing.follows_parent ? !parent->is_sampled : !is_within(tracing.ratio, trace)) {
     return {};

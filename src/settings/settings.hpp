@@ -41,6 +41,7 @@ struct Settings {
   std::string data_dir;
   std::string store;
   int store_deadline_ms = 250;
+  int cache_mb = 64;
   int retention_days = 90;
   int audit_retention_days = 30;
 
@@ -84,6 +85,7 @@ struct Settings {
   std::string profile;
   std::string collection;
 
+  std::size_t cache_bytes() const { return static_cast<std::size_t>(cache_mb) << 20U; }
   std::size_t max_body() const { return static_cast<std::size_t>(max_body_mb) << 20U; }
   const retrieval::RouterModel& calibrated_router() const {
     return router ? *router : retrieval::RouterModel::built_in();

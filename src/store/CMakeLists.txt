@@ -1,6 +1,6 @@
 nowline_layer(store
   SOURCES
-    collection_tables.cpp database.cpp journal.cpp ledger_table.cpp outbox.cpp postgresql.cpp schema.cpp
+    collection_tables.cpp database.cpp journal.cpp ledger_table.cpp lines.cpp outbox.cpp postgresql.cpp schema.cpp
     sqlite.cpp store.cpp variable_table.cpp vector_table.cpp workers.cpp
   USES call
   PRIVATE SQLite::SQLite3 Threads::Threads ${CMAKE_DL_LIBS})

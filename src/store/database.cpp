@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "conversation/digest.hpp"
 #include "json/codec.hpp"
 #include "nowline/error.hpp"
+#include "text/digest.hpp"
 #include "text/text.hpp"
 
 namespace nowline::store {
@@ -25,8 +25,8 @@ std::filesystem::path Database::outbox_folder() const {
                 ? field
                 : "";
   }
-  return data_dir_ / ("outbox-" + json::As<json::Bytes>::to(
-                                      std::string(conversation::Digest::of({name}).first(6))));
+  return data_dir_ /
+         ("outbox-" + json::As<json::Bytes>::to(std::string(Digest::of({name}).first(6))));
 }
 
 std::unique_ptr<Connection> Database::connect() {

@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "conversation/digest.hpp"
 #include "conversation/first_format.hpp"
 #include "conversation/keys.hpp"
+#include "text/digest.hpp"
 
 namespace nowline::store {
 namespace {
@@ -17,6 +17,8 @@ using namespace conversation;
 #define ENTRY_COLUMNS                                                                       \
   "id, key, parent, settled, setup, note, note_is_part, follow_up, as_of, noted_at, zone, " \
   "used_at, details"
+
+#define REVISION "(SELECT revision FROM nowline_version)"
 
 Entry entry_in(const Row& row) {
   const auto text = [&row](int column) { return std::string(row.bytes(column)); };
@@ -40,79 +42,131 @@ Entry entry_in(const Row& row) {
 }
 
 // A statement costs little here, so each is simple.
-Found find_in_file(Connection& connection, const Lookup& lookup) {
-  Found found;
-  std::unordered_map<EntryId, EntryId> parents = {{0, 0}};
-  const Connection::OnRow add = [&](const Row& row) {
-    if (parents.emplace(row.integer(0), row.integer(2)).second) {
-      found.entries.push_back(entry_in(row));
+class FileLookup {
+ public:
+  FileLookup(Connection& connection, const Lookup& lookup, std::string_view stop)
+      : connection_(connection), lookup_(lookup), stop_(stop) {}
+
+  Fetched run() {
+    // Most lookups end with their first statement, and need no transaction.
+    if (lookup_.likely) {
+      probe(*lookup_.likely);
     }
-  };
-  std::vector<EntryId> solid;
-  std::vector<EntryId> loose;
-  const auto run = [&](const Probe& probe) {
+    if (std::ranges::none_of(found().entries, &Entry::settled)) {
+      std::ranges::for_each(lookup_.others, [this](const Probe& one) { probe(one); });
+    }
+    follow(std::move(solid_));
+    follow(std::move(loose_));
+    for (const Entry& entry : found().entries) {
+      if (entry.key == stop_) {
+        continue;
+      }
+      if (const auto [setup, is_new] = found().setups.try_emplace(entry.setup); is_new) {
+        select("SELECT setup FROM nowline_setups WHERE digest = $1", {Blob{setup->first}},
+               [text = &setup->second](const Row& row) { *text = row.bytes(0); });
+      }
+    }
+    if (statements_ > 1) {
+      connection_.run("COMMIT");
+    }
+    return std::move(fetched_);
+  }
+
+ private:
+  Found& found() { return fetched_.found; }
+
+  void select(std::string_view sql, const std::vector<Value>& values,
+              const Connection::OnRow& on_row) {
+    if (statements_++ == 1) {
+      connection_.run("BEGIN");
+    }
+    connection_.run(sql, values, on_row);
+  }
+
+  // Gives its parent, if that is to be followed.
+  EntryId add(Entry entry) {
+    const EntryId parent = !stop_.empty() && entry.key == stop_ ? 0 : entry.parent;
+    if (parents_.emplace(entry.id, parent).second) {
+      found().entries.push_back(std::move(entry));
+    }
+    return parent;
+  }
+
+  void probe(const Probe& probe) {
     constexpr std::int64_t few = Probe::few;
     const Ranges ranges(probe);
+    std::vector<Entry> rows;
     const Connection::OnRow hit = [&](const Row& row) {
-      add(row);
-      const bool is_solid = row.bytes(1).starts_with(probe.key.substr(0, key_end::previous));
-      (is_solid ? solid : loose).push_back(row.integer(2));
+      // The first revision is the one that all of them are at least as new as.
+      fetched_.revision =
+          found().entries.empty() && rows.empty() ? row.integer(13) : fetched_.revision;
+      rows.push_back(entry_in(row));
     };
-#define BETWEEN "SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE key BETWEEN $1 AND $2 ORDER BY "
-    connection.run(BETWEEN "key DESC, id DESC LIMIT $3", {Blob{ranges.low}, Blob{ranges.top}, few},
-                   hit);
-    connection.run(BETWEEN "key, id LIMIT $3", {Blob{probe.key}, Blob{ranges.high}, few}, hit);
+#define BETWEEN \
+  "SELECT " ENTRY_COLUMNS ", " REVISION " FROM nowline_ledger WHERE key BETWEEN $1 AND $2 "
+    // Where there are few in all, they are the nearest.
+    select(BETWEEN "ORDER BY key, id LIMIT $3", {Blob{ranges.low}, Blob{ranges.high}, few + 1},
+           hit);
+    if (std::ssize(rows) > few) {
+      rows.clear();
+      select(BETWEEN "ORDER BY key DESC, id DESC LIMIT $3",
+             {Blob{ranges.low}, Blob{ranges.top}, few}, hit);
+      select(BETWEEN "ORDER BY key, id LIMIT $3", {Blob{probe.key}, Blob{ranges.high}, few}, hit);
+    }
 #undef BETWEEN
-  };
-  const auto follow = [&](std::vector<EntryId> wanted) {
-    const std::size_t most = found.entries.size() + lookup.ancestors;
+    for (Entry& entry : rows) {
+      const bool is_solid =
+          entry.key.starts_with(std::string_view(probe.key).substr(0, key_end::previous));
+      (is_solid ? solid_ : loose_).push_back(add(std::move(entry)));
+    }
+  }
+
+  void follow(std::vector<EntryId> wanted) {
+    const std::size_t most = found().entries.size() + lookup_.ancestors;
     std::unordered_set<EntryId> followed;
-    for (std::size_t next = 0; next < wanted.size() && found.entries.size() < most; ++next) {
+    for (std::size_t next = 0; next < wanted.size() && found().entries.size() < most; ++next) {
       const EntryId id = wanted[next];
-      if (!parents.contains(id)) {
-        connection.run("SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = $1", {id}, add);
+      if (!parents_.contains(id)) {
+        select("SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = $1", {id},
+               [this](const Row& row) { add(entry_in(row)); });
       }
       if (followed.insert(id).second) {
-        wanted.push_back(parents[id]);
+        wanted.push_back(parents_[id]);
       }
     }
-  };
+  }
 
-  connection.run("BEGIN");
-  if (lookup.likely) {
-    run(*lookup.likely);
-  }
-  if (std::ranges::none_of(found.entries, &Entry::settled)) {
-    std::ranges::for_each(lookup.others, run);
-  }
-  follow(std::move(solid));
-  follow(std::move(loose));
-  for (const Entry& entry : found.entries) {
-    if (const auto [setup, is_new] = found.setups.try_emplace(entry.setup); is_new) {
-      connection.run("SELECT setup FROM nowline_setups WHERE digest = $1", {Blob{setup->first}},
-                     [text = &setup->second](const Row& row) { *text = row.bytes(0); });
-    }
-  }
-  connection.run("COMMIT");
-  return found;
-}
+  Connection& connection_;
+  const Lookup& lookup_;
+  std::string_view stop_;
+  Fetched fetched_;
+  int statements_ = 0;
+  std::unordered_map<EntryId, EntryId> parents_ = {{0, 0}};
+  /// The parents of the hits that have the right turn before them, and of the others.
+  std::vector<EntryId> solid_;
+  std::vector<EntryId> loose_;
+};
+
+#define FOLLOWED "CASE WHEN key = $7 THEN 0 ELSE parent END AS parent"
 
 // Each probe is its `least` in a byte, and then its key. "OFFSET 0" keeps the planner on the
 // indexes, whatever it believes of the table's size.
-#define HITS_OF(probes)                                                                            \
-  "SELECT id, parent, settled, substr(key, 1, CAST($6 AS INT)) = substr(own, 1, CAST($6 AS INT)) " \
-  "AS solid "                                                                                      \
-  "FROM unnest(CAST(" probes                                                                       \
-  " AS BYTEA[])) p, LATERAL (SELECT substr(p, 2) AS own, "                                         \
-  "substr(p, 2, get_byte(p, 0)) AS low, decode(repeat('ff', 64), 'hex') AS rest) r, LATERAL ("     \
-  "(SELECT id, parent, settled, key FROM nowline_ledger WHERE key BETWEEN low AND own || rest "    \
-  "ORDER BY key DESC, id DESC LIMIT $3) UNION ALL "                                                \
-  "(SELECT id, parent, settled, key FROM nowline_ledger WHERE key BETWEEN own AND low || rest "    \
+#define HITS_OF(probes)                                                                         \
+  "SELECT id, " FOLLOWED                                                                        \
+  ", settled, substr(key, 1, CAST($6 AS INT)) = substr(own, 1, CAST($6 AS INT)) "               \
+  "AS solid "                                                                                   \
+  "FROM unnest(CAST(" probes                                                                    \
+  " AS BYTEA[])) p, LATERAL (SELECT substr(p, 2) AS own, "                                      \
+  "substr(p, 2, get_byte(p, 0)) AS low, decode(repeat('ff', 64), 'hex') AS rest) r, LATERAL ("  \
+  "(SELECT id, parent, settled, key FROM nowline_ledger WHERE key BETWEEN low AND own || rest " \
+  "ORDER BY key DESC, id DESC LIMIT $3) UNION ALL "                                             \
+  "(SELECT id, parent, settled, key FROM nowline_ledger WHERE key BETWEEN own AND low || rest " \
   "ORDER BY key, id LIMIT $3)) hit"
 
-#define LINE_OF(name, which)                                                                     \
-  name " AS (SELECT id, parent FROM hits WHERE " which " UNION SELECT above.* FROM " name        \
-       " line, LATERAL (SELECT id, parent FROM nowline_ledger WHERE id = line.parent OFFSET 0) " \
+#define LINE_OF(name, which)                                                              \
+  name " AS (SELECT id, parent FROM hits WHERE " which " UNION SELECT above.* FROM " name \
+       " line, LATERAL (SELECT id, " FOLLOWED                                             \
+       " FROM nowline_ledger WHERE id = line.parent OFFSET 0) "                           \
        "above)"
 #define ENOUGH_OF(name) "(SELECT id AS wanted FROM " name " LIMIT $4 + (SELECT count(*) FROM hits))"
 
@@ -131,11 +185,11 @@ constexpr std::string_view find_at_once =
     " WHERE NOT EXISTS (SELECT FROM likely WHERE settled = 1)), "
     LINE_OF("solid_line", "solid") ", " LINE_OF("loose_line", "NOT solid") " "
     "SELECT entry.*, CASE WHEN row_number() OVER (PARTITION BY entry.setup) = 1 THEN "
-    "(SELECT s.setup FROM nowline_setups s WHERE s.digest = entry.setup) END, " MAY_QUOTE
+    "(SELECT s.setup FROM nowline_setups s WHERE s.digest = entry.setup) END, " MAY_QUOTE ", " REVISION
     " FROM (" ENOUGH_OF("solid_line") " UNION " ENOUGH_OF("loose_line") ") ids, LATERAL "
     "(SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = wanted OFFSET 0) entry";
 
-Found find_on_server(Connection& connection, const Lookup& lookup) {
+Fetched find_on_server(Connection& connection, const Lookup& lookup, std::string_view stop) {
   const auto listed = [](std::span<const Probe> probes) {
     std::string list;
     for (const Probe& probe : probes) {
@@ -144,19 +198,22 @@ Found find_on_server(Connection& connection, const Lookup& lookup) {
     }
     return '{' + list + '}';
   };
-  Found found;
-  connection.run(find_at_once,
-                 {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
-                  std::int64_t{Probe::few}, lookup.ancestors,
-                  std::int64_t{lookup.may_read_passages ? 1 : 0}, std::int64_t{key_end::previous}},
-                 [&found](const Row& row) {
-                   Entry& entry = found.entries.emplace_back(entry_in(row));
-                   found.setups[entry.setup] += row.bytes(13);
-                   if (!row.bytes(14).empty()) {
-                     entry.may_quote = row.integer(14) == 1;
-                   }
-                 });
-  return found;
+  Fetched fetched;
+  Found& found = fetched.found;
+  connection.run(
+      find_at_once,
+      {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
+       std::int64_t{Probe::few}, lookup.ancestors, std::int64_t{lookup.may_read_passages ? 1 : 0},
+       std::int64_t{key_end::previous}, Blob{stop}},
+      [&](const Row& row) {
+        fetched.revision = row.integer(15);
+        Entry& entry = found.entries.emplace_back(entry_in(row));
+        found.setups[entry.setup] += row.bytes(13);
+        if (!row.bytes(14).empty()) {
+          entry.may_quote = row.integer(14) == 1;
+        }
+      });
+  return fetched;
 }
 
 }  // namespace
@@ -167,8 +224,10 @@ Ranges::Ranges(const Probe& probe) : low(probe.key.substr(0, probe.least)) {
   (high = low).resize(longer_than_any, '\xFF');
 }
 
-Found find_entries(Connection& connection, bool is_local, const Lookup& lookup) {
-  return is_local ? find_in_file(connection, lookup) : find_on_server(connection, lookup);
+Fetched find_entries(Connection& connection, bool is_local, const Lookup& lookup,
+                     std::string_view stop) {
+  return is_local ? FileLookup(connection, lookup, stop).run()
+                  : find_on_server(connection, lookup, stop);
 }
 
 void check_quotations(Connection& connection, std::span<Entry> entries) {
@@ -207,7 +266,11 @@ bool has_first_format(Connection& connection) {
 }
 
 // No line is longer than the ids given out before its last, unless it has come to run in a circle.
-std::vector<Entry> ancestors_of(Connection& connection, EntryId id) {
+std::vector<Entry> ancestors_of(Connection& connection, EntryId id, std::string_view key) {
+  if (id == 0 && !key.empty()) {
+    connection.run("SELECT id FROM nowline_ledger WHERE key = $1", {Blob{key}},
+                   [&id](const Row& row) { id = row.integer(0); });
+  }
   std::vector<Entry> entries;
   connection.run(
       "WITH RECURSIVE line (next, depth) AS (SELECT CAST($1 AS BIGINT), 1 UNION ALL "
@@ -215,6 +278,10 @@ std::vector<Entry> ancestors_of(Connection& connection, EntryId id) {
       "SELECT " ENTRY_COLUMNS " FROM line JOIN nowline_ledger ON id = next ORDER BY depth",
       {id}, [&](const Row& row) { entries.push_back(entry_in(row)); });
   return entries;
+}
+
+void revise_ledger(Connection& connection) {
+  connection.queue("UPDATE nowline_version SET revision = revision + 1");
 }
 
 void write_entries(Connection& connection, const call::Batch& batch, std::string_view& last_setup) {
@@ -241,6 +308,9 @@ void write_entries(Connection& connection, const call::Batch& batch, std::string
   for (const Entry& entry : batch.relinked) {
     connection.queue("UPDATE nowline_ledger SET parent = " PARENT " WHERE key = $3",
                      {entry.parent, Blob{entry.parent_key}, Blob{entry.key}});
+  }
+  if (!batch.relinked.empty()) {
+    revise_ledger(connection);
   }
   for (const EntryId id : batch.used) {
     connection.queue("UPDATE nowline_ledger SET used_at = $1 WHERE id = $2",

@@ -4,6 +4,7 @@
 
 #include "call/batch.hpp"
 #include "store/connection.hpp"
+#include "store/lines.hpp"
 
 // The ledger's SQL.
 namespace nowline::store {
@@ -18,15 +19,18 @@ struct Ranges {
   std::string high;
 };
 
-/// In PostgreSQL it takes one round trip.
-conversation::Found find_entries(Connection& connection, bool is_local,
-                                 const conversation::Lookup& lookup);
+/// In PostgreSQL it takes one round trip. It does not follow the entry whose key is `stop`.
+Fetched find_entries(Connection& connection, bool is_local, const conversation::Lookup& lookup,
+                     std::string_view stop);
 /// Sets `may_quote` where `find_entries` has not.
 void check_quotations(Connection& connection, std::span<conversation::Entry> entries);
 /// The entry with this id, its parent, and so on.
-std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id);
+std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id, std::string_view key);
 /// Only queues its statements. `last_setup` is the one that this transaction wrote last.
 void write_entries(Connection& connection, const call::Batch& batch, std::string_view& last_setup);
+
+/// Tells every process that its lines may be out of date. Only queues its statement.
+void revise_ledger(Connection& connection);
 
 bool has_first_format(Connection& connection);
 

@@ -20,6 +20,7 @@ using namespace std::chrono_literals;
 // Some 25,000 requests. With more waiting, the newest are lost.
 constexpr std::size_t most_waiting = std::size_t{64} << 20U;
 constexpr std::size_t most_at_once = 500;
+constexpr auto gathering = 20ms;
 
 std::size_t size_of(const call::Batch& batch) {
   std::size_t size = sizeof batch + batch.setup.size();
@@ -77,7 +78,12 @@ void Outbox::push(Waiting waiting, std::unique_lock<std::mutex>& lock) {
   size_ += waiting.size = size_of(waiting.batch);
   waiting_.push_back(std::move(waiting));
   const bool was_draining = std::exchange(is_draining_, true);
+  const bool is_urgent = !waiting_.back().is_journaled || waiting_.back().done;
+  is_urgent_ = is_urgent_ || is_urgent;
   lock.unlock();
+  if (is_urgent) {
+    stirred_.notify_all();
+  }
   if (!was_draining) {
     writer_.post([this] { drain(); });
   }
@@ -104,6 +110,12 @@ void Outbox::drain() {
   // While one of them cannot be stored, they go one by one.
   std::size_t suspects = 0;
   for (auto pause = 25ms; !waiting_.empty();) {
+    // Most of a commit's cost is the same for one batch as for fifty, so while nobody is waiting
+    // for them, let some gather.
+    stirred_.wait_for(lock, gathering, [this] {
+      return is_urgent_ || is_closed_ || !failure_.empty() || waiting_.size() >= most_at_once;
+    });
+    is_urgent_ = waiting_.size() > (suspects > 0 ? 1 : most_at_once);
     std::vector<const call::Batch*> batches;
     std::vector<Done> callbacks;
     for (auto next = waiting_.begin();
@@ -145,15 +157,13 @@ void Outbox::drain() {
       on_failure_(failure);
     }
     std::ranges::for_each(callbacks, [&failure](const Done& done) { done(failure); });
-    // Most of a commit's cost is the same for one batch as for ten, so under load let some gather.
-    // More may, if nobody is waiting for them.
-    const auto gathering = callbacks.empty() ? 8ms : 1ms;
-    std::this_thread::sleep_for(batches.size() > 1 && failure.empty() ? gathering : 0ms);
+    // Under load, even those who wait gain by a moment's gathering.
+    std::this_thread::sleep_for(callbacks.size() > 1 && failure.empty() ? 1ms : 0ms);
     lock.lock();
 
     pause = failure_.empty() ? 25ms : std::min(pause * 2, 1000ms);
     if (!failure_.empty() &&
-        (is_last_try || closing_.wait_for(lock, pause, [this] { return is_closed_; }))) {
+        (is_last_try || stirred_.wait_for(lock, pause, [this] { return is_closed_; }))) {
       break;
     }
   }
@@ -230,6 +240,8 @@ void Outbox::adopt_files() {
 void Outbox::settle() {
   adopt_files();
   std::unique_lock lock(mutex_);
+  is_urgent_ = is_urgent_ || released_ < journaled_;
+  stirred_.notify_all();
   tried_.wait_for(lock, 5s,
                   [this, wanted = journaled_] { return released_ >= wanted || !failure_.empty(); });
 }
@@ -239,7 +251,7 @@ void Outbox::close() {
     const std::lock_guard lock(mutex_);
     is_closed_ = true;
   }
-  closing_.notify_all();
+  stirred_.notify_all();
   writer_.join();
   spill();
 }
@@ -274,6 +286,14 @@ Found Outbox::find(Lookup& lookup) {
     }
   }
 
+  // As in the database, a settled one that is likely spares the other probes.
+  const auto settles = [&lookup](const Entry& entry) {
+    return entry.settled &&
+           entry.key.starts_with(lookup.likely->key.substr(0, lookup.likely->least));
+  };
+  if (lookup.likely && std::ranges::any_of(found.entries, settles)) {
+    lookup.others = {*std::exchange(lookup.likely, {})};
+  }
   for (std::size_t next = 0; next < found.entries.size(); ++next) {
     const Entry entry = found.entries[next];
     if (const auto setup = setups_.find(entry.setup); setup != setups_.end()) {

@@ -76,7 +76,8 @@ class Outbox {
   std::once_flag adopted_;
 
   std::mutex mutex_;
-  std::condition_variable closing_;
+  /// The writer has a reason to stop waiting.
+  std::condition_variable stirred_;
   std::condition_variable tried_;
   /// How many batches have gone into the journal, and how many of those into the database.
   std::uint64_t journaled_ = 0;
@@ -87,6 +88,7 @@ class Outbox {
   std::map<std::string, std::string> setups_;
   std::string failure_;
   bool is_draining_ = false;
+  bool is_urgent_ = false;
   bool is_closed_ = false;
   Workers writer_{1};
 };

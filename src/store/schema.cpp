@@ -12,7 +12,7 @@ namespace {
 
 // Step N takes a store from version N to N + 1. A step that has been released never changes.
 // Times are milliseconds since 1970.
-constexpr std::array<std::string_view, 3> migrations = {R"(
+constexpr std::array<std::string_view, 4> migrations = {R"(
   CREATE TABLE nowline_version (version BIGINT NOT NULL);
   INSERT INTO nowline_version VALUES (0);
 
@@ -67,6 +67,9 @@ constexpr std::array<std::string_view, 3> migrations = {R"(
     CONSTRAINT nowline_counts_by_minute PRIMARY KEY (minute, profile));
   INSERT INTO nowline_counts SELECT *, '' FROM nowline_old_counts;
   DROP TABLE nowline_old_counts;
+)",
+                                                        R"(
+  ALTER TABLE nowline_version ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
 )"};
 
 std::size_t version_of(Connection& connection) {

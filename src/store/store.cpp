@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <future>
-#include <set>
 
 #include "audit/record.hpp"
 #include "store/ledger_table.hpp"
@@ -39,21 +38,27 @@ void write_record(Connection& connection, const audit::StoredRecord& record) {
 
 // One may have been stored between the two reads.
 void add_unstored(Found& found, Found unstored) {
-  std::set<std::string> stored;
-  for (const Entry& entry :
-       std::span(found.entries).first(unstored.entries.empty() ? 0 : found.entries.size())) {
-    stored.insert(entry.key);
+  if (unstored.entries.empty()) {
+    return;
   }
-  std::ranges::copy_if(unstored.entries, std::back_inserter(found.entries),
-                       [&stored](const Entry& entry) { return !stored.contains(entry.key); });
+  std::vector<std::string_view> stored;
+  std::ranges::transform(found.entries, std::back_inserter(stored),
+                         [](const Entry& one) { return std::string_view(one.key); });
+  std::ranges::transform(found.ancestors, std::back_inserter(stored),
+                         [](const auto& one) { return std::string_view(one->key); });
+  std::erase_if(unstored.entries,
+                [&stored](const Entry& one) { return std::ranges::count(stored, one.key) > 0; });
+  std::ranges::move(unstored.entries, std::back_inserter(found.entries));
   found.setups.merge(unstored.setups);
 }
 
 }  // namespace
 
-Store::Store(std::string url, std::filesystem::path data_dir, Retention retention)
+Store::Store(std::string url, std::filesystem::path data_dir, Retention retention,
+             std::size_t cache_bytes)
     : database_(std::move(url), std::move(data_dir)),
       retention_(retention),
+      lines_(cache_bytes),
       outbox_([this](std::span<const call::Batch* const> batches) { write(batches); },
               database_.outbox_folder(), database_.is_local()) {}
 
@@ -79,9 +84,11 @@ void Store::close() {
 }
 
 void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> done) {
+  auto line = lines_.likely_for(lookup);
   Found unstored = outbox_.find(lookup);
-  auto read = [this, asked = std::move(lookup), waiting = std::move(unstored),
-               give = std::move(done), until = steady_clock::now() + deadline.left]() mutable {
+  auto read = [this, known = std::move(line), asked = std::move(lookup),
+               waiting = std::move(unstored), give = std::move(done),
+               until = steady_clock::now() + deadline.left]() mutable {
     Found found{.failure = std::string(Deadline::missed)};
     try {
       if (const auto left =
@@ -90,8 +97,11 @@ void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> do
         // Giving up on a connection that is only slow would cost the next request a new one.
         Lease lease(database_, left + quick_patience);
         const bool is_lacking = !asked.has_first_format && learn_format(lease.connection());
-        found = is_lacking ? Found{.wants_first_format = true}
-                           : find_entries(lease.connection(), database_.is_local(), asked);
+        found = is_lacking
+                    ? Found{.wants_first_format = true}
+                    : lines_.find(asked, std::move(known), [&](std::string_view stop) {
+                        return find_entries(lease.connection(), database_.is_local(), asked, stop);
+                      });
         add_unstored(found, std::move(waiting));
         if (asked.may_read_passages) {
           check_quotations(lease.connection(), found.entries);
@@ -187,9 +197,9 @@ void Store::prune(Connection& connection, Instant now) {
   }
 }
 
-std::vector<Entry> Store::ancestors(EntryId id) {
+std::vector<Entry> Store::ancestors(EntryId id, std::string_view key) {
   outbox_.settle();
-  return ancestors_of(Lease(database_).connection(), id);
+  return ancestors_of(Lease(database_).connection(), id, key);
 }
 
 std::vector<audit::StoredRecord> Store::records(const audit::Filter& filter) {

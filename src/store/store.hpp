@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/lines.hpp"
 #include "store/outbox.hpp"
 
 namespace nowline::store {
@@ -30,7 +31,8 @@ class Deadline {
 class Store final : public audit::Log {
  public:
   /// `url` is a postgresql:// URL, or empty for SQLite in `data_dir`. Nothing is opened yet.
-  Store(std::string url, std::filesystem::path data_dir, Retention retention = {});
+  Store(std::string url, std::filesystem::path data_dir, Retention retention = {},
+        std::size_t cache_bytes = 0);
 
   /// For a server: connects, creates the tables if need be, and keeps its threads. `on_failure`
   /// hears, on any thread, of a write that failed after its `save` was done. Throws Error.
@@ -58,7 +60,8 @@ class Store final : public audit::Log {
   std::string save(call::Batch batch, Deadline& deadline);
 
   // These throw Error.
-  std::vector<conversation::Entry> ancestors(conversation::EntryId id);
+  /// Of an entry and all before it. It is given by its id or, if it had none yet, by its key.
+  std::vector<conversation::Entry> ancestors(conversation::EntryId id, std::string_view key = {});
   std::vector<audit::StoredRecord> records(const audit::Filter& filter) override;
   std::vector<audit::Counts> counts(const InstantRange& time, std::chrono::minutes step,
                                     std::int64_t steps, std::string_view profile = {}) override;
@@ -77,6 +80,7 @@ class Store final : public audit::Log {
   std::atomic<bool> is_first_use_ = true;
   std::atomic<bool> knows_format_ = false;
   std::atomic<bool> has_first_format_ = false;
+  Lines lines_;
   Outbox outbox_;
   Workers readers_{16};
 };

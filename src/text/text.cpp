@@ -153,4 +153,16 @@ std::optional<std::string_view> nearest(std::string_view name,
   return best;
 }
 
+std::size_t common_size(std::string_view one, std::string_view other) {
+  // Whole blocks are compared many bytes at once, which std::mismatch does not do.
+  const std::size_t most = std::min(one.size(), other.size());
+  std::size_t size = 0;
+  for (const std::size_t block : {8192, 128, 1}) {
+    while (size + block <= most && one.substr(size, block) == other.substr(size, block)) {
+      size += block;
+    }
+  }
+  return size;
+}
+
 }  // namespace nowline::text

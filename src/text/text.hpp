@@ -56,4 +56,7 @@ std::string quoted(std::string_view value);
 std::optional<std::string_view> nearest(std::string_view name,
                                         const std::vector<std::string_view>& known);
 
+/// How many bytes two texts have in common at their beginning.
+std::size_t common_size(std::string_view one, std::string_view other);
+
 }  // namespace nowline::text

@@ -483,6 +483,18 @@ bool is_part_of_record(JsonValue field) {
           key_named(field.key()).head.has_any({Name::time, Name::start, Name::end}));
 }
 
+std::size_t Fields::bytes() const {
+  std::size_t size = values.capacity() * sizeof(Value) + lengths.capacity() * sizeof(Length) +
+                     leaves.capacity() * sizeof(Leaf);
+  for (const Leaf& leaf : leaves) {
+    size += leaf.place.path.size() + leaf.place.text.size();
+  }
+  for (const Value& value : values) {
+    size += value.place.path.size() + value.place.text.size();
+  }
+  return size;
+}
+
 Arguments arguments_of(const Call& call, const TimeContext& context, const Policy& policy) {
   const JsonDocument arguments(call.arguments);
   const JsonDocument schema(call.schema);

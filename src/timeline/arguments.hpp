@@ -109,6 +109,8 @@ struct Fields {
   /// How long that lasts, by its other end or by a length.
   std::optional<std::chrono::milliseconds> extent(const Zone& own) const;
   bool has_leaf(std::string_view text) const;
+  /// About how much memory they take.
+  std::size_t bytes() const;
 
   std::vector<Value> values;
   std::vector<Length> lengths;
@@ -126,7 +128,7 @@ struct Arguments : Fields {
 
   /// What the tool's name says that it does.
   Names tool;
-  std::string_view name;
+  std::string name;
   std::vector<Repeat> rules;
   /// Words to search for.
   std::vector<Place> searches;

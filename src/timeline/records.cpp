@@ -60,7 +60,7 @@ struct Setting {
 
 class ResultReading {
  public:
-  ResultReading(Source& source, const TimeContext& context, const Policy& policy)
+  ResultReading(Contents& source, const TimeContext& context, const Policy& policy)
       : source_(source), context_(context), policy_(policy) {}
 
   void read(std::string_view result, const Setting& setting, bool is_inner = false) {
@@ -158,7 +158,7 @@ class ResultReading {
     record.state = setting.state;
   }
 
-  Source& source_;
+  Contents& source_;
   const TimeContext& context_;
   const Policy& policy_;
 };
@@ -227,9 +227,9 @@ bool Record::is_named_in(const Arguments& call) const {
   });
 }
 
-void Records::add(const Call& call, std::string_view result, bool is_of_turn,
-                  const TimeContext& context, const Policy& policy) {
-  Source source{.is_of_turn = is_of_turn};
+Contents Contents::of(const Call& call, std::string_view result, const TimeContext& context,
+                      const Policy& policy) {
+  Contents source;
   try {
     source.call = arguments_of(call, context, policy);
     ResultReading(source, context, policy)
@@ -244,14 +244,32 @@ void Records::add(const Call& call, std::string_view result, bool is_of_turn,
       source.records.front().ids.push_back(leaf.place.text);
     }
   }
-  if (source.call.writes() || source.call.tool.has(Name::removes)) {
-    for (Source& earlier : sources) {
-      for (Record& record : earlier.records) {
-        record.is_changed = record.is_changed || record.is_named_in(source.call);
+  return source;
+}
+
+std::size_t Contents::bytes() const {
+  std::size_t size = call.bytes();
+  for (const Record& record : records) {
+    size += sizeof record + record.bytes() + record.heading.size();
+  }
+  return size;
+}
+
+void Records::add(std::shared_ptr<const Contents> contents, bool is_of_turn) {
+  const Arguments& call = contents->call;
+  const bool changes = call.writes() || call.tool.has(Name::removes);
+  for (Source& earlier : sources) {
+    for (std::size_t index = 0; changes && index < earlier.records.size(); ++index) {
+      if (earlier.records[index].is_named_in(call)) {
+        if (earlier.changed.empty()) {
+          earlier.changed = earlier.contents->records;
+          earlier.records = earlier.changed;
+        }
+        earlier.changed[index].is_changed = true;
       }
     }
   }
-  sources.push_back(std::move(source));
+  sources.push_back({std::move(contents), is_of_turn});
 }
 
 }  // namespace nowline::timeline

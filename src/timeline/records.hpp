@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -49,25 +51,41 @@ struct Record : Fields {
   bool is_changed = false;
 };
 
-/// A result, with the call that it answers.
-struct Source {
+/// What a result holds, with the call that it answers.
+struct Contents {
+  static Contents of(const Call& call, std::string_view result, const TimeContext& context,
+                     const Policy& policy);
+  /// About how much memory it takes.
+  std::size_t bytes() const;
+
   /// Empty if that is not known.
   Arguments call;
   std::vector<Record> records;
-  /// It came after the user's last turn.
-  bool is_of_turn = false;
   /// It says that there is more, or a part of it was not read.
   bool is_cut = false;
   /// It is a list with nothing in it.
   bool is_empty = false;
 };
 
+/// A result in its place among the others.
+struct Source {
+  /// Other requests may share them.
+  std::shared_ptr<const Contents> contents;
+  /// It came after the user's last turn.
+  bool is_of_turn = false;
+
+  const Arguments& call = contents->call;
+  std::span<const Record> records = contents->records;
+  bool is_cut = contents->is_cut;
+  bool is_empty = contents->is_empty;
+  /// Its own copy of the records, once a later call has changed any.
+  std::vector<Record> changed;
+};
+
 /// What the tools have told, oldest first.
 class Records {
  public:
-  /// The call's texts must outlive it.
-  void add(const Call& call, std::string_view result, bool is_of_turn, const TimeContext& context,
-           const Policy& policy);
+  void add(std::shared_ptr<const Contents> contents, bool is_of_turn);
 
   std::deque<Source> sources;
 };

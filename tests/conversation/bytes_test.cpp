@@ -1,8 +1,11 @@
+#include <fmt/format.h>
+
 #include "conversation/event_stream.hpp"
 #include "generators.hpp"
 #include "json/splices.hpp"
 #include "json/tree.hpp"
 #include "testing.hpp"
+#include "text/text.hpp"
 
 namespace nowline::conversation {
 namespace {
@@ -43,6 +46,50 @@ TEST(JsonDocument, RefusesNestingPastItsLimit) {
 
   EXPECT_TRUE(JsonDocument(nested(199)).root());
   EXPECT_THAT(refusal_of([&] { JsonDocument{nested(200)}; }), testing::HasSubstr("200 levels"));
+}
+
+// Every node, with its place in the source.
+std::string outline(JsonValue value, std::string_view source) {
+  std::string all = fmt::format("({} {} {} {} {} {}", static_cast<int>(value.type()), value.key(),
+                                value ? value.raw().data() - source.data() : 0, value.raw(),
+                                value.text(), value.is_mended());
+  for (const JsonValue inner : value) {
+    all += outline(inner, source);
+  }
+  return all + ')';
+}
+
+RC_GTEST_PROP(JsonDocument, ThatGoesOnFromAnotherIsAsIfReadWhole, ()) {
+  const std::vector<std::string> elements = {R"({"a":"x\ny","b":[{}]})",
+                                             R"({"\u00e9":"\ud83d"} )",
+                                             "{}",
+                                             R"({"n":-1.5,"t":true})",
+                                             "7",
+                                             R"("s")",
+                                             "[{}]"};
+  const std::vector<std::string> openings = {R"({"m":[)", "\xEF\xBB\xBF {\"s\":\"\\t\",\"m\" : [ ",
+                                             R"({"t":[{"k":1}],"m":[)", "[["};
+  const std::vector<std::string> endings = {
+      "]}", R"( ],"t":[{"k":"\n"}],"z":null} )", R"(],"m":[{}]})", "]", ",]}", "1]}", "]}{}", "}}",
+      "]]"};
+  const auto any_of = [](const auto& all) {
+    return all[any_between(0, static_cast<int>(all.size()) - 1)];
+  };
+
+  std::string start = any_of(openings) + any_of(elements);
+  auto source = std::make_unique<std::string>(start + any_of(endings));
+  JsonDocument earlier(*source);
+  for (int step = 0; step < 6; ++step) {
+    start += any_between(0, 4) == 0 ? "" : ',' + any_of(elements);
+    auto longer = std::make_unique<std::string>(start + any_of(endings));
+    JsonDocument next(*longer, earlier, text::common_size(*source, *longer));
+    earlier = std::move(next);
+    source = std::move(longer);
+
+    const JsonDocument whole(*source);
+    RC_ASSERT(outline(earlier.value(), *source) == outline(whole.value(), *source));
+    RC_ASSERT(earlier.fault() == whole.fault());
+  }
 }
 
 RC_GTEST_PROP(EventSplitter, GivesTheSameEventsWhereverChunksEnd, ()) {

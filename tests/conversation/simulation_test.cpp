@@ -23,7 +23,9 @@ constexpr std::array zones = {"Asia/Shanghai",    "America/New_York", "Australia
 constexpr std::array questions = {"hi", "What is due today?", "Agreed?\r\nAnd next week?"};
 constexpr std::string_view filler =
     " It goes on for a while, as answers do.\nThe second line says no more than the first, but "
-    "takes rather longer about it.";
+    "takes rather longer about it. It is due on Monday, 4 March 2026.";
+
+constexpr std::size_t cramped_bytes = 100'000;
 
 std::int64_t from_environment(const char* name, std::int64_t usual) {
   const char* value = std::getenv(name);
@@ -67,6 +69,8 @@ class Simulation : public store::StoreContract {
     const std::int64_t requests =
         from_environment("NOWLINE_SIMULATED_REQUESTS", GetParam() == "sqlite" ? 5000 : 1000);
     std::ranges::generate(replicas_, [this] { return start_replica(); });
+    cold_store_ = open_again();
+    cramped_store_ = open_again({0, 0}, cramped_bytes / 4);
     renew_collection();
     std::vector<Chat> running(30);
     std::ranges::generate(running, [this] { return new_chat(); });
@@ -88,6 +92,8 @@ class Simulation : public store::StoreContract {
     for (const auto& [name, count] : tally_) {
       fmt::print("{:>10} {}\n", count, name);
     }
+    EXPECT_GT(tally_["replies with findings"], requests / 100);
+    EXPECT_GT(tally_["lookups that took ancestors from the cache"], requests / 100);
   }
 
  private:
@@ -196,7 +202,8 @@ class Simulation : public store::StoreContract {
     if (!is_result && happens("two messages in a row", 10)) {
       chat.turns.push_back({fmt::format("I am {:08}, and come tomorrow.", ++serial_)});
     }
-    chat.turns.push_back({is_result ? "12" : questions.at(below(questions.size()))});
+    chat.turns.push_back({is_result ? R"([{"id": "e1", "start": "2026-03-04T09:00"}])"
+                                    : questions.at(below(questions.size()))});
     if (!is_result && happens("prefills that get an empty reply", 25)) {
       chat.turns.back().answer = fmt::format("{:08} begins it", ++serial_);
       exchange(chat, false, [&](call::Call& call) { reply_with(call, chat, ""); });
@@ -224,7 +231,7 @@ class Simulation : public store::StoreContract {
     } else if (chat.wire == wires().data() && turn.is_distinct && !turn.answer &&
                happens("tool calls", 3)) {
       exchange(chat, false, [&](call::Call& call) { call_tool(call, serial_); });
-      kept = fmt::format(R"({{ "b": {}, "a": "x" }})", serial_);
+      kept = fmt::format(R"({{ "b": {}, "day": "2026-03-04" }})", serial_);
       turn.calls_tool = true;
       turn.is_whole = false;
     } else {
@@ -242,7 +249,7 @@ class Simulation : public store::StoreContract {
     call.on_head({200});
     call.on_bytes(
         fmt::format(R"({{"choices": [{{"message": {{"tool_calls": [{{"id": "1", "function":
-                              {{"name": "f", "arguments": "{{\"a\":\"x\",\"b\":{}}}"}}}}]}}}}]}})",
+                              {{"name": "f", "arguments": "{{\"day\":\"2026-03-04\",\"b\":{}}}"}}}}]}}}}]}})",
                     argument),
         true);
   }
@@ -262,30 +269,63 @@ class Simulation : public store::StoreContract {
     request.may_read_passages = !request.collection.empty() && !happens("readers with no token", 5);
     request.collection.resize(request.may_read_passages ? request.collection.size() : 0);
 
-    call::Call call(replica.settings, request);
+    // Their bytes and findings are compared, and nothing of theirs is stored.
+    const Outcome cold = play(request, replica, *cold_store_, nullptr, answer);
+    const Outcome evicted = play(request, replica, *cramped_store_, &cramped_cache_, answer);
+    const Outcome warm = play(request, replica, replica.store, &replica.storage->cache, answer);
+
+    SCOPED_TRACE(request.body);
+    for (const Outcome* other : {&warm, &evicted}) {
+      ASSERT_EQ(other->sent, cold.sent);
+      ASSERT_EQ(other->checked, cold.checked);
+    }
+    tally_["replies with findings"] += warm.has_findings ? 1 : 0;
+    tally_["lookups that took ancestors from the cache"] += warm.took_ancestors ? 1 : 0;
+    judge(chat, Additions::in(warm.sent, chat), request.may_read_passages);
+  }
+
+  struct Outcome {
+    std::string sent;
+    std::string checked;
+    bool has_findings = false;
+    bool took_ancestors = false;
+  };
+
+  Outcome play(call::Request request, ops::Service& replica, store::Store& ledger,
+               call::Cache* cache, const std::function<void(call::Call&)>& answer) {
+    request.cache = cache;
+    call::Call call(replica.settings, std::move(request));
     store::Deadline patient(replica.settings.store_deadline_ms);
+    Outcome outcome;
     for (Need need = call.need(); need != Need::nothing; need = call.need()) {
       if (need == Need::work) {
         call.work();
       } else if (need == Need::entries) {
-        call.on_entries(fails_reads_ ? conversation::Found{.failure = "The store is away."}
-                                     : replica.store.find(call.take_lookup(), patient));
+        conversation::Found found = fails_reads_
+                                        ? conversation::Found{.failure = "The store is away."}
+                                        : ledger.find(call.take_lookup(), patient);
+        outcome.took_ancestors = !found.ancestors.empty();
+        call.on_entries(std::move(found));
       } else if (need == Need::passages) {
         ops::search_for(call, replica)().give_to(call);
       } else if (need == Need::send) {
-        SCOPED_TRACE(request.body);
-        judge(chat, Additions::in(call.take_body(), chat), request.may_read_passages);
+        outcome.sent = joined(call.request_body());
         answer(call);
       } else if (need == Need::bytes) {
         call.on_break(call::client_left, "Stop.");
       } else if (need == Need::deliver) {
         call.take_delivery();
+      } else if (call::Batch batch = call.take_batch(); &ledger != &replica.store) {
+        continue;
       } else if (delays_writes_) {
-        delayed_.push_back(call.take_batch());
+        delayed_.push_back(std::move(batch));
       } else {
-        write(replica.store, call.take_batch());
+        write(ledger, std::move(batch));
       }
     }
+    outcome.checked = json::text_of(static_cast<const shapes::Checked&>(call.record()));
+    outcome.has_findings = !call.record().findings.empty();
+    return outcome;
   }
 
   // The rules under "What always holds" in docs/gateway.md.
@@ -350,6 +390,10 @@ class Simulation : public store::StoreContract {
   std::mt19937 random_ = std::mt19937(from_environment("NOWLINE_SIMULATION_SEED", 20260323));
   ManualClock clock_{parse_instant("2026-03-01T00:00:00Z")};
   std::array<std::unique_ptr<ops::Service>, 3> replicas_;
+  std::unique_ptr<store::Store> cold_store_;
+  /// Each has room for a few conversations.
+  std::unique_ptr<store::Store> cramped_store_;
+  call::Cache cramped_cache_{cramped_bytes};
   int serial_ = 0;
   int generation_ = 0;
   bool fails_reads_ = false;

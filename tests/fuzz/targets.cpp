@@ -127,15 +127,15 @@ void conversations(std::string_view input) {
   // The last message as a reply to the others, and as a call's arguments.
   std::vector<check::Message> before;
   for (std::size_t index = 0; index + 1 < messages.size(); ++index) {
-    before.push_back({Speaker(index % 3), std::string(messages[index]), context.as_of()});
+    before.push_back({Speaker(index % 3), messages[index], context.as_of()});
   }
   // The first may be instructions, and each may be a result.
   if (!messages.empty()) {
     before.insert(before.begin(), {.speaker = Speaker::tool,
-                                   .text = std::string(messages.front()),
+                                   .text = messages.front(),
                                    .is_system = true,
                                    .instructs = true});
-    before.push_back({Speaker::tool, std::string(messages[messages.size() / 2]), context.as_of()});
+    before.push_back({Speaker::tool, messages[messages.size() / 2], context.as_of()});
   }
   const check::Evidence evidence(std::move(before), context, policy_for(input));
   check::sums_needed(evidence);
@@ -166,7 +166,7 @@ void requests(std::string_view body) try {
       continue;
     }
     zone_in(conversation);
-    const TurnKeys keys(conversation, {}, "UTC");
+    const TurnKeys keys(conversation, TurnDigests::of(conversation, body, {}, "UTC"));
     keys.lookup();
     Recalled recalled = recall(conversation, keys, {}, false);
 
@@ -187,9 +187,10 @@ void requests(std::string_view body) try {
 
       prepared.entry.note_is_part = as_part || body.size() % 7 < 3;
       prepared.entry.follow_up = "Again.";
-      std::fill(recalled.entries.begin(), recalled.entries.end() - 1, prepared.entry);
+      std::fill(recalled.entries.begin(), recalled.entries.end() - 1,
+                std::make_shared<const Entry>(prepared.entry));
       prepared.entry.key.resize(key_end::zone + gist_bytes + name_bytes);
-      recalled.latest = prepared.entry;
+      recalled.latest = std::make_shared<const Entry>(prepared.entry);
       recalled.setup = json::parse<Setup>(prepared.encoded_setup);
     }
   }

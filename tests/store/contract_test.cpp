@@ -132,6 +132,21 @@ TEST_P(StoreContract, OtherConversationsDoNotCrowdOutTheAncestorsOfASolidHit) {
               testing::Contains(has_note("first")));
 }
 
+TEST_P(StoreContract, CachedAncestorsGiveWayToAnotherProcessThatChangesThem) {
+  write({.entries = {entry("a", "root"), entry("b", "second"), entry("c", "third", "b")}});
+  const auto caching = open_again({0, 0}, 1U << 20U);
+  const conversation::Lookup lookup{.others = {{"c", 1}}, .ancestors = 10};
+  find(*caching, lookup);
+  const conversation::Found again = find(*caching, lookup);
+  EXPECT_THAT(again.entries, ElementsAre(has_note("third")));
+  EXPECT_THAT(again.ancestors, ElementsAre(testing::Pointee(has_note("second"))));
+
+  write({.relinked = {entry("b", "second", "a")}});
+
+  EXPECT_THAT(find(*caching, lookup).entries,
+              UnorderedElementsAre(has_note("third"), has_note("second"), has_note("root")));
+}
+
 TEST_P(StoreContract, ABatchThatIsStoredTwiceCountsOnce) {
   call::Batch batch{.entries = {entry("a", "note")}, .records = {record(1, "ok")}};
   batch.records[0].counts.requests = 1;

@@ -35,8 +35,9 @@ class StoreContract : public testing::TestWithParam<std::string> {
   Settings settings() const {
     return {.data_dir = folder_.path(), .store = url_, .store_deadline_ms = 60'000};
   }
-  std::unique_ptr<Store> open_again(Retention retention = {0, 0}) const {
-    return std::make_unique<Store>(url_, folder_.path(), retention);
+  std::unique_ptr<Store> open_again(Retention retention = {0, 0},
+                                    std::size_t cache_bytes = 0) const {
+    return std::make_unique<Store>(url_, folder_.path(), retention, cache_bytes);
   }
   std::unique_ptr<Connection> connect() const {
     return url_.empty() ? open_sqlite(folder_.path() / "nowline.db") : open_postgresql(url_);

@@ -71,14 +71,16 @@ std::vector<Finding> findings_in(const Calling& calling) {
 
 }  // namespace
 
-Calling::Calling(const Evidence& given, const Arguments& own, const std::vector<Arguments>& of_turn)
+Calling::Calling(const Evidence& given, const Arguments& own,
+                 std::span<const std::shared_ptr<const Arguments>> of_turn)
     : evidence(given),
       call(own),
       calls(of_turn),
       asked(given, &own),
       timings(timings_of(own, asked.wants(discourse::Intent::compares))) {
   const bool is_total = std::ranges::count(timings, Timing::Kind::total, &Timing::kind) > 0;
-  for (const Arguments& other : calls) {
+  for (const auto& one : calls) {
+    const Arguments& other = *one;
     // To have looked at the right day is not to have booked it, or added it up.
     if (other.name == call.name || (!is_total && !(call.writes() && other.looks_up()))) {
       std::ranges::copy(timings_of(other, asked.wants(discourse::Intent::compares)),
@@ -152,19 +154,18 @@ CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
     calls = calls.first(most_calls);
     result.unchecked.insert("many_calls");
   }
-  std::vector<Arguments> all;
-  const std::span<const Call> earlier = evidence.calls_so_far;
-  for (const auto some : {calls, earlier.last(std::min(earlier.size(), most_calls))}) {
-    for (const Call& call : some) {
-      all.push_back(arguments_of(call, evidence.context, evidence.policy));
-    }
+  std::vector<std::shared_ptr<const Arguments>> all;
+  for (const Call& call : calls) {
+    all.push_back(
+        std::make_shared<const Arguments>(arguments_of(call, evidence.context, evidence.policy)));
   }
+  std::ranges::move(evidence.calls_so_far(most_calls), std::back_inserter(all));
 
   // So many are a table of data, and no request.
   constexpr std::size_t most_times = 256;
   std::size_t times = 0;
-  for (const Arguments& call : all) {
-    times += call.values.size() + 8 * call.rules.size();
+  for (const auto& call : all) {
+    times += call->values.size() + 8 * call->rules.size();
   }
 
   if (times > most_times ||
@@ -177,12 +178,12 @@ CheckResult check_calls(std::span<const Call> calls, const Evidence& evidence) {
       continue;
     }
     const std::string_view source = calls[index].arguments;
-    for (Finding& finding : findings_in({evidence, all[index], all})) {
+    for (Finding& finding : findings_in({evidence, *all[index], all})) {
       finding.tool = calls[index].tool.empty() ? "tool" : calls[index].tool;
       finding.span = in_code_points(source, finding.span);
       result.findings.push_back(std::move(finding));
     }
-    for (const Value& value : all[index].values) {
+    for (const Value& value : all[index]->values) {
       if (value.days) {
         result.dates.emplace_back(mention_of(value, evidence.context.zone())).span =
             in_code_points(source, value.place.bytes);

@@ -6,7 +6,8 @@ namespace nowline::check {
 
 /// One call, with what the conversation asks of it.
 struct Calling {
-  Calling(const Evidence& given, const Arguments& own, const std::vector<Arguments>& of_turn);
+  Calling(const Evidence& given, const Arguments& own,
+          std::span<const std::shared_ptr<const Arguments>> of_turn);
 
   const Zone& zone() const { return evidence.context.zone(); }
   Date today() const { return evidence.context.today(); }
@@ -16,7 +17,7 @@ struct Calling {
   const Evidence& evidence;
   const Arguments& call;
   /// All that serve the user's last turn. Those of the reply come first.
-  const std::vector<Arguments>& calls;
+  std::span<const std::shared_ptr<const Arguments>> calls;
   Constraints asked;
   std::vector<Timing> timings;
   /// Its own, and those of the calls that could do its work.

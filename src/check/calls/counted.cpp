@@ -118,7 +118,8 @@ std::optional<Finding> check_distance(const Calling& calling, const Value& given
     return std::nullopt;
   }
   // Another call may be the one that was to be counted.
-  for (const Arguments& other : calling.calls) {
+  for (const auto& each : calling.calls) {
+    const Arguments& other = *each;
     const Value* set = &other == &call || fact->distance->moves || other.name != call.name
                            ? nullptr
                            : time_set_by(other);

@@ -149,7 +149,8 @@ bool is_only_occasion(const Calling& calling, const OnDay& term, const Timing& t
 // The results have the wrong day only because the model asked for it, and never for the right one.
 bool has_looked_astray(const Calling& calling, const OnDay& term, const Value& value) {
   bool has_own_day = false;
-  for (const Arguments& call : calling.calls) {
+  for (const auto& each : calling.calls) {
+    const Arguments& call = *each;
     for (const Timing& timing : call.looks_up() ? timings_of(call, false) : std::vector<Timing>()) {
       if (meets_day(calling, term, timing)) {
         return false;

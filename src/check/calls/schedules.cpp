@@ -83,8 +83,8 @@ bool yields(const Calling& calling, const Rule& given, const Fact& fact) {
   const bool by_day = asked->hours.empty() || given.hours.empty();
   const std::set<int> wanted = runs_of(*asked, now.today(), 0, by_day);
   const bool is_shared =
-      std::ranges::count_if(calling.calls,
-                            [](const Arguments& one) { return !one.rules.empty(); }) > 1 ||
+      std::ranges::count_if(calling.calls, [](const auto& one) { return !one->rules.empty(); }) >
+          1 ||
       call.rules.size() > 1;
   const Instant first = schedule.next.empty()
                             ? now.as_of()

@@ -67,7 +67,7 @@ Answer::Answer(std::string_view text, const Evidence& given)
       now(given.context),
       original(text),
       plain(without_emphasis(text)),
-      prose(plain, given.policy),
+      parsed(discourse::Parses::of(given.manner.parses, plain, given.policy)),
       is_quoted(quoted_words(prose)),
       frames(discourse::frames_of(prose, now, given.policy)) {
   Spans spans{text};

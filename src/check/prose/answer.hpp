@@ -33,7 +33,8 @@ struct Answer {
   std::string_view original;
   /// With spaces for Markdown's emphasis.
   std::string plain;
-  discourse::Prose prose;
+  std::shared_ptr<const discourse::Prose> parsed;
+  const discourse::Prose& prose = *parsed;
   /// For each word: between quotation marks, or in a block quote.
   std::vector<bool> is_quoted;
   std::vector<discourse::Framing> frames;

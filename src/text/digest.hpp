@@ -5,9 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "json/view.hpp"
-
-namespace nowline::conversation {
+namespace nowline {
 
 /// The first half of a SHA-256.
 struct Digest {
@@ -15,6 +13,8 @@ struct Digest {
 
   /// Of several pieces, such that no other way to cut the same bytes has the same digest.
   static Digest of(std::initializer_list<std::string_view> pieces);
+  /// Of a digest and then those.
+  static Digest of(std::initializer_list<std::string_view> pieces, const Digest& before);
 
   std::string_view view() const { return {bytes.data(), bytes.size()}; }
   std::string_view first(std::size_t size) const { return view().substr(0, size); }
@@ -22,7 +22,4 @@ struct Digest {
   friend auto operator<=>(const Digest&, const Digest&) = default;
 };
 
-/// The same whatever the order of keys, and wherever the client has moved its cache breakpoint.
-Digest digest_of_value(JsonValue value, Digest (*of_leaf)(JsonValue));
-
-}  // namespace nowline::conversation
+}  // namespace nowline
