@@ -1,9 +1,11 @@
-"""The gateway beside nginx and Portkey, with the ledger, the audit log and the check on."""
+"""The gateway beside nginx, Portkey and LiteLLM, with the ledger, the audit log and the check on."""
 
 import argparse
 import asyncio
 import json
+import os
 import resource
+import secrets
 import sqlite3
 import statistics
 import tempfile
@@ -12,9 +14,10 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from support.chat import messages
+from support.chat import PLAIN, messages
 from support.processes import (
     PEERS,
+    ROOT,
     Server,
     free_port,
     gateway,
@@ -22,10 +25,14 @@ from support.processes import (
     peak_megabytes,
     post,
     print_table,
+    processor_seconds,
     serving,
 )
 
 PATH = "/v1/chat/completions"
+LITELLM_KEY = f"sk-{secrets.token_hex(32)}"
+SYSTEM = "You are the support assistant of an online shop."
+QUESTION = "What is planned for next week on order SERIAL__?"
 ANSWER = (
     "The review is booked for next Friday, and the team has been told. "
     + " ".join(messages("en", 3))
@@ -59,13 +66,35 @@ def nginx(folder: Path, location: str, upstream: str = "") -> Iterator[Server]:
 
 def conversation(folder: Path, through: Server, exchanges: int) -> Path:
     """Holds a conversation, so that the ledger knows it, and saves the request that comes next."""
-    history = [{"role": "system", "content": "You are the support assistant of an online shop."}]
+    history = [{"role": "system", "content": SYSTEM}]
     for question in messages("en", exchanges, seed=exchanges):
         history.append({"role": "user", "content": question})
         post(through.url + PATH, {"model": "gpt", "messages": history})
         history.append({"role": "assistant", "content": ANSWER})
-    history.append({"role": "user", "content": "What is planned for next week on order SERIAL__?"})
+    history.append({"role": "user", "content": QUESTION})
     file = folder / f"request-{exchanges}.json"
+    file.write_text(json.dumps({"model": "gpt", "messages": history}))
+    return file
+
+
+def continuing(folder: Path) -> Path:
+    """A conversation's requests from its first to its twentieth, which are 8 KB on average."""
+    history = [{"role": "system", "content": SYSTEM}]
+    lines = []
+    for number, question in enumerate(messages("en", 20, seed=20)):
+        history.append({"role": "user", "content": question + ("" if number else " SERIAL__")})
+        lines.append(json.dumps({"model": "gpt", "messages": history}))
+        history.append({"role": "assistant", "content": ANSWER})
+    file = folder / "continuing.jsonl"
+    file.write_text("\n".join(lines))
+    return file
+
+
+def opening(folder: Path) -> Path:
+    """A first request, with a system prompt of 8 KB."""
+    system = " ".join([SYSTEM, *PLAIN["en"] * 10])
+    history = [{"role": "system", "content": system}, {"role": "user", "content": QUESTION}]
+    file = folder / "opening.json"
     file.write_text(json.dumps({"model": "gpt", "messages": history}))
     return file
 
@@ -78,7 +107,13 @@ class Target:
 
     def load(self, connections: int, seconds: int) -> dict[str, float]:
         flags = [f"--header={one}" for one in ["content-type: application/json", *self.headers]]
-        flags += ["-t1", f"-c{connections}", f"-d{seconds}", f"-s{PEERS / 'requests.lua'}"]
+        flags += [
+            "-t1",
+            "--timeout=30",
+            f"-c{connections}",
+            f"-d{seconds}",
+            f"-s{PEERS / 'conversations.lua'}",
+        ]
         report = output_of(["wrk", *flags, self.server.url + PATH, "--", self.request])
         result: dict[str, float] = json.loads(report.splitlines()[-1])
         if result["errors"]:
@@ -94,43 +129,47 @@ def medians(
     return {name: statistics.median(one[name] for one in rounds) for name in targets}
 
 
-def compare_peers(folder: Path, upstream: Server, seconds: int) -> None:
-    with ExitStack() as stack:
-        ours = stack.enter_context(gateway(upstream.url, folder / "peers"))
-        request = conversation(folder, ours, 10)
-        pool = f"upstream model {{ server 127.0.0.1:{upstream.port}; keepalive 64; keepalive_requests 100000000; }}"
-        proxy = "proxy_pass http://model; proxy_http_version 1.1; proxy_set_header Connection '';"
-        port = free_port()
-        start = PEERS / "node_modules/@portkey-ai/gateway/build/start-server.js"
-        portkey = [
-            "node",
-            "-r",
-            str(PEERS / "loopback.cjs"),
-            str(start),
-            f"--port={port}",
-            "--headless",
-        ]
-        targets = {
-            "nowline": Target(ours, request),
-            "nginx": Target(stack.enter_context(nginx(folder, proxy, pool)), request),
-            "Portkey": Target(
-                stack.enter_context(serving(portkey, port)),
-                request,
-                ["x-portkey-provider: openai", f"x-portkey-custom-host: {upstream.url}/v1"],
-            ),
-        }
-        rates = medians(targets, 32, "rate", seconds)
-        latencies = medians(targets | {"direct": Target(upstream, request)}, 1, "median_ms", 2)
+@contextmanager
+def portkey() -> Iterator[Server]:
+    port = free_port()
+    start = PEERS / "node_modules/@portkey-ai/gateway/build/start-server.js"
+    command = [
+        "node",
+        "-r",
+        str(PEERS / "loopback.cjs"),
+        str(start),
+        f"--port={port}",
+        "--headless",
+    ]
+    with serving(command, port) as server:
+        yield server
 
+
+@contextmanager
+def litellm(folder: Path, upstream: Server) -> Iterator[Server]:
+    port = free_port()
+    model = {"model": "openai/gpt", "api_base": f"{upstream.url}/v1", "api_key": "none"}
+    config = folder / "litellm.yaml"
+    config.write_text(json.dumps({"model_list": [{"model_name": "gpt", "litellm_params": model}]}))
+    # Without the first two it fetches its price list and its headers at the start.
+    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+    os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+    os.environ["LITELLM_MASTER_KEY"] = LITELLM_KEY
+    flags = [f"--config={config}", "--host=127.0.0.1", f"--port={port}"]
+    with serving([ROOT / "build/clients/litellm/bin/litellm", *flags], port) as server:
+        yield server
+
+
+def compare(title: str, targets: dict[str, Target], direct: Target, seconds: int) -> None:
+    rates = medians(targets, 32, "rate", seconds)
+    latencies = medians(targets | {"direct": direct}, 1, "median_ms", 2)
     added = {name: latencies[name] - latencies["direct"] for name in targets}
+    ours = targets["nowline"]
+    before = processor_seconds(ours.server)
+    requests = ours.load(32, seconds)["rate"] * seconds
+    each = (processor_seconds(ours.server) - before) / requests
     print_table(
-        [
-            f"{request.stat().st_size / 1000:.1f} KB, 21 turns",
-            "Requests/s",
-            "nowline's ratio",
-            "Added ms",
-            "nowline's ratio",
-        ],
+        [f"{title}, {each * 1000:.2f} processor ms", "Requests/s", "Ratio", "Added ms", "Ratio"],
         [
             (
                 n,
@@ -142,6 +181,33 @@ def compare_peers(folder: Path, upstream: Server, seconds: int) -> None:
             for n in targets
         ],
     )
+
+
+def compare_peers(folder: Path, upstream: Server, seconds: int) -> None:
+    with ExitStack() as stack:
+        ours = stack.enter_context(gateway(upstream.url, folder / "peers"))
+        pool = f"upstream model {{ server 127.0.0.1:{upstream.port}; keepalive 64; keepalive_requests 100000000; }}"
+        proxy = "proxy_pass http://model; proxy_http_version 1.1; proxy_set_header Connection '';"
+        bare = stack.enter_context(nginx(folder, proxy, pool))
+        for title, request in (
+            ("Continuing", continuing(folder)),
+            ("New", opening(folder)),
+            ("One history", conversation(folder, ours, 10)),
+        ):
+            targets = {"nowline": Target(ours, request), "nginx": Target(bare, request)}
+            with ExitStack() as others:
+                if title == "Continuing":
+                    headers = [
+                        "x-portkey-provider: openai",
+                        f"x-portkey-custom-host: {upstream.url}/v1",
+                    ]
+                    targets["Portkey"] = Target(others.enter_context(portkey()), request, headers)
+                    targets["LiteLLM"] = Target(
+                        others.enter_context(litellm(folder, upstream)),
+                        request,
+                        [f"authorization: Bearer {LITELLM_KEY}"],
+                    )
+                compare(title, targets, Target(upstream, request), seconds)
 
 
 def fill_ledger(data: Path, turns: int) -> None:
@@ -186,7 +252,7 @@ async def hold_streams(folder: Path, count: int) -> None:
     all_open = asyncio.Barrier(2 * count)
     opening = asyncio.Semaphore(500)  # More would overflow the queues of the listening sockets.
     event = b'data: {"choices": [{"index": 0, "delta": {"content": "More words. "}}]}\n\n'
-    body = (folder / "request-10.json").read_bytes()
+    request = (folder / "request-10.json").read_bytes()
 
     async def model(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         head = await reader.readuntil(b"\r\n\r\n")
@@ -199,7 +265,9 @@ async def hold_streams(folder: Path, count: int) -> None:
         writer.write(b"data: [DONE]\n\n")
         writer.close()
 
-    async def client(port: int) -> bool:
+    async def client(port: int, number: int) -> bool:
+        # No two begin alike, so the cache fills.
+        body = b'{"seed": %d, "stream": true, ' % number + request[1:]
         head = f"POST {PATH} HTTP/1.1\r\nconnection: close\r\ncontent-length: {len(body)}\r\n\r\n"
         async with opening:
             reader, writer = await asyncio.open_connection("127.0.0.1", port)
@@ -214,7 +282,7 @@ async def hold_streams(folder: Path, count: int) -> None:
     async with await asyncio.start_server(model, "127.0.0.1", port, backlog=count):
         with gateway(f"http://127.0.0.1:{port}", folder / "peers") as ours:
             whole = await asyncio.wait_for(
-                asyncio.gather(*(client(ours.port) for _ in range(count))), 120
+                asyncio.gather(*(client(ours.port, n) for n in range(count))), 120
             )
             megabytes = peak_megabytes(ours.process.pid)
     print(f"{count} open streams: {megabytes:.0f} MB at most, {count - sum(whole)} dropped")

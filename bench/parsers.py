@@ -27,7 +27,7 @@ def requests_for(texts: list[str], language: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def batch_seconds(requests: str) -> float:
+def batch_seconds(requests: str, *under: str) -> float:
     """The best of three whole processes."""
     with tempfile.TemporaryFile() as file:
         file.write(requests.encode())
@@ -35,7 +35,9 @@ def batch_seconds(requests: str) -> float:
         def once() -> float:
             file.seek(0)
             began = time.perf_counter()
-            subprocess.run([NOWLINE, "batch"], stdin=file, stdout=subprocess.DEVNULL, check=True)
+            subprocess.run(
+                [*under, NOWLINE, "batch"], stdin=file, stdout=subprocess.DEVNULL, check=True
+            )
             return time.perf_counter() - began
 
         return min(once() for _ in range(3))
@@ -56,6 +58,8 @@ def compare_speed(language: str, texts: list[str], kind: str = "generated") -> N
     speeds = {
         "nowline, in process": json.loads(report)["benchmarks"][0]["bytes_per_second"],
         "nowline batch": len("".join(texts).encode()) / batch_seconds(requests),
+        "nowline batch, on one core": len("".join(texts).encode())
+        / batch_seconds(requests, "taskset", "1"),
     }
     for name, command in PARSERS.items():
         if name != "JioNLP" or language == "zh":

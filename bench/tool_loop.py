@@ -1,4 +1,4 @@
-"""An agent's large streamed requests: what earlier turns cost, and how long a token or a call waits."""
+"""An agent's run of 200 calls that grows to 1 MB: how long a token and a held call wait."""
 
 import json
 import socket
@@ -13,10 +13,11 @@ from typing import Any
 
 from gateway import PATH, nginx
 from support.chat import messages
-from support.processes import ROOT, Server, gateway, output_of, print_table
+from support.processes import ROOT, gateway, output_of, print_table, processor_seconds
 
 RESULTS = 200
-ROUNDS = 100
+LAST = 20
+RUNS = 3
 
 
 def call_number(number: int, arguments: object) -> dict[str, Any]:
@@ -68,9 +69,7 @@ def connection(port: int) -> Iterator[socket.socket]:
         yield opened
 
 
-def ask(
-    client: socket.socket, model: Model, body: bytes, check: str = "flag"
-) -> tuple[float, float]:
+def ask(client: socket.socket, model: Model, body: bytes, check: str) -> tuple[float, float]:
     """Gives the seconds to the first token, and from the model's call to the client's sight of it."""
     head = f"POST {PATH} HTTP/1.1\r\nhost: x\r\nx-nowline-check: {check}\r\ncontent-length: {len(body)}\r\n\r\n"
     request = head.encode() + body
@@ -86,94 +85,78 @@ def ask(
     return times[0] - began, times[1] - model.ended_at
 
 
-def conversation(ours: Server, model: Model) -> tuple[bytes, bytes]:
-    """Plays a tool loop, so that the ledger knows it. Gives its last request, and its second."""
+def requests_of_run(run: int) -> Iterator[tuple[bytes, dict[str, Any]]]:
+    """Each request of a run, with the call that answers it. Every call has a date to check."""
+    question = f"Find out what went wrong in case {run}, and book a review for March 27, 2099."
     history: list[dict[str, Any]] = [
         {"role": "system", "content": " ".join(messages("en", 25))},
-        {
-            "role": "user",
-            "content": "Find out what went wrong, and book a review for March 27, 2099.",
-        },
+        {"role": "user", "content": question},
     ]
-    bodies = []
-    with connection(ours.port) as client:
-        for number in range(RESULTS + 1):
-            model.call = call_number(number, {"page": number})
-            bodies.append(
-                json.dumps({"model": "gpt", "stream": True, "messages": history}).encode()
-            )
-            ask(client, model, bodies[-1])
-            history += [
-                {"role": "assistant", "content": "Looking.", "tool_calls": [model.call]},
-                {
-                    "role": "tool",
-                    "tool_call_id": f"call_{number}",
-                    "content": "\n".join(messages("en", 16, number))[:4800],
-                },
-            ]
-    return bodies[-1], bodies[1]
+    for number in range(RESULTS + 1):
+        call = call_number(number, {"page": number, "start": "2099-03-27"})
+        yield json.dumps({"model": "gpt", "stream": True, "messages": history}).encode(), call
+        result = "\n".join(messages("en", 16, number))[:4800]
+        history += [
+            {"role": "assistant", "content": "Looking.", "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": call["id"], "content": result},
+        ]
 
 
-def processor_seconds(server: Server) -> float:
-    own = Path(f"/proc/{server.process.pid}/task")
-    children = (own / str(server.process.pid) / "children").read_text().split()
-    tasks = [
-        task
-        for one in (own, *(Path(f"/proc/{n}/task") for n in children))
-        for task in one.iterdir()
-    ]
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+def added_in_runs(ports: dict[str, int], model: Model) -> dict[str, list[list[float]]]:
+    """For each call of a run, the milliseconds that each proxy adds to its two delays."""
+    times: dict[str, list[list[tuple[float, float]]]] = {name: [] for name in (*ports, "direct")}
+    for run in range(RUNS):
+        requests = list(requests_of_run(run))
+        for name, port in (ports | {"direct": model.port}).items():
+            with connection(port) as client:
+                times[name].append([])
+                for body, model.call in requests:
+                    times[name][-1].append(ask(client, model, body, "block"))
 
+    def median(name: str, calls: slice, delay: int) -> float:
+        return 1000 * statistics.median(one[delay] for run in times[name] for one in run[calls])
 
-def medians(port: int, model: Model, body: bytes, check: str = "flag") -> list[float]:
-    with connection(port) as client:
-        times = [ask(client, model, body, check) for _ in range(ROUNDS)]
-    return [1000 * statistics.median(one) for one in zip(*times, strict=True)]
-
-
-def cost(server: Server, model: Model, body: bytes) -> float:
-    before = processor_seconds(server)
-    medians(server.port, model, body)
-    return 1000 * (processor_seconds(server) - before) / ROUNDS
+    return {
+        name: [
+            [median(name, calls, delay) - median("direct", calls, delay) for delay in (0, 1)]
+            for calls in (slice(1, LAST), slice(-LAST, None))
+        ]
+        for name in ports
+    }
 
 
 def main(folder: Path, stack: ExitStack) -> None:
     model = Model()
-    ours = stack.enter_context(
-        gateway(f"http://127.0.0.1:{model.port}", folder / "data", "--tz=UTC")
-    )
     pool = f"upstream model {{ server 127.0.0.1:{model.port}; keepalive 8; }}"
     proxy = "proxy_pass http://model; proxy_http_version 1.1; proxy_set_header Connection ''; proxy_buffering off; client_body_buffer_size 2m;"
-    bare = stack.enter_context(nginx(folder, proxy, pool))
-    long, short = conversation(ours, model)
+    servers = {"nginx": stack.enter_context(nginx(folder, proxy, pool))}
+    for name, flags in {
+        "nowline": ["--tz=UTC"],
+        "nowline, with no zone": [],
+        "nowline, with no cache": ["--tz=UTC", "--cache-mb=0"],
+    }.items():
+        upstream = f"http://127.0.0.1:{model.port}"
+        servers[name] = stack.enter_context(gateway(upstream, folder / name, *flags))
 
-    floor = 1000 * float(output_of([ROOT / "build/bench/bench_floor"], long.decode()))
-    costs = {
-        name: cost(one, model, long) - cost(one, model, short)
-        for name, one in (("nowline", ours), ("nginx, which only moves them", bare))
-    }
-    print_table(
-        [f"Earlier turns, {len(long) / 1e6:.2f} MB", "Processor ms", "Times the floor"],
-        [
-            (n, f"{ms:.2f}", f"{ms / floor:.1f}")
-            for n, ms in (costs | {"simdjson and SHA-256": floor}).items()
-        ],
-    )
-
-    model.call = call_number(RESULTS, {"start": "2099-03-27"})
+    added = added_in_runs({name: one.port for name, one in servers.items()}, model)
     rows = []
-    for size, body in ((f"{len(short) // 1000} KB", short), ("1 MB", long)):
-        direct = medians(model.port, model, body)
-        for name, port, check in (
-            ("nginx", bare.port, "flag"),
-            ("nowline", ours.port, "flag"),
-            ("nowline, holding calls", ours.port, "block"),
-        ):
-            times = medians(port, model, body, check)
-            rows.append(
-                (f"{name}, {size}", *(f"{a - b:.2f}" for a, b in zip(times, direct, strict=True)))
-            )
-    print_table(["Added ms", "To the first token", "To a call with a date"], rows)
+    for name, (first, last) in added.items():
+        each = 1000 * processor_seconds(servers[name]) / RUNS / (RESULTS + 1)
+        figures = (*first, *last, sum(last) / sum(added["nginx"][1]), each)
+        rows.append((name, *(f"{one:.2f}" for one in figures)))
+    header = [
+        "First calls: ms added to the first token",
+        "To the call",
+        "Last calls",
+        "To the call",
+    ]
+    print_table(["Proxy", *header, "Both, times nginx", "Processor ms, on average"], rows)
+
+    *_, (body, _) = requests_of_run(0)
+    floor = 1000 * float(output_of([ROOT / "build/bench/bench_floor"], body.decode()))
+    print(
+        f"The last request has {len(body) / 1e6:.2f} MB. To parse and hash it takes {floor:.2f} ms."
+    )
 
 
 if __name__ == "__main__":

@@ -68,6 +68,17 @@ class Server:
         return None
 
 
+def processor_seconds(server: Server) -> float:
+    own = Path(f"/proc/{server.process.pid}/task")
+    children = (own / str(server.process.pid) / "children").read_text().split()
+    tasks = [
+        task
+        for one in (own, *(Path(f"/proc/{n}/task") for n in children))
+        for task in one.iterdir()
+    ]
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+
+
 class NotStarted(SystemExit):
     """Ends the benchmark with its message, unless that has a row for it."""
 

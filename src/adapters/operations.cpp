@@ -60,4 +60,19 @@ ops::Result run(ops::Service& service, std::string_view request, std::string_vie
   return operation.run(document.root(), context);
 }
 
+std::string run_if_stateless(ops::Service& service, std::string_view request) try {
+  using namespace ops;
+  static const auto stateless = list_of<Scan, Resolve, Read, Anchor, Convert, Between>();
+  text::require_readable(request);
+  const JsonDocument document(request);
+  const auto found = std::ranges::find(stateless, document.root()["op"].text(), &Operation::name);
+  if (found == stateless.end()) {
+    return {};
+  }
+  Context context = found->context_of(service, document.root());
+  return found->run(document.root(), context).json;
+} catch (const std::exception&) {
+  return {};
+}
+
 }  // namespace nowline::adapters

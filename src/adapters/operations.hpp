@@ -12,4 +12,8 @@ const ops::Operation& operation_named(std::string_view name);
 /// Throws Error.
 ops::Result run(ops::Service& service, std::string_view request, std::string_view name = {});
 
+/// The result of one that only reads its text, and so may run in any order. Empty for any other,
+/// and for a failure.
+std::string run_if_stateless(ops::Service& service, std::string_view request);
+
 }  // namespace nowline::adapters

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "call/background.hpp"
+#include "call/costs.hpp"
 #include "language/skimmer.hpp"
 #include "settings/policies.hpp"
 
@@ -32,6 +33,7 @@ Outgoing::Outgoing(const Settings& settings, const Request& request, const Body&
       source_(body.text),
       body_(body.document.value().root()),
       record_(record),
+      known_bytes_(match.common),
       keys_(conversation,
             TurnDigests::of(conversation, source_, scope_of(settings, request, conversation),
                             request.context.zone().name(),
@@ -72,7 +74,9 @@ void Outgoing::recall(Found found) {
 std::size_t Outgoing::unread() const {
   std::size_t size = question.text.size();
   for (const JsonValue string : conversation.system) {
-    size += string.text().size();
+    // One that the last request had too has most likely been read.
+    const bool is_known = string.raw().end() <= source_.begin() + known_bytes_;
+    size += is_known ? cost_of_parsing(string.text().size()) : string.text().size();
   }
   for (std::size_t index = 0; const Turn& turn : conversation.turns) {
     const bool is_unknown = !recalled.entries[index++] && turn.answer;

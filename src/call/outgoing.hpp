@@ -67,6 +67,8 @@ class Outgoing {
   std::string_view source_;
   JsonValue body_;
   audit::Record& record_;
+  /// How much of the request is as an earlier one was.
+  std::size_t known_bytes_;
   conversation::TurnKeys keys_;
   std::optional<Splices> retry_;
   /// For each turn, if the ledger knows it.

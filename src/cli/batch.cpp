@@ -1,5 +1,9 @@
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdio>
+#include <future>
+#include <thread>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -13,55 +17,94 @@
 namespace nowline::cli {
 namespace {
 
-using Reply = std::function<std::string(std::string_view line, std::size_t number)>;
+using Lines = std::span<const std::string_view>;
 
-void answer(const Reply& reply_to, std::string_view line, std::size_t number) {
-  std::string reply =
-      text::trim(text::without_byte_order_mark(line)).empty() ? "" : reply_to(line, number);
-  reply += reply.empty() ? "" : "\n";
-  std::fwrite(reply.data(), 1, reply.size(), stdout);
+bool is_blank(std::string_view line) {
+  return text::trim(text::without_byte_order_mark(line)).empty();
 }
 
-void answer_lines(const Reply& reply_to) {
-  std::array<char, 65536> buffer{};
-  std::string line;
-  std::size_t number = 0;
+void print_reply(std::string_view reply) {
+  if (!reply.empty()) {
+    std::fwrite(reply.data(), 1, reply.size(), stdout);
+    std::fputc('\n', stdout);
+  }
+}
+
+// Gives `answer` the lines that have come together.
+void read_lines(const std::function<void(Lines)>& answer) {
+  std::vector<char> buffer(std::size_t{256} << 10U);
+  std::string begun;
   // Past the limit one more byte is kept, which is enough to have the line refused.
-  const auto extend = [&line](std::string_view bytes) {
-    line += bytes.substr(0, max_text_bytes + 1 - line.size());
+  const auto extend = [&begun](std::string_view bytes) {
+    begun += bytes.substr(0, max_text_bytes + 1 - begun.size());
   };
 
   // Not getline: replies are flushed when the input pauses, and only read() shows where it does.
   for (ssize_t size = 0; (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
     std::string_view bytes(buffer.data(), size);
+    std::vector<std::string_view> lines;
     for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
-      extend(bytes.substr(0, end));
-      answer(reply_to, line, ++number);
-      line.clear();
+      lines.push_back(bytes.substr(0, end));
       bytes.remove_prefix(end + 1);
     }
+    if (!lines.empty()) {
+      extend(lines.front());
+      lines.front() = begun;
+      answer(lines);
+      begun.clear();
+      std::fflush(stdout);
+    }
     extend(bytes);
-    std::fflush(stdout);
   }
-  answer(reply_to, line, ++number);
+  answer(std::array<std::string_view, 1>{begun});
+}
+
+// The replies that depend on no other line, worked out on every core. The others are left empty.
+std::vector<std::string> stateless_replies(ops::Service& service, Lines lines) {
+  constexpr std::size_t lines_for_a_thread = 32;
+  std::vector<std::string> replies(lines.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = next++; index < lines.size(); index = next++) {
+      replies[index] = adapters::run_if_stateless(service, lines[index]);
+    }
+  };
+  const std::size_t threads =
+      std::min<std::size_t>(std::thread::hardware_concurrency(), lines.size() / lines_for_a_thread);
+  if (threads > 1) {
+    std::vector<std::future<void>> others(threads - 1);
+    std::ranges::generate(others, [&work] { return std::async(work); });
+    work();
+  }
+  return replies;
 }
 
 }  // namespace
 
 int run_batch(ops::Service& service, Arguments& /*arguments*/) {
-  answer_lines([&service](std::string_view line, std::size_t number) {
-    try {
-      return adapters::run(service, line).json;
-    } catch (const std::exception& error) {
-      return ops::error_text(error, fmt::format("Line {}: ", number));
+  std::size_t number = 0;
+  read_lines([&](Lines lines) {
+    const std::vector<std::string> replies = stateless_replies(service, lines);
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+      ++number;
+      try {
+        if (replies[index].empty() && !is_blank(lines[index])) {
+          print_reply(adapters::run(service, lines[index]).json);
+        }
+        print_reply(replies[index]);
+      } catch (const std::exception& error) {
+        print_reply(ops::error_text(error, fmt::format("Line {}: ", number)));
+      }
     }
   });
   return 0;
 }
 
 int run_mcp(ops::Service& service, Arguments& /*arguments*/) {
-  answer_lines([&service](std::string_view line, std::size_t /*number*/) {
-    return adapters::answer_mcp(service, line).json;
+  read_lines([&service](Lines lines) {
+    for (const std::string_view line : lines) {
+      print_reply(is_blank(line) ? "" : adapters::answer_mcp(service, line).json);
+    }
   });
   return 0;
 }

@@ -8,7 +8,7 @@
 namespace nowline::conversation {
 
 discourse::Understanding News::question_in(const Zone& zone) const {
-  return discourse::read_newest(words, before, {asked_at, zone}, policy, &parses);
+  return discourse::read_newest(words, before, {asked_at, zone}, policy, memo, &parses);
 }
 
 discourse::Understanding News::told_in(const Zone& zone,

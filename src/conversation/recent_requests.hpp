@@ -39,8 +39,19 @@ class RecentRequests {
   void clear();
 
  private:
+  struct Key {
+    Digest owner;
+    std::string_view text;
+
+    // One is not compared with itself, which would take a pass over it.
+    bool operator<(const Key& other) const {
+      return owner != other.owner ? owner < other.owner
+                                  : text.data() != other.text.data() && text < other.text;
+    }
+  };
+
   std::mutex mutex_;
-  Recent<std::pair<Digest, std::string_view>, Request> recent_;
+  Recent<Key, Request> recent_;
 };
 
 }  // namespace nowline::conversation

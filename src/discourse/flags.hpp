@@ -18,7 +18,10 @@ class Flags {
   }
 
   bool empty() const { return (low_ | high_) == 0; }
-  bool has(Flag flag) const { return has_any({flag}); }
+  bool has(Flag flag) const {
+    const auto number = static_cast<unsigned>(flag);
+    return (((number < 64 ? low_ : high_) >> (number % 64)) & 1U) != 0;
+  }
   bool has_any(Flags flags) const { return ((low_ & flags.low_) | (high_ & flags.high_)) != 0; }
 
   bool has_only(Flags flags) const { return ((low_ & ~flags.low_) | (high_ & ~flags.high_)) == 0; }

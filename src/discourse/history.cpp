@@ -24,8 +24,8 @@ bool can_anchor(const Fact& fact) {
          (fact.role == Role::window || fact.role == Role::action || is_birthday);
 }
 
-std::span<const History::Said> History::recent() {
-  was_consulted_ = true;
+std::span<const History::Said> History::recent(Depth depth) {
+  consulted_ = std::max(consulted_, depth);
   return std::span(said_).last(std::min(said_.size(), reach_in_messages));
 }
 
@@ -105,7 +105,7 @@ std::optional<std::size_t> History::month_in_passing() {
 }
 
 Leaning History::leaning() {
-  const auto all = recent();
+  const auto all = recent(Depth::gist);
   for (const Said& said : std::views::reverse(all.last(std::min<std::size_t>(all.size(), 6)))) {
     if (said.leaning && (said.asks || said.speaker == Speaker::user || said.leaning.acts)) {
       // "Which day do you mean?" has no tense of its own.
@@ -141,7 +141,7 @@ bool History::dates(std::string_view word, const DateRange& days) {
 }
 
 bool History::is_answering() {
-  was_consulted_ = true;
+  recent(Depth::gist);
   return question().has_value();
 }
 
@@ -166,7 +166,7 @@ const Fact* History::birth() {
 }
 
 const Fact* History::accept_offer() {
-  const auto days = is_answering() ? days_in(said_.back()) : std::vector<std::size_t>();
+  const auto days = is_answering() ? days_in(recent().back()) : std::vector<std::size_t>();
   if (days.size() != 1) {
     return nullptr;
   }

@@ -92,11 +92,13 @@ class History {
   /// Marks the one time that the assistant has just offered, if there is one.
   const Fact* accept_offer();
 
-  /// Whether anything was asked of it.
-  bool was_consulted() const { return was_consulted_; }
+  /// How much it was asked of the earlier messages. Their gist is the same at any time and in any
+  /// zone, and far quicker to read than their facts.
+  enum class Depth { nothing, gist, facts };
+  Depth consulted() const { return consulted_; }
 
  private:
-  std::span<const Said> recent();
+  std::span<const Said> recent(Depth depth = Depth::facts);
   std::span<const Fact> recent_facts();
   std::size_t begin_of(const Said& said) const {
     return &said == said_.data() ? 0 : (&said)[-1].end;
@@ -107,7 +109,7 @@ class History {
   std::vector<Fact> facts_;
   std::vector<Said> said_;
   bool is_partial_;
-  bool was_consulted_ = false;
+  Depth consulted_ = Depth::nothing;
 };
 
 }  // namespace nowline::discourse

@@ -92,6 +92,23 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
   return own;
 }
 
+void Reader::skim(Speaker speaker, std::string_view text, const Memo& memo) {
+  const Language*& language = progress_.language;
+  const auto gist = memo.of(
+      {"gist", text, speaker == Speaker::user ? "user" : "",
+       language != nullptr ? language->tag : ""},
+      [&] {
+        const auto prose = Parses::of(options_.parses, text, policy_, language);
+        History::Said said = summary_of(*prose, speaker);
+        said.requests = speaker == Speaker::user ? requests_in(*prose) : std::vector<Request>();
+        return std::pair(said, &prose->language());
+      },
+      [](const auto& made) { return made.first.requests.size() * 4 * sizeof(Request); });
+  language = gist->second->reads_english() ? language : gist->second;
+  progress_.history.add(gist->first);
+  progress_.last_speaker = speaker;
+}
+
 Understanding read(std::string_view text, const TimeContext& context, const Policy& policy) {
   Reader reader(context, policy);
   reader.read(Speaker::user, text, context.as_of());
@@ -137,22 +154,32 @@ std::string shortened(std::string_view text, bool is_newest) {
 }
 
 Understanding read_newest(std::string_view text, const std::function<Before()>& before,
-                          const TimeContext& context, const Policy& policy, Parses* parses) {
+                          const TimeContext& context, const Policy& policy, const Memo& memo,
+                          Parses* parses) {
   const std::string ends = shortened(text, true);
-  Reader alone(context, policy, {.parses = parses});
-  alone.read(Speaker::user, ends, context.as_of());
-  Understanding read = alone.take();
-  if (const Before earlier = alone.has_looked_back() ? before() : Before();
-      !earlier.messages.empty() || earlier.is_partial) {
+  // Each try reads as much of the earlier messages as the one before it asked for.
+  using Depth = History::Depth;
+  Before earlier;
+  Understanding read;
+  for (Depth depth = Depth::nothing;;) {
     Reader reader(context, policy, {.is_partial = earlier.is_partial, .parses = parses});
     for (const auto& [speaker, words, at] : earlier.messages) {
-      reader.read(speaker, words, at);
+      depth == Depth::gist ? reader.skim(speaker, words, memo)
+                           : static_cast<void>(reader.read(speaker, words, at));
     }
     reader.read(Speaker::user, ends, context.as_of());
+    const Depth wanted = reader.looked_back();
     read = reader.take();
-    std::erase_if(read.facts,
-                  [&](const Fact& fact) { return fact.message < earlier.messages.size(); });
+    if (wanted > depth && depth == Depth::nothing) {
+      earlier = before();
+    }
+    if (wanted <= std::exchange(depth, wanted) ||
+        (earlier.messages.empty() && !earlier.is_partial)) {
+      break;
+    }
   }
+  std::erase_if(read.facts,
+                [&](const Fact& fact) { return fact.message < earlier.messages.size(); });
 
   if (ends.size() != text.size()) {
     // An expression near the cut may be a fragment.

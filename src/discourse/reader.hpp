@@ -50,8 +50,11 @@ class Reader {
   /// when it was said. Throws Error as scan does.
   std::span<const Fact> read(Speaker speaker, std::string_view text, std::optional<Instant> at);
 
-  /// Whether any reading so far might have been another after other messages.
-  bool has_looked_back() const { return progress_.history.was_consulted(); }
+  /// Takes only a message's gist, and none of its facts.
+  void skim(Speaker speaker, std::string_view text, const Memo& memo);
+
+  /// How much of the messages before it any reading so far has gone by.
+  History::Depth looked_back() const { return progress_.history.consulted(); }
   const Progress& progress() const { return progress_; }
   /// From that of a reader with the same zone, policy and options.
   void go_on_from(Progress earlier) { progress_ = std::move(earlier); }
@@ -87,7 +90,7 @@ struct Before {
 /// Like read, at a cost that has a bound: of a long text, the beginning and the end are read.
 /// `before` is called only if the text depends on earlier messages.
 Understanding read_newest(std::string_view text, const std::function<Before()>& before,
-                          const TimeContext& context, const Policy& policy,
+                          const TimeContext& context, const Policy& policy, const Memo& memo = {},
                           Parses* parses = nullptr);
 
 /// Where the memo has the reading of the first of them, it goes on from there.

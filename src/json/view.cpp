@@ -13,7 +13,6 @@
 namespace nowline {
 namespace {
 
-constexpr JsonValue::Node missing_node;
 constexpr std::size_t most_values = 2'000'000;
 
 // Deeper JSON could overflow the stack, and a value of two bytes takes some fifty in memory.
@@ -51,7 +50,7 @@ bool mend_surrogates(std::span<char> json) {
 
 }  // namespace
 
-JsonValue::JsonValue() : node_(&missing_node) {}
+const JsonValue::Node JsonValue::missing_node;
 
 std::optional<std::int64_t> JsonValue::integer() const {
   return type() == Type::number ? text::integer(raw()) : std::nullopt;
@@ -61,17 +60,6 @@ std::optional<double> JsonValue::number() const {
   double number = 0;
   std::from_chars(raw().begin(), raw().end(), number);
   return type() == Type::number ? std::optional(number) : std::nullopt;
-}
-
-JsonValue JsonValue::operator[](std::string_view key) const {
-  // Of two fields with one name, most parsers keep the last.
-  JsonValue found;
-  if (is_object()) {
-    for (const JsonValue field : *this) {
-      found = field.key() == key ? field : found;
-    }
-  }
-  return found;
 }
 
 JsonValue JsonValue::back() const {

@@ -41,7 +41,7 @@ class JsonValue {
     const Node* node_;
   };
 
-  JsonValue();
+  JsonValue() = default;
   explicit JsonValue(const Node* node) : node_(node) {}
 
   Type type() const { return node_->type; }
@@ -62,7 +62,14 @@ class JsonValue {
   std::optional<std::int64_t> integer() const;
   std::optional<double> number() const;
 
-  JsonValue operator[](std::string_view key) const;
+  /// Of two fields with one name, most parsers keep the last.
+  JsonValue operator[](std::string_view key) const {
+    JsonValue found;
+    for (const JsonValue field : is_object() ? *this : JsonValue()) {
+      found = field.key() == key ? field : found;
+    }
+    return found;
+  }
   JsonValue front() const { return empty() ? JsonValue() : *begin(); }
   JsonValue back() const;
   bool empty() const { return node_->size == 1; }
@@ -72,7 +79,9 @@ class JsonValue {
   Iterator end() const { return Iterator(node_ + node_->size); }
 
  private:
-  const Node* node_;
+  static const Node missing_node;
+
+  const Node* node_ = &missing_node;
 };
 
 /// The one reader of JSON. The source must outlive the document and its values. It may begin with a

@@ -256,9 +256,28 @@ void Outbox::close() {
   spill();
 }
 
-Found Outbox::find(Lookup& lookup) {
+Outbox::Unstored Outbox::find(Lookup& lookup) {
   adopt_files();
   const std::lock_guard lock(mutex_);
+  std::vector<Probe> parents;
+  Unstored found;
+  if (lookup.likely) {
+    found.likely = find_each({&*lookup.likely, 1}, parents);
+  }
+  // As in the database, a settled one spares the other probes.
+  if (std::ranges::any_of(found.likely.entries, &Entry::settled)) {
+    lookup.others = {lookup.likely.value()};
+  } else {
+    found.others = find_each(lookup.others, parents);
+  }
+  if (!found.likely.entries.empty()) {
+    lookup.likely.reset();
+  }
+  std::ranges::move(parents, std::back_inserter(lookup.others));
+  return found;
+}
+
+Found Outbox::find_each(std::span<const Probe> probes, std::vector<Probe>& parents) const {
   Found found;
   std::set<std::string_view> seen;
   const auto add = [&](const Entry& entry) {
@@ -266,8 +285,7 @@ Found Outbox::find(Lookup& lookup) {
       found.entries.push_back(entry);
     }
   };
-  for (const Probe& probe :
-       std::span(lookup.others).first(entries_.empty() ? 0 : lookup.others.size())) {
+  for (const Probe& probe : probes.first(entries_.empty() ? 0 : probes.size())) {
     const std::string_view least = std::string_view(probe.key).substr(0, probe.least);
     if (const auto near = entries_.lower_bound(least);
         near == entries_.end() || !near->first.starts_with(least)) {
@@ -286,24 +304,15 @@ Found Outbox::find(Lookup& lookup) {
     }
   }
 
-  // As in the database, a settled one that is likely spares the other probes.
-  const auto settles = [&lookup](const Entry& entry) {
-    return entry.settled &&
-           entry.key.starts_with(lookup.likely->key.substr(0, lookup.likely->least));
-  };
-  if (lookup.likely && std::ranges::any_of(found.entries, settles)) {
-    lookup.others = {*std::exchange(lookup.likely, {})};
-  }
   for (std::size_t next = 0; next < found.entries.size(); ++next) {
-    const Entry entry = found.entries[next];
-    if (const auto setup = setups_.find(entry.setup); setup != setups_.end()) {
+    const std::string parent_key = found.entries[next].parent_key;
+    if (const auto setup = setups_.find(found.entries[next].setup); setup != setups_.end()) {
       found.setups.insert(*setup);
     }
-    if (const auto parent = entries_.find(entry.parent_key); parent != entries_.end()) {
+    if (const auto parent = entries_.find(parent_key); parent != entries_.end()) {
       add(parent->second);
-    } else if (!entry.parent_key.empty()) {
-      lookup.others.push_back({entry.parent_key, entry.parent_key.size()});
-      lookup.likely.reset();
+    } else if (!parent_key.empty()) {
+      parents.push_back({parent_key, parent_key.size()});
     }
   }
   return found;

@@ -49,8 +49,13 @@ class Outbox {
   /// Makes one last try.
   void close();
 
+  /// What a lookup's likely probe finds here, and what its others do.
+  struct Unstored {
+    conversation::Found likely;
+    conversation::Found others;
+  };
   /// As a lookup in the database would, whose probes it extends to their parents.
-  conversation::Found find(conversation::Lookup& lookup);
+  Unstored find(conversation::Lookup& lookup);
   std::optional<audit::StoredRecord> record(std::string_view id);
 
  private:
@@ -63,6 +68,8 @@ class Outbox {
   };
 
   void push(Waiting waiting, std::unique_lock<std::mutex>& lock);
+  conversation::Found find_each(std::span<const conversation::Probe> probes,
+                                std::vector<conversation::Probe>& parents) const;
   void drain();
   void remove_first();
   void adopt(const std::filesystem::path& file, std::span<const std::string> texts);

@@ -36,6 +36,15 @@ void write_record(Connection& connection, const audit::StoredRecord& record) {
        record.model, record.conversation, record.json, std::string_view(record.profile)});
 }
 
+// By its likely probe, so that the others count for nothing.
+bool is_settled(const Lookup& lookup, const Found& found) {
+  return lookup.likely &&
+         std::ranges::any_of(found.entries, [&probe = *lookup.likely](const Entry& one) {
+           return one.settled &&
+                  one.key.starts_with(std::string_view(probe.key).substr(0, probe.least));
+         });
+}
+
 // One may have been stored between the two reads.
 void add_unstored(Found& found, Found unstored) {
   if (unstored.entries.empty()) {
@@ -85,7 +94,7 @@ void Store::close() {
 
 void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> done) {
   auto line = lines_.likely_for(lookup);
-  Found unstored = outbox_.find(lookup);
+  Outbox::Unstored unstored = outbox_.find(lookup);
   auto read = [this, known = std::move(line), asked = std::move(lookup),
                waiting = std::move(unstored), give = std::move(done),
                until = steady_clock::now() + deadline.left]() mutable {
@@ -102,7 +111,10 @@ void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> do
                     : lines_.find(asked, std::move(known), [&](std::string_view stop) {
                         return find_entries(lease.connection(), database_.is_local(), asked, stop);
                       });
-        add_unstored(found, std::move(waiting));
+        if (!is_settled(asked, found)) {
+          add_unstored(found, std::move(waiting.others));
+        }
+        add_unstored(found, std::move(waiting.likely));
         if (asked.may_read_passages) {
           check_quotations(lease.connection(), found.entries);
         }

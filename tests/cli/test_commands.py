@@ -1,5 +1,6 @@
 import json
 import subprocess
+from datetime import date, timedelta
 
 import pytest
 
@@ -158,6 +159,33 @@ def test_a_bad_batch_line_does_not_stop_the_rest():
     ]
     assert "time_zone" in refused[4]["error"]["message"]
     assert last["id"] == 9
+
+
+def test_a_long_batch_keeps_its_order_and_each_line_sees_those_before_it():
+    def word(number):
+        return f"Item x{number}x sold best."
+
+    lines = []
+    for number in range(200):
+        lines += [
+            {"op": "resolve", "text": f"in {number + 1} days", "as_of": "2026-01-01T00:00:00Z"},
+            {
+                "op": "remember",
+                "conversation": "c",
+                "values": {"last_key_conclusion": word(number)},
+            },
+            {"op": "recall", "conversation": "c"},
+            {"op": "scan"},
+        ]
+
+    done = nowline("batch", "--tz=UTC", stdin="\n".join(map(json.dumps, lines)).encode())
+
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    for number in range(200):
+        resolved, _, recalled, refused = replies[4 * number : 4 * number + 4]
+        assert resolved["range"]["start"] == str(date(2026, 1, 2) + timedelta(number))
+        assert word(number) in recalled["prompt"]
+        assert refused["error"]["message"].startswith(f"Line {4 * number + 4}: ")
 
 
 def test_batch_answers_each_line_before_the_next_is_written():

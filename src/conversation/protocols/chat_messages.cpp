@@ -8,9 +8,12 @@ namespace nowline::conversation::chat_messages {
 namespace {
 
 JsonValue first_of(JsonValue object, std::initializer_list<std::string_view> keys) {
-  const auto* key = std::ranges::find_if(
-      keys, [object](std::string_view one) { return static_cast<bool>(object[one]); });
-  return key == keys.end() ? JsonValue() : object[*key];
+  for (const std::string_view key : keys) {
+    if (const JsonValue value = object[key]) {
+      return value;
+    }
+  }
+  return {};
 }
 
 JsonValue function_of(JsonValue call) {
@@ -74,9 +77,12 @@ void add_message(Answer& answer, JsonValue message, bool is_delta) {
     }
   }
   const auto add_piece = [&](JsonValue piece) {
-    const ToolCall more = call_in(piece);
-    ToolCall& call = is_delta ? call_continued_by(answer, piece, function_of(piece))
-                              : answer.calls.emplace_back();
+    ToolCall more = call_in(piece);
+    if (!is_delta) {
+      answer.calls.push_back(std::move(more));
+      return;
+    }
+    ToolCall& call = call_continued_by(answer, piece, function_of(piece));
     call.id = call.id.empty() ? more.id : call.id;
     call.name = call.name.empty() ? more.name : call.name;
     call.arguments += more.arguments;
