@@ -12,7 +12,7 @@ program_packages=(
 # shellcheck disable=SC2034
 test_packages=(
   chromium curl dpkg-dev file git jq libfaketime libgmock-dev libgtest-dev librapidcheck-dev postgresql
-  pandoc poppler-utils
+  pandoc pgbouncer poppler-utils
 )
 
 # Installs those of the named packages that are missing, or names them and fails.

@@ -23,6 +23,8 @@ enum class ErrorCode {
   /// A value that would carry a stale time into memory.
   refused_value,
   upstream_failed,
+  /// The caller's token lacks a scope.
+  forbidden,
 };
 
 /// The code as it is spelled in JSON, such as "invalid_time_zone".

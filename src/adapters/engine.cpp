@@ -35,10 +35,11 @@ Settings settings_from(std::multimap<std::string, std::string> given) {
 
 struct Engine::State {
   State(Settings settings, std::shared_ptr<const Clock> source)
-      : clock(std::move(source)), service(std::move(settings), *clock) {}
+      : clock(std::move(source)), usual(std::move(settings), *clock) {}
 
   std::shared_ptr<const Clock> clock;
-  ops::Service service;
+  ops::Service usual;
+  ops::Service& service = usual.known_tenant(usual.settings.acting_tenant);
 };
 
 Engine::Engine(std::multimap<std::string, std::string> settings, std::shared_ptr<const Clock> clock)

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "call/unread.hpp"
+#include "conversation/credential.hpp"
 #include "conversation/protocols/unread.hpp"
 #include "ops/local_driver.hpp"
 
@@ -139,11 +140,14 @@ std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> servic
                                             std::string_view path, Headers headers,
                                             std::string body) {
   using conversation::Protocol;
-  const auto route = body.empty() ? Protocol::collecting(path) : Protocol::route_of(path, true);
+  http::Headers given(headers.begin(), headers.end());
+  auto route = body.empty() ? Protocol::collecting(path) : Protocol::route_of(path, true);
+  if (conversation::signs_body(given["authorization"])) {
+    route.reset();
+  }
   if (!route && (body.empty() || !conversation::looks_like_model_call(path, body))) {
     return nullptr;
   }
-  http::Headers given(headers.begin(), headers.end());
   service = {service, &service->profile(given["x-nowline-profile"])};
   if (!route) {
     record_unread(*service, path);
@@ -154,7 +158,7 @@ std::unique_ptr<ModelCall> begin_local_call(std::shared_ptr<ops::Service> servic
       call::Request::read(service->settings, service->clock.now(), *route, std::move(given));
   request.body = std::move(body);
   request.may_retry_stream = false;
-  request.cache = &service->storage->cache;
+  request.cache = service->storage->cache.get();
   request.has_first_format = service->store.has_first_format();
   return std::make_unique<LocalCall>(std::move(service), std::move(request));
 }

@@ -66,17 +66,20 @@ void require_envelope(JsonValue message, const http::Headers* headers) {
   }
 }
 
-Json call(ops::Service& service, JsonValue parameters, const http::Headers* headers) {
+Json call(ops::Service& service, JsonValue parameters, const http::Headers* headers,
+          const ops::Caller& caller) {
   const auto given = [headers](std::string_view name) {
     return json::null_if_empty(std::string(headers != nullptr ? (*headers)[name] : ""));
   };
   try {
-    const Json fields =
-        call_tool(parameters["name"].text(),
-                  parameters["arguments"] ? parameters["arguments"].raw() : "", [&] {
-                    return ops::Context::of(service, {.time_zone = given("x-nowline-time-zone"),
-                                                      .locale = given("x-nowline-locale")});
-                  });
+    const Json fields = call_tool(
+        parameters["name"].text(), parameters["arguments"] ? parameters["arguments"].raw() : "",
+        [&] {
+          return ops::Context::of(
+              service,
+              {.time_zone = given("x-nowline-time-zone"), .locale = given("x-nowline-locale")},
+              caller);
+        });
     const bool failed = fields.contains("error");
     Json reply = {
         {"content", Json::array({{{"type", "text"},
@@ -92,14 +95,14 @@ Json call(ops::Service& service, JsonValue parameters, const http::Headers* head
 }
 
 Json result_of(ops::Service& service, JsonValue message, bool stateless,
-               const http::Headers* headers) {
+               const http::Headers* headers, const ops::Caller& caller) {
   const std::string_view method = message["method"].text();
   const Json capabilities = {{"tools", Json::object()}};
   if (method == "tools/call") {
-    return call(service, message["params"], headers);
+    return call(service, message["params"], headers, caller);
   }
   if (method == "tools/list") {
-    return {{"tools", tool_definitions(service, "mcp")}};
+    return {{"tools", tool_definitions(service, caller, "mcp")}};
   }
   if (stateless && method == "server/discover") {
     return {{"supportedVersions", Json::array({stateless_version})},
@@ -118,7 +121,8 @@ Json result_of(ops::Service& service, JsonValue message, bool stateless,
                  stateless ? 404 : 200);
 }
 
-McpReply answer_one(ops::Service& service, JsonValue message, const http::Headers* headers) {
+McpReply answer_one(ops::Service& service, JsonValue message, const http::Headers* headers,
+                    const ops::Caller& caller) {
   const JsonValue id = message["id"];
   const bool has_id = id.is_string() || id.integer();
   const auto reply = [&](const char* key, const Json& value) {
@@ -141,7 +145,7 @@ McpReply answer_one(ops::Service& service, JsonValue message, const http::Header
     if (stateless) {
       require_envelope(message, headers);
     }
-    Json result = result_of(service, message, stateless, headers);
+    Json result = result_of(service, message, stateless, headers, caller);
     if (stateless) {
       result.update({{"resultType", "complete"},
                      {"_meta", {{"io.modelcontextprotocol/serverInfo", server_info()}}}});
@@ -163,7 +167,8 @@ McpReply answer_one(ops::Service& service, JsonValue message, const http::Header
 
 }  // namespace
 
-McpReply answer_mcp(ops::Service& service, std::string_view message, const http::Headers* headers) {
+McpReply answer_mcp(ops::Service& service, std::string_view message, const http::Headers* headers,
+                    const ops::Caller& caller) {
   const auto unreadable = [](const char* cause) {
     return McpReply{to_text({{"jsonrpc", "2.0"},
                              {"id", nullptr},
@@ -178,13 +183,13 @@ McpReply answer_mcp(ops::Service& service, std::string_view message, const http:
       return unreadable("The message is not JSON.");
     }
     if (!root.is_array() || root.empty()) {
-      return answer_one(service, root, headers);
+      return answer_one(service, root, headers, caller);
     }
 
     // Only 2025-03-26 has batches.
     std::vector<std::string> replies;
     for (const JsonValue one : root) {
-      replies.push_back(answer_one(service, one, headers).json);
+      replies.push_back(answer_one(service, one, headers, caller).json);
     }
     std::erase(replies, "");
     return replies.empty() ? McpReply{"", 202}

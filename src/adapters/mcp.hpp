@@ -1,4 +1,6 @@
 #pragma once
+
+#include "ops/caller.hpp"
 #include "ops/service.hpp"
 
 namespace nowline::adapters {
@@ -12,6 +14,6 @@ struct McpReply {
 /// Answers one JSON-RPC message of either era. Nothing is kept between messages, so there are no
 /// sessions. `headers` are null on stdio.
 McpReply answer_mcp(ops::Service& service, std::string_view message,
-                    const http::Headers* headers = nullptr);
+                    const http::Headers* headers = nullptr, const ops::Caller& caller = {});
 
 }  // namespace nowline::adapters

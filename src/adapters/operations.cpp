@@ -9,6 +9,7 @@
 #include "ops/searches.hpp"
 #include "ops/times.hpp"
 #include "ops/totals.hpp"
+#include "ops/users.hpp"
 #include "text/text.hpp"
 
 namespace nowline::adapters {
@@ -19,6 +20,27 @@ std::vector<ops::Operation> list_of() {
   return {ops::Operation::of<Requests>()...};
 }
 
+// One that is not listed needs the most.
+void require_scope(std::string_view operation, const ops::Caller& caller) {
+  using enum ops::Scope;
+  static const std::vector<std::pair<std::optional<ops::Scope>, std::vector<std::string_view>>>
+      all = {
+          {std::nullopt,
+           text::split("now resolve scan read anchor convert between stamp age intent history lint "
+                       "inspect template rerank filter route tools call_tool boundaries version",
+                       ' ')},
+          {call, {"prepare", "check"}},
+          {read, text::split("audit replay recall search collections documents traffic timeline "
+                             "conversations stops scenario",
+                             ' ')},
+          {write, {"remember", "forget", "ingest", "delete"}}};
+  const auto found = std::ranges::find_if(
+      all, [operation](const auto& one) { return std::ranges::count(one.second, operation) > 0; });
+  if (const auto scope = found == all.end() ? admin : found->first) {
+    caller.require(*scope);
+  }
+}
+
 }  // namespace
 
 std::span<const ops::Operation> operations() {
@@ -27,7 +49,8 @@ std::span<const ops::Operation> operations() {
       list_of<Now, Resolve, Scan, Read, Anchor, Convert, Between, Stamp, Prepare, Check, Audit,
               Replay, Remember, Recall, Forget, Age, Intent, History, Lint, Inspect, Template,
               Ingest, Search, Collections, Documents, Delete, Rerank, Filter, Route, Tools,
-              CallTool, Boundaries, Traffic, Timeline, Conversations, Stops, Scenario, Version>();
+              CallTool, Boundaries, Traffic, Timeline, Conversations, Stops, Scenario, Version,
+              ExportUser, EraseUser>();
   return all;
 }
 
@@ -44,7 +67,8 @@ const ops::Operation& operation_named(std::string_view name) {
   return *found;
 }
 
-ops::Result run(ops::Service& service, std::string_view request, std::string_view name) {
+ops::Result run(ops::Service& service, std::string_view request, std::string_view name,
+                const ops::Caller& caller) {
   text::require_readable(request);
   const JsonDocument document(request);
   if (!document.root()) {
@@ -56,7 +80,8 @@ ops::Result run(ops::Service& service, std::string_view request, std::string_vie
   }
   const ops::Operation& operation =
       operation_named(name.empty() ? document.root()["op"].text() : name);
-  ops::Context context = operation.context_of(service, document.root());
+  require_scope(operation.name, caller);
+  ops::Context context = operation.context_of(service, document.root(), caller);
   return operation.run(document.root(), context);
 }
 

@@ -163,6 +163,7 @@ struct SearchDocuments : InZone {
                      (collection, "Needed if there are several"), (InZone))
 
   Json use(Context& context) const {
+    context.caller.require(ops::Scope::read);
     const auto all = context.service.collections.list();
     const ops::Hits found =
         ops::Search{.collection = collection.empty() && all.size() == 1 ? all[0].name

@@ -39,11 +39,12 @@ Json schema_of(const Tool& tool, const std::vector<std::string>& collections) {
 
 }  // namespace
 
-Json tool_definitions(ops::Service& service, std::string_view format) {
+Json tool_definitions(ops::Service& service, const ops::Caller& caller, std::string_view format) {
   const std::string name = text::lower(text::trim(format));
   const Protocol* protocol =
       name == "mcp" ? nullptr : &Protocol::named(name, ErrorCode::invalid_setting);
-  const std::vector<std::string> collections = collection_names(service);
+  const std::vector<std::string> collections =
+      caller.may(ops::Scope::read) ? collection_names(service) : std::vector<std::string>();
 
   Json definitions = Json::array();
   for (const Tool& tool : all_tools()) {
@@ -95,8 +96,8 @@ std::string_view Tools::format_help() {
 
 Tools::Result Tools::run(ops::Context& context) const {
   Result result;
-  for (const Json& definition :
-       tool_definitions(context.service, format.value_or(std::string(Protocol::usual().name)))) {
+  for (const Json& definition : tool_definitions(
+           context.service, context.caller, format.value_or(std::string(Protocol::usual().name)))) {
     result.tools.push_back({to_text(definition)});
   }
   return result;

@@ -6,7 +6,7 @@
 namespace nowline::adapters {
 
 /// `format` is "mcp" or a protocol's name. Throws Error otherwise.
-Json tool_definitions(ops::Service& service, std::string_view format);
+Json tool_definitions(ops::Service& service, const ops::Caller& caller, std::string_view format);
 
 /// Gives the tool's fields, or an `error` that tells the model what to do. Throws Error only if
 /// there is no such tool.

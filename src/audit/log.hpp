@@ -41,7 +41,9 @@ struct StoredRecord {
   /// What writing it adds to the counts of its as-of's minute. It is not read back.
   Counts counts;
   json::IfAny<std::string> profile;
-  NOWLINE_FIELDS(id, received_at, as_of, verdict, model, conversation, json, counts, profile)
+  json::IfAny<std::string> end_user;
+  NOWLINE_FIELDS(id, received_at, as_of, verdict, model, conversation, json, counts, profile,
+                 end_user)
 };
 
 /// An empty field lets every record through.

@@ -4,6 +4,7 @@
 #include <array>
 #include <random>
 
+#include "text/digest.hpp"
 #include "time/zone_data.hpp"
 
 namespace nowline::audit {
@@ -14,6 +15,11 @@ std::string_view name_of(ZoneSource source) {
 
 std::string id_prefix(Instant received_at) {
   return fmt::format("{:012x}", std::max<std::int64_t>(received_at.time_since_epoch().count(), 0));
+}
+
+std::string name_of_user(std::string_view given) {
+  return given.empty() ? ""
+                       : json::As<json::Bytes>::to(std::string(Digest::of({"user", given}).view()));
 }
 
 Record Record::begin(Instant received_at, const TimeContext& context) {
@@ -134,7 +140,8 @@ StoredRecord Record::stored(Instant received_at) const {
           json::text_of(*this),
           0,
           counts(),
-          profile};
+          profile,
+          end_user};
 }
 
 }  // namespace nowline::audit

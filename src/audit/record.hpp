@@ -78,6 +78,10 @@ struct Record : shapes::Checked {
   std::string protocol;
   std::string model;
   json::OrNull<std::string> conversation;
+  /// As `name_of_user` gives it.
+  json::IfAny<std::string> end_user;
+  /// Of a request in a batch.
+  json::IfAny<std::string> custom_id;
   /// Of a conversation with no name: the id of its first request that the ledger still knows.
   json::IfAny<std::string> thread;
   bool streamed = false;
@@ -147,7 +151,7 @@ struct Record : shapes::Checked {
                  earlier_entry, retrieved, dates, findings, omitted_findings, unchecked,
                  retried_findings, withheld, input_tokens, cached_tokens, output_tokens, failures,
                  warnings, question, answer, pending_turn, mentioned, supplied, thread, calls,
-                 omitted_calls, retried_calls, retried_answer)
+                 omitted_calls, retried_calls, retried_answer, end_user, custom_id)
   }
 
   static Record begin(Instant received_at, const TimeContext& context);
@@ -167,6 +171,9 @@ struct Record : shapes::Checked {
   void set_result(const CheckResult& result);
   StoredRecord stored(Instant received_at) const;
 };
+
+/// What stands for an end user wherever anything of theirs is stored: a hash, or nothing for none.
+std::string name_of_user(std::string_view given);
 
 /// How the id of any record made at this instant begins.
 std::string id_prefix(Instant received_at);

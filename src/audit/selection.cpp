@@ -48,8 +48,8 @@ bool Selection::takes(const Record& record) const {
   return (state.empty() || record.state() == state) &&
          ((tool.empty() && code.empty()) ||
           any_finding([this](const shapes::Finding& one) { return takes(one); })) &&
-         (search.empty() || holds(record.id) || holds(record.thread) || holds(record.model) ||
-          holds(record.conversation.value_or("")) ||
+         (search.empty() || holds(record.id) || holds(record.thread) || holds(record.custom_id) ||
+          holds(record.model) || holds(record.conversation.value_or("")) ||
           std::ranges::any_of(record.expressions, holds, &Expression::text) ||
           any_finding([&holds](const shapes::Finding& one) { return holds(one.text); }));
 }

@@ -46,7 +46,8 @@ void Call::receive() {
 }
 
 Digest Call::owner() const {
-  return Digest::of({settings_.profile, settings_.scope_by_credential ? request_.credential : "",
+  return Digest::of({settings_.tenant, settings_.profile,
+                     settings_.scope_by_credential ? request_.credential : "",
                      request_.conversation, request_.protocol->name});
 }
 
@@ -54,10 +55,12 @@ void Call::begin_record() {
   record_ = audit::Record::begin(request_.received_at, request_.context);
   record_.policy = describe(request_.policy, request_.terms);
   memo_ = {request_.cache != nullptr ? &request_.cache->memos : nullptr,
-           Digest::of({settings_.profile, record_.policy.text})};
+           Digest::of({settings_.tenant, settings_.profile, record_.policy.text})};
   record_.zone_from = request_.zone_from;
   record_.warnings = request_.warnings;
   record_.profile = settings_.profile;
+  record_.end_user = audit::name_of_user(request_.end_user);
+  record_.custom_id = as_label(request_.custom_id);
   record_.protocol = request_.protocol->name;
   record_.conversation = json::null_if_empty(as_label(request_.conversation));
 }
@@ -160,6 +163,8 @@ void Call::read_request() {
     asked = request_.protocol->read_request(body, request_.job());
     asked.turns.shrink_to_fit();
     asked.model = model;
+    asked.end_user = request_.end_user.empty() ? asked.end_user : request_.end_user;
+    record_.end_user = audit::name_of_user(asked.end_user);
     asked.streamed = asked.streamed || request_.streams;
     // A turn that has its answer is not asked again.
     asked.is_repeated = asked.is_repeated || (request_.purpose == Purpose::compact &&
@@ -341,6 +346,9 @@ Batch Call::take_batch() {
 }
 
 Delivery Call::take_delivery() {
+  if (unframer_) {
+    delivery_.bytes = conversation::framed(request_.framing, delivery_.bytes);
+  }
   if (delivery_.head) {
     std::ranges::copy(own_headers(), std::back_inserter(delivery_.head->headers));
   }
@@ -354,7 +362,8 @@ http::Headers Call::own_headers() const {
       {"x-nowline-as-of", format_instant(record_.as_of)},
       {"x-nowline-check", std::string(is_pending ? "pending" : record_.check())}};
   if (!request_.warnings.empty()) {
-    headers.emplace_back("x-nowline-warning", "invalid_time_zone");
+    const bool is_of_zone = request_.warnings.front().starts_with("x-nowline-time-zone");
+    headers.emplace_back("x-nowline-warning", is_of_zone ? "invalid_time_zone" : "check_is_fixed");
   } else if (record_.edit_refused && !record_.gave_time) {
     headers.emplace_back("x-nowline-warning", "sent_unedited");
   }

@@ -194,6 +194,8 @@ class Call {
   /// What the client has of a stream whose calls were held.
   std::optional<conversation::Reply> shown_;
   std::unique_ptr<http::Inflater> inflater_;
+  /// For a stream that is not of server-sent events.
+  std::unique_ptr<conversation::Unframer> unframer_;
   /// The choices that are being checked.
   std::size_t next_choice_ = 0;
   std::size_t end_choice_ = 0;

@@ -26,7 +26,11 @@ void add_counts(JsonValue earlier, JsonValue later, Splices& splices) {
 void add_counts(std::string_view key, std::span<const std::string> earlier,
                 std::vector<std::string>& later) {
   const auto usage_in = [key](JsonValue event) {
-    return event[key] ? event[key] : event["response"][key];
+    JsonValue usage = event[key];
+    for (const std::string_view owner : {"response", "interaction", "metadata"}) {
+      usage = usage ? usage : event[owner][key];
+    }
+    return usage;
   };
   const auto has_usage = [&](const std::string& event) {
     return static_cast<bool>(usage_in(JsonDocument(conversation::data_of(event)).root()));

@@ -18,6 +18,9 @@ Digest scope_of(const Settings& settings, const Request& request,
   const Digest scope =
       Digest::of({settings.scope_by_credential ? request.credential : "", request.conversation,
                   request.conversation.empty() ? conversation.end_user : ""});
+  if (!settings.tenant.empty()) {
+    return Digest::of({scope.view(), "tenant", settings.tenant});
+  }
   return settings.profile.empty() ? scope : Digest::of({scope.view(), settings.profile});
 }
 
@@ -100,6 +103,7 @@ void Outgoing::prepare(Passages passages) {
   }
 
   made.entry.details.application = keys_.application();
+  made.entry.details.end_user = record_.end_user;
   if (question.is_new && question.text.size() > Skimmer::usual_reach) {
     record_.warnings.emplace_back("Only the first and last 32 KB of the user's message were read.");
   }
@@ -136,10 +140,11 @@ void Outgoing::forget_edits() {
            .guard_in_note = true,
            .follows_lead = setup.follows_lead};
   made.encoded_setup = json::text_of(setup);
-  made.entry = {.setup = std::string(Digest::of({made.encoded_setup}).view()),
-                .as_of = made.entry.as_of,
-                .zone = made.entry.zone,
-                .details = {.application = made.entry.details.application}};
+  made.entry = {
+      .setup = std::string(Digest::of({made.encoded_setup}).view()),
+      .as_of = made.entry.as_of,
+      .zone = made.entry.zone,
+      .details = {.application = made.entry.details.application, .end_user = record_.end_user}};
   made.splices = Splices(source_);
   made.gist = {};
   recalled.latest.reset();

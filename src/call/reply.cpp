@@ -42,12 +42,14 @@ void Call::on_head(Head head) {
   }
 
   const std::string_view encoding = head.headers["content-encoding"];
-  const bool is_compressed = http::Inflater::reads(encoding);
+  const bool is_framed = request_.framing != conversation::Framing::events;
+  const bool is_compressed = http::Inflater::reads(encoding) && !(is_framed && asks_for_stream());
   const bool is_readable = head.status == 200 && request_.purpose == Purpose::answer &&
                            (is_compressed || http::is_plain(encoding));
   const std::string_view type = head.headers["content-type"];
-  const bool is_stream =
-      type.empty() ? asks_for_stream() : text::lower(type).starts_with("text/event-stream");
+  const bool is_stream = type.empty() || is_framed
+                             ? asks_for_stream()
+                             : text::lower(type).starts_with("text/event-stream");
   reply_->head = std::move(head);
   awaited_ = Need::bytes;
 
@@ -66,6 +68,7 @@ void Call::on_head(Head head) {
     }
     relay_.emplace(*request_.protocol, first_ ? Holds::everything : holds);
     inflater_ = is_compressed ? std::make_unique<http::Inflater>() : nullptr;
+    unframer_ = is_framed ? std::make_unique<conversation::Unframer>(request_.framing) : nullptr;
     if (!first_) {
       Head& own = delivery_.head.emplace(reply_->head);
       own.headers.remove("content-encoding");
@@ -80,7 +83,7 @@ void Call::on_head(Head head) {
 void Call::on_bytes(std::string_view bytes, bool is_last) {
   has_all_bytes_ = is_last;
   std::string& unread = reply_->bytes;
-  unread += bytes;
+  unread += unframer_ ? std::string_view(unframer_->add(bytes, is_last)) : bytes;
   const std::size_t cost = cost_of_parsing(unread.size(), reply_->head.headers);
   if (relay_ && !is_passing_) {
     schedule(&Call::read_stream, cost + cost_of_parsing(relay_->unread()));

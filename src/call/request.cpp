@@ -91,10 +91,12 @@ Request Request::read(const Settings& settings, Instant received_at,
       .credential = fmt::format("{}\n{}\n{}", conversation::caller_of(headers["authorization"]),
                                 headers["x-api-key"], headers["api-key"]),
       .conversation = std::string(headers["x-nowline-conversation"]),
+      .end_user = std::string(headers["x-nowline-user"]),
       .collection = settings.collection,
       .model = route.model,
       .streams = route.streams,
-      .reply = route.reply};
+      .reply = route.reply,
+      .framing = route.framing};
   call.add_credential(headers["x-goog-api-key"]);
   read_zone(call, settings, zone, headers["x-nowline-time-zone"]);
   if_given("x-nowline-collection", [&](std::string_view value) { call.collection = value; });
@@ -106,6 +108,13 @@ Request Request::read(const Settings& settings, Instant received_at,
   if_given("x-nowline-enabled", [&](std::string_view value) {
     call.purpose = on_or_off(value) ? call.purpose : Purpose::pass_through;
   });
+  if (settings.is_check_fixed() &&
+      (settings.check != CheckMode::off || !settings.tools.modes.empty()) &&
+      (call.check < settings.check || call.purpose == Purpose::pass_through)) {
+    call.check = std::max(call.check, settings.check);
+    call.purpose = purposes.at(static_cast<std::size_t>(route.job));
+    call.warnings.emplace_back("The check is fixed, so a header that would weaken it was ignored.");
+  }
   call.headers = std::move(headers);
   call.headers.remove_own();
   call.headers.remove("content-length");

@@ -48,6 +48,8 @@ struct Request {
   /// Hashed into the scope, and never stored.
   std::string credential;
   std::string conversation;
+  /// If not empty, it stands in for the provider's own field.
+  std::string end_user;
   /// To retrieve from, if not empty.
   std::string collection;
   bool may_read_passages = true;
@@ -60,6 +62,9 @@ struct Request {
   bool streams = false;
   /// The id of the reply to collect.
   std::string reply;
+  /// Of a request in a batch.
+  std::string custom_id;
+  conversation::Framing framing = conversation::Framing::events;
   std::vector<std::string> warnings;
   /// Whether the ledger is known to hold keys of format 1, which saves asking it twice.
   bool has_first_format = false;

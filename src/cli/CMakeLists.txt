@@ -1,7 +1,7 @@
 nowline_layer(cli
   SOURCES
     arguments.cpp batch.cpp command_line.cpp commands.cpp demo.cpp diagnose.cpp ingest.cpp print.cpp
-    probe.cpp train_router.cpp
+    probe.cpp tokens.cpp train_router.cpp
   USES files server probe
   PRIVATE CLI11::CLI11 simdjson::simdjson)
 

@@ -39,6 +39,7 @@ int ingest_files(ops::Service& service, Arguments& arguments);
 int train_router(ops::Service& service, Arguments& arguments);
 int run_probe(ops::Service& service, Arguments& arguments);
 int run_demo(ops::Service& service, Arguments& arguments);
+int manage_tokens(ops::Service& service, Arguments& arguments);
 int run_batch(ops::Service& service, Arguments& arguments);
 int run_mcp(ops::Service& service, Arguments& arguments);
 

@@ -109,14 +109,37 @@ void add_probe(CLI::App& app, Arguments& arguments) {
   probe->add_option("--junit", fields["junit"], "A file to write JUnit XML to");
 }
 
+void add_token(CLI::App& app, Arguments& arguments) {
+  CLI::App* token = app.add_subcommand("token", "Create, list and revoke tenants' tokens");
+  token->footer(
+      examples("nowline token create --tenant acme --scopes call,read --label backend\n"
+               "nowline token list\nnowline token revoke ID"));
+  token->require_subcommand(1);
+  auto& fields = arguments.fields;
+  const auto add = [&](const std::string& action, const std::string& help) {
+    return token->add_subcommand(action, help)->callback([&fields, action] {
+      fields["action"] = action;
+    });
+  };
+  CLI::App* create = add("create", "Print a new token for --tenant, once");
+  create->add_option("--scopes", fields["scopes"] = "call",
+                     "Of call, read, write, admin and watch [call]");
+  create->add_option("--label", fields["token_label"], "What it is for");
+  add("list", "List them, without their secrets");
+  add("revoke", "Stop one from working")
+      ->add_option("id", fields["token_id"], "As list gives it")
+      ->required();
+}
+
 void group_commands(CLI::App& app) {
-  constexpr std::array<std::pair<const char*, std::string_view>, 7> jobs = {{
+  constexpr std::array<std::pair<const char*, std::string_view>, 8> jobs = {{
       {"Serving", "serve demo mcp openapi batch version"},
       {"Reading times", "now resolve scan read anchor convert between"},
       {"Around a model call", "prepare check stamp template tools call_tool"},
       {"Memory", "remember recall forget age intent history"},
       {"Retrieval", "ingest search collections documents delete rerank filter route route-train"},
       {"The audit", "audit traffic conversations stops timeline replay"},
+      {"Tenants and users", "token export_user erase_user"},
       {"Testing an application", "lint inspect probe scenario boundaries"},
   }};
   for (const auto& [job, names] : jobs) {
@@ -153,6 +176,7 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->add_option("url", arguments.fields["url"] = "http://127.0.0.1:8787",
                    "Where the server can be reached");
   add_probe(app, arguments);
+  add_token(app, arguments);
   CLI::App* demo = app.add_subcommand(
       "demo", "Play a scripted conversation over midnight, and open the inspector on it");
   demo->footer(examples("nowline demo --tz Asia/Shanghai"));

@@ -28,7 +28,14 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
   service.post = net::make_client({service.settings.ca_file,
                                    std::chrono::seconds(service.settings.upstream_seconds),
                                    service.settings.max_body()});
+  if (name == "token") {
+    return manage_tokens(service, arguments);
+  }
   if (name == "serve") {
+    if (!service.settings.acting_tenant.empty()) {
+      throw Error(ErrorCode::invalid_setting,
+                  "A server serves every tenant, each by its tokens. Leave `tenant` out.");
+    }
     server::serve(service);
     return 0;
   }
@@ -43,8 +50,9 @@ int run_command(const std::string& name, Arguments& arguments, const Clock& cloc
       {"ingest", ingest_files}, {"route-train", train_router}, {"probe", run_probe},
       {"demo", run_demo},       {"batch", run_batch},          {"mcp", run_mcp}};
   const auto command = own.find(name);
-  return command != own.end() ? command->second(service, arguments)
-                              : run_and_show(service, name, arguments);
+  ops::Service& tenant = service.known_tenant(service.settings.acting_tenant);
+  return command != own.end() ? command->second(tenant, arguments)
+                              : run_and_show(tenant, name, arguments);
 }
 
 int complain(bool json, const std::exception& error) {

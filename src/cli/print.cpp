@@ -11,6 +11,7 @@
 #include "ops/searches.hpp"
 #include "ops/times.hpp"
 #include "ops/totals.hpp"
+#include "ops/users.hpp"
 #include "text/text.hpp"
 
 namespace nowline::cli {
@@ -337,6 +338,12 @@ struct Printer {
       std::ranges::replace(words, '_', ' ');
       all += fmt::format("Skipped {} ({}): {}", names.size(), words, some_of(names));
     }
+    if (!result.of_unknown_path.empty()) {
+      all += fmt::format(
+          "Kept {} that 0.1.0 stored with no path. Remove any that is withdrawn with `nowline "
+          "delete`: {}",
+          result.of_unknown_path.size(), some_of(result.of_unknown_path));
+    }
     return result.removed.empty()
                ? all
                : all + fmt::format("{} {}: {}", result.dry_run ? "Would remove" : "Removed",
@@ -370,6 +377,13 @@ struct Printer {
                        found.notice ? *found.notice + '\n' : "",
                        each(found.hits, "No valid document matches.\n"));
   }
+  static std::string lines(const ExportUser::Result& result) {
+    return json::text_of(result) + '\n';
+  }
+  static std::string lines(const EraseUser::Result& result) {
+    return fmt::format("Erased. Records: {}. Turns: {}. Variables: {}.\n", result.records,
+                       result.turns, result.variables);
+  }
   static std::string lines(const Delete::Result& result) {
     return fmt::format("Deleted {}.\n", result.deleted);
   }
@@ -402,7 +416,8 @@ std::string for_a_person(const ops::Result& result) {
                  History::Result, Lint::Result, LintedFiles, lint::Diagnosis, Template::Result,
                  adapters::Tools::Result, adapters::CallTool::Result, Ingest::Result,
                  files::Ingested, Age::Result, Collections::Result, Documents::Result, Hits,
-                 Delete::Result, Filter::Result, Route::Result>(result.value);
+                 Delete::Result, Filter::Result, Route::Result, ExportUser::Result,
+                 EraseUser::Result>(result.value);
 }
 
 }  // namespace nowline::cli

@@ -1,30 +1,16 @@
 #include "conversation/credential.hpp"
 
-#include <algorithm>
-
-#include <openssl/evp.h>
-
 #include "json/view.hpp"
 #include "nowline/error.hpp"
+#include "text/base64.hpp"
 #include "text/text.hpp"
 
 namespace nowline::conversation {
 namespace {
 
-std::string from_base64url(std::string text) {
-  std::ranges::replace(text, '-', '+');
-  std::ranges::replace(text, '_', '/');
-  text.resize((text.size() + 3) / 4 * 4, '=');
-  std::string bytes(text.size(), '\0');
-  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                  reinterpret_cast<const unsigned char*>(text.data()),
-                  static_cast<int>(text.size()));
-  return bytes.substr(0, bytes.find('\0'));
-}
-
 // The signature is the provider's to verify: notes go only to it, and it refuses a forged token.
 std::string subject_in(std::string_view payload) try {
-  const std::string source = from_base64url(std::string(payload));
+  const std::string source = text::from_base64(payload);
   const JsonDocument document(source);
   const JsonValue claims = document.root();
   // Some providers' lasting keys have this form too.
@@ -47,11 +33,17 @@ std::string subject_in(std::string_view payload) try {
 
 }  // namespace
 
+bool signs_body(std::string_view authorization) {
+  return authorization.starts_with("AWS4-");
+}
+
 std::string caller_of(std::string_view authorization) {
   const std::string_view token = authorization.substr(authorization.rfind(' ') + 1);
-  // Google's say nothing of their owner.
-  if (token.starts_with("ya29.")) {
-    return "ya29.";
+  // Google's, and Bedrock's short-term keys, are replaced often and name no lasting owner.
+  for (const std::string_view kind : {"ya29.", "bedrock-api-key-"}) {
+    if (token.starts_with(kind)) {
+      return std::string(kind);
+    }
   }
   const auto parts =
       token.starts_with("eyJ") ? text::split(token, '.') : std::vector<std::string_view>();

@@ -10,4 +10,7 @@ namespace nowline::conversation {
 /// as far as the token says.
 std::string caller_of(std::string_view authorization);
 
+/// Whether any edit would void it.
+bool signs_body(std::string_view authorization);
+
 }  // namespace nowline::conversation

@@ -45,6 +45,10 @@ std::string_view data_of(std::string_view event) {
   return {};
 }
 
+std::string event_of(std::string_view data) {
+  return fmt::format("data: {}\n\n", data);
+}
+
 std::string typed_event(std::string_view type, std::string_view fields) {
   return fmt::format("event: {0}\ndata: {{\"type\":\"{0}\",{1}}}\n\n", type, fields);
 }

@@ -26,6 +26,8 @@ class EventSplitter {
 /// An event's data, within the event's own bytes. Providers put it on one line.
 std::string_view data_of(std::string_view event);
 
+std::string event_of(std::string_view data);
+
 /// An event whose name is also its data's type, as Anthropic and Responses send them.
 std::string typed_event(std::string_view type, std::string_view fields);
 

@@ -48,7 +48,9 @@ Digest digest_of_content(Digest digest, JsonValue content) {
     digest = Digest::of({digest.view(), digest_of_value(part, digest_of_leaf).view()});
   };
   for (const JsonValue part : content) {
-    add(text_of_part(part) ? text_of_part(part) : part);
+    if (!part["cachePoint"]) {  // Clients move it on.
+      add(text_of_part(part) ? text_of_part(part) : part);
+    }
   }
   if (content.is_string()) {
     add(content);

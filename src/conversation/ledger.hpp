@@ -73,8 +73,10 @@ struct Details {
   std::optional<json::Bytes> application;
   /// The request, for as long as its reply may be collected. Only the client has the key.
   std::optional<json::Bytes> sealed;
+  /// As `audit::name_of_user` gives it.
+  json::IfAny<std::string> end_user;
   NOWLINE_FIELDS(blind, lacked, lead, quotation, held_as, withheld, withheld_custom, application,
-                 sealed)
+                 sealed, end_user)
   friend bool operator==(const Details&, const Details&) = default;
 };
 

@@ -176,12 +176,32 @@ class Run {
                                  all);
   }
 
+  // The first release kept no path, but a page's id was its place in its folder. Those pages are
+  // taken for these folders', unless the collection shows signs of another.
+  void place(std::vector<std::string> ids, bool has_other_paths) {
+    const auto may_have_left = [this](const std::filesystem::path& page) {
+      const auto is_kept = [&page](const Root& root) { return root.keeps(page); };
+      const auto is_folder = [](const std::string& path) {
+        return std::filesystem::is_directory(path);
+      };
+      return has_extension(page, "md markdown txt") && page.is_relative() &&
+             page.native().find("://") == std::string::npos &&
+             std::ranges::none_of(roots_, is_kept) && std::ranges::any_of(job_.paths, is_folder);
+    };
+    const auto others = std::ranges::stable_partition(ids, may_have_left).begin();
+    const bool are_ours = !has_other_paths && others - ids.begin() <= std::ssize(ids_);
+    result_.removed.insert(result_.removed.end(), ids.begin(), are_ours ? others : ids.begin());
+    result_.of_unknown_path.assign(are_ours ? others : ids.begin(), ids.end());
+  }
+
   void remove_those_gone() {
     retrieval::Collections& collections = intake_.context().service.collections;
     const std::string& name = intake_.request().collection;
     if (!collections.find(name)) {
       return;
     }
+    std::vector<std::string> unplaced;
+    bool has_other_paths = false;
     constexpr int at_once = 1000;
     for (auto some = collections.documents(name, "", at_once); !some.empty();
          some = collections.documents(name, std::string(some.back().id), at_once)) {
@@ -192,8 +212,15 @@ class Run {
             !root->keeps(std::string(document.details.path))) {
           result_.removed.push_back(document.id);
         }
+        has_other_paths =
+            has_other_paths || (root == roots_.end() && !document.details.source.empty());
+        if (!document.details.about && document.details.source.empty() &&
+            !ids_.contains(document.id)) {
+          unplaced.push_back(document.id);
+        }
       }
     }
+    place(std::move(unplaced), has_other_paths);
     if (!result_.dry_run && !result_.removed.empty()) {
       collections.erase(name, result_.removed);
     }

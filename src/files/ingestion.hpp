@@ -20,10 +20,13 @@ struct Ingested : ops::Ingest::Result {
   std::vector<Left> failures;
   std::vector<Left> skipped;
   std::vector<std::string> removed;
+  /// Those that `sync` left, since nothing shows where they came from.
+  json::IfAny<std::vector<std::string>> of_unknown_path;
   /// How many pages have their created_at from each source.
   json::Map<std::size_t> dated_by;
   bool dry_run = false;
-  NOWLINE_FIELDS_AFTER(ops::Ingest::Result, failures, skipped, removed, dated_by, dry_run)
+  NOWLINE_FIELDS_AFTER(ops::Ingest::Result, failures, skipped, removed, of_unknown_path, dated_by,
+                       dry_run)
 };
 
 struct Ingestion {

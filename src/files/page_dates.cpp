@@ -5,6 +5,7 @@
 #include "data/files_dates_toml.hpp"
 #include "files/text_file.hpp"
 #include "language/language.hpp"
+#include "retrieval/validity.hpp"
 #include "text/word_table.hpp"
 
 namespace nowline::files {
@@ -227,6 +228,12 @@ void PageDates::read_labels(std::string_view text) {
         index + 1 < lines.size()) {
       read_line(fmt::format("{} {}", lines[index], lines[index + 1]));
     }
+  }
+  // The rest of what it states is taken as for any document.
+  if (const auto days = created()
+                            ? std::nullopt
+                            : retrieval::validity_stated_in(text, context_.time, context_.policy)) {
+    offer(written, {days->start.value().iso(), "sentence"});
   }
 }
 

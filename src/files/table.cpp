@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <memory>
+#include <ranges>
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -105,7 +107,52 @@ void read_csv(std::string_view csv, const std::string& name, const Add& add, ops
   }
 }
 
-// JSON Lines, or one array.
+// The lists of objects in an export such as {"data": [...]} or {"response": {"docs": [...]}}.
+void find_lists(JsonValue object, const std::string& path,
+                std::map<std::string, JsonValue>& lists) {
+  for (const JsonValue field : object) {
+    if (field.is_object()) {
+      find_lists(field, fmt::format("{}.{}", path, field.key()), lists);
+    } else if (field.front().is_object()) {
+      lists.emplace(fmt::format("{}.{}", path, field.key()), field);
+    }
+  }
+}
+
+// Its path and its bytes. The whole text, unless that is one object which is no document itself.
+std::pair<std::string, std::string_view> list_in(std::string_view json,
+                                                 const ops::Ingest& request) {
+  const std::string_view first_line = json.substr(0, json.find('\n'));
+  if (!json.starts_with('{') ||
+      (first_line.size() < json.size() && JsonDocument(first_line).root())) {
+    return {"", json};
+  }
+  const std::string text = field_name(request.text_field.empty() ? "text" : request.text_field);
+  const auto has_text = [name = text.substr(0, text.find('.'))](JsonValue object) {
+    bool has = false;
+    for (const JsonValue field : object) {
+      has = has || field_name(field.key()) == name;
+    }
+    return has;
+  };
+  const JsonDocument document(json);
+  std::map<std::string, JsonValue> lists;
+  find_lists(has_text(document.root()) ? JsonValue() : document.root(), "", lists);
+  if (lists.size() > 1) {
+    const auto all = lists;
+    std::erase_if(lists, [&](const auto& one) { return !has_text(one.second.front()); });
+    if (lists.size() != 1) {
+      throw Error(ErrorCode::invalid_document,
+                  fmt::format("It has several lists that may be its documents: {}. Save the one "
+                              "that is as a file of its own.",
+                              fmt::join(std::views::keys(all), ", ")));
+    }
+  }
+  return lists.empty() ? std::pair(std::string(), json)
+                       : std::pair(lists.begin()->first, lists.begin()->second.raw());
+}
+
+// JSON Lines, or one array, which may be within an object.
 void read_json(std::string_view json, const std::string& name, const Add& add_object,
                ops::Intake& intake) {
   const auto add = [&](const Json& fields, const std::string& place) {
@@ -114,7 +161,8 @@ void read_json(std::string_view json, const std::string& name, const Add& add_ob
         : intake.refuse(place,
                         "It is not one JSON object. Write each document on a line of its own.");
   };
-  if (!text::trim(json).starts_with('[')) {
+  const auto [path, list] = list_in(text::trim(json), intake.request());
+  if (!list.starts_with('[')) {
     each_json_line(json, [&](const Json& fields, std::size_t line) {
       add(fields, fmt::format("{}:{}", name, line));
     });
@@ -122,12 +170,12 @@ void read_json(std::string_view json, const std::string& name, const Add& add_ob
   }
 
   std::string cause;
-  const Json documents = parse_json(json, &cause);
+  const Json documents = parse_json(path.empty() ? json : list, &cause);
   if (documents.is_discarded()) {
     throw Error(ErrorCode::invalid_document, fmt::format("It is not JSON. {}", cause));
   }
   for (std::size_t index = 0; index < documents.size(); ++index) {
-    add(documents[index], fmt::format("{}[{}]", name, index));
+    add(documents[index], fmt::format("{}{}[{}]", name, path, index));
   }
 }
 

@@ -36,6 +36,8 @@ struct Variable {
   std::string value;
   Lifetime lifetime;
   Instant updated_at;
+  /// Whose it is, if the writer said. It is not read back.
+  std::string end_user;
 
   /// The day is the user's, so it ends at midnight in the context's zone.
   bool is_stale(const TimeContext& context) const;

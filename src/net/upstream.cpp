@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include "nowline/error.hpp"
+#include "text/base64.hpp"
 #include "text/text.hpp"
 
 namespace nowline::net {
@@ -43,14 +43,6 @@ std::optional<Url> proxy_for(const Url& url) {
   return parsed;
 }
 
-std::string base64(const std::string& bytes) {
-  std::string encoded(4 * ((bytes.size() + 2) / 3), '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(encoded.data()),
-                  reinterpret_cast<const unsigned char*>(bytes.data()),
-                  static_cast<int>(bytes.size()));
-  return encoded;
-}
-
 std::string tunnel_request(const Url& url, const Url& proxy) {
   const std::string authority =
       url.authority.ends_with(':' + url.port) ? url.authority : url.authority + ':' + url.port;
@@ -58,7 +50,7 @@ std::string tunnel_request(const Url& url, const Url& proxy) {
       "CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n{1}\r\n", authority,
       proxy.user_and_password.empty()
           ? ""
-          : "Proxy-Authorization: Basic " + base64(proxy.user_and_password) + "\r\n");
+          : "Proxy-Authorization: Basic " + text::to_base64(proxy.user_and_password) + "\r\n");
 }
 
 // A request is never sent twice, so a connection is given up before the upstream would close it.

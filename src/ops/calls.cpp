@@ -51,21 +51,25 @@ std::string_view Prepare::protocol_help() {
 
 Prepare::Result Prepare::run(Context& context) const {
   const Protocol& own = protocol ? Protocol::named(*protocol) : Protocol::usual();
-  call::Call call(
-      context.service.settings,
-      {.protocol = &own,
-       .body = body.text,
-       .context = context.time,
-       .received_at = context.received_at,
-       .policy = context.policy,
-       .terms = context.terms,
-       .purpose = call::Purpose::prepare_only,
-       .tools = &context.service.settings.tools,
-       .notes = context.service.settings.notes,
-       .conversation = conversation,
-       .collection = collection.empty() ? context.service.settings.collection : collection,
-       .zone_from = context.zone_from,
-       .cache = &context.service.storage->cache});
+  const std::string& source = collection.empty() ? context.service.settings.collection : collection;
+  if (!source.empty()) {
+    context.caller.require(Scope::read);
+  }
+  call::Call call(context.service.settings, {.protocol = &own,
+                                             .body = body.text,
+                                             .context = context.time,
+                                             .received_at = context.received_at,
+                                             .policy = context.policy,
+                                             .terms = context.terms,
+                                             .purpose = call::Purpose::prepare_only,
+                                             .tools = &context.service.settings.tools,
+                                             .notes = context.service.settings.notes,
+                                             .conversation = conversation,
+                                             .end_user = context.caller.end_user,
+                                             .collection = source,
+                                             .may_read_passages = context.caller.may(Scope::read),
+                                             .zone_from = context.zone_from,
+                                             .cache = context.service.storage->cache.get()});
   store::Deadline deadline(context.service.settings.store_deadline_ms);
   if (std::string failure = drive(call, context.service, deadline); !failure.empty()) {
     call.add_failure(std::move(failure));
@@ -113,7 +117,8 @@ Check::Result Check::run(Context& context) const {
       return check::check_reply(answer, given.calls, evidence_in(zone));
     });
   }
-  if (const auto& name = conversation ? conversation : record.conversation) {
+  if (const auto& name = conversation ? conversation : record.conversation;
+      name && context.caller.may(Scope::read)) {
     if (auto repeated = memory::repeated_conclusion(answer, context.service.variables.get(*name),
                                                     context.time, context.policy)) {
       checked.findings.push_back(*std::move(repeated));

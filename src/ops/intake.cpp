@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "retrieval/own_dates.hpp"
+#include "retrieval/validity.hpp"
 #include "text/text.hpp"
 
 namespace nowline::ops {
@@ -25,6 +26,22 @@ Json take_field(Json& fields, std::string_view name) {
   const auto inner = dot == name.npos ? fields.end() : fields.find(name.substr(0, dot));
   return inner == fields.end() ? Json(Json::value_t::discarded)
                                : take_field(*inner, name.substr(dot + 1));
+}
+
+// The dates that it is given come before those that it states.
+void take_stated_validity(retrieval::Passage& document, const Context& context) {
+  retrieval::Dates& dates = document.dates;
+  const auto days = dates.valid_from == Instant::min()
+                        ? retrieval::validity_stated_in(document.text, context.time, context.policy)
+                        : std::nullopt;
+  if (!days || context.zone().start_of(days->start.value()) >= dates.valid_until) {
+    return;
+  }
+  dates.valid_from = context.zone().start_of(days->start.value());
+  // One that was filed after it had ended is a record, and would never be found.
+  const Instant until = days->end ? context.zone().start_of(*days->end + 1) : Instant::max();
+  dates.valid_until =
+      dates.valid_until == Instant::max() && until > dates.created_at ? until : dates.valid_until;
 }
 
 }  // namespace
@@ -84,6 +101,7 @@ void Intake::add(const Json& fields, std::string place, retrieval::PassageDetail
     if (text::trim(document.text).empty() && document.vector.empty()) {
       throw Error(ErrorCode::invalid_document, "It has no text.");
     }
+    take_stated_validity(document, context_);
     if (document.dates.valid_until <= document.dates.created_at) {
       throw Error(
           ErrorCode::invalid_document,

@@ -30,7 +30,8 @@ std::function<Retrieved()> search_for(const call::Call& call, Service& service) 
       };
 }
 
-std::string drive(call::Call& call, Service& service, store::Deadline& deadline) {
+std::string drive(call::Call& call, Service& service, store::Deadline& deadline,
+                  bool waits_for_save) {
   std::string failure;
   while (true) {
     switch (call.need()) {
@@ -44,7 +45,11 @@ std::string drive(call::Call& call, Service& service, store::Deadline& deadline)
         search_for(call, service)().give_to(call);
         break;
       case call::Need::save:
-        failure = service.store.save(call.take_batch(), deadline);
+        if (waits_for_save) {
+          failure = service.store.save(call.take_batch(), deadline);
+        } else {
+          service.store.save(call.take_batch(), store::Outbox::Done());
+        }
         break;
       default:
         return failure;

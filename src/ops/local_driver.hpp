@@ -17,6 +17,7 @@ std::function<Retrieved()> search_for(const call::Call& call, Service& service);
 
 /// Does what a call needs, on this thread, until that is the network or the client. Gives the
 /// failure of a save, or an empty one.
-std::string drive(call::Call& call, Service& service, store::Deadline& deadline);
+std::string drive(call::Call& call, Service& service, store::Deadline& deadline,
+                  bool waits_for_save = true);
 
 }  // namespace nowline::ops

@@ -57,7 +57,7 @@ Variables Remember::run(Context& context) const {
     known[key] = memory::Lifetime::parse(lifetime);
   }
 
-  const auto [variables, objections] =
+  auto [variables, objections] =
       memory::admit(parse_json(values.text), known, settings.intents, context.time, context.policy);
   if (!objections.empty()) {
     const memory::Objection& first = objections.front();
@@ -67,6 +67,10 @@ Variables Remember::run(Context& context) const {
                     text::quoted(first.text), first.span.begin, first.span.end, first.message,
                     first.suggestion.empty() ? "" : " Try: " + json_string(first.suggestion)),
         objections);
+  }
+  for (memory::Variable& variable : variables) {
+    variable.end_user =
+        audit::name_of_user(user.empty() ? context.caller.end_user : std::string(user));
   }
   context.service.variables.put(checked_name(conversation), variables);
   return describe(conversation, variables, context);

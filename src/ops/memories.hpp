@@ -37,9 +37,11 @@ struct Remember {
   std::string conversation;
   json::Object values;
   std::optional<json::Map<std::string>> lifetimes;
+  json::IfAny<std::string> user;
   NOWLINE_PARAMETERS((conversation, conversation_help), (values, "The values, by key"),
                      (lifetimes,
-                      "For keys of your own: \"day\", \"lasting\" or a duration, by key"))
+                      "For keys of your own: \"day\", \"lasting\" or a duration, by key"),
+                     (user, "The end user whose they are, for export_user and erase_user"))
 
   Variables run(Context& context) const;
 };

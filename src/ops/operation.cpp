@@ -5,7 +5,7 @@
 
 namespace nowline::ops {
 
-Context Context::of(Service& service, const Given& given) {
+Context Context::of(Service& service, const Given& given, const Caller& caller) {
   const Settings& settings = service.settings;
   const Instant received_at = service.clock.now();
   Context context{
@@ -14,6 +14,7 @@ Context Context::of(Service& service, const Given& given) {
       {given.as_of ? parse_instant(*given.as_of) : settings.now.value_or(received_at),
        given.time_zone ? Zone::parse(*given.time_zone) : settings.zone.value_or(Zone::utc())},
       settings.policy};
+  context.caller = caller;
   if (!given.time_zone) {
     context.zone_from = settings.zone ? audit::ZoneSource::setting : audit::ZoneSource::unknown;
   }
@@ -36,11 +37,11 @@ std::vector<json::Schema> Operation::with_given(std::vector<json::Schema> own) {
   return own;
 }
 
-Context Operation::context_of(Service& service, JsonValue request) const {
+Context Operation::context_of(Service& service, JsonValue request, const Caller& caller) const {
   json::require_fields(name, request, parameters, {"id", "op"});
   Given given;
   json::read(request, given);
-  Context context = Context::of(service, given);
+  Context context = Context::of(service, given, caller);
   json::read(request["id"], context.id);
   return context;
 }

@@ -5,6 +5,7 @@
 #include "audit/record.hpp"
 #include "language/value_shapes.hpp"
 #include "nowline/error.hpp"
+#include "ops/caller.hpp"
 #include "ops/service.hpp"
 #include "text/place.hpp"
 
@@ -45,7 +46,7 @@ struct Stated {
 
 struct Context {
   /// Reads the clock. Throws Error.
-  static Context of(Service& service, const Given& given = {});
+  static Context of(Service& service, const Given& given = {}, const Caller& caller = {});
 
   Service& service;
   Instant received_at;
@@ -57,6 +58,7 @@ struct Context {
   std::optional<json::Any> id;
   /// If it is unknown, the time is in UTC.
   audit::ZoneSource zone_from = audit::ZoneSource::caller;
+  Caller caller;
 
   bool knows_zone() const { return zone_from != audit::ZoneSource::unknown; }
   const Zone& zone() const { return time.zone(); }
@@ -111,7 +113,7 @@ struct Operation : About {
 
   static std::vector<json::Schema> with_given(std::vector<json::Schema> own);
   /// Checks a request's fields, and reads those of Given. Throws Error.
-  Context context_of(Service& service, JsonValue request) const;
+  Context context_of(Service& service, JsonValue request, const Caller& caller = {}) const;
 };
 
 /// Throws Error, naming the field, unless the number is from `least` to `most`.

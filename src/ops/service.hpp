@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include "call/cache.hpp"
 #include "http/post.hpp"
@@ -13,15 +15,14 @@
 
 namespace nowline::ops {
 
-/// What all of a server's profiles share.
+/// What all of a tenant's profiles share.
 struct Storage {
-  explicit Storage(const Settings& settings)
-      : store(settings.store, settings.data_dir,
-              {settings.retention_days, settings.audit_retention_days}, settings.cache_bytes() / 4),
-        cache(settings.cache_bytes() / 4 * 3) {}
+  explicit Storage(const Settings& settings);
+  /// A named tenant's. The cache is one for all, and keeps their entries apart.
+  Storage(const Settings& settings, const Storage& usual);
 
+  std::shared_ptr<call::Cache> cache;
   store::Store store;
-  call::Cache cache;
   store::CollectionTables library{store.database()};
   retrieval::Collections collections{library};
   http::Post post;
@@ -39,6 +40,14 @@ class Service {
   /// Throws Error if there is none.
   Service& profile(std::string_view name);
 
+  /// Itself for an empty name or "default". Any other is made when it is first asked for, and
+  /// given to `on_new` before anyone else has it. Throws Error if the name is unfit.
+  Service& tenant(std::string_view name, const std::function<void(Service&)>& on_new = {});
+  /// Likewise, but it throws Error unless the tenant has a table or a token.
+  Service& known_tenant(std::string_view name);
+  /// Itself, and those that have been made.
+  std::vector<Service*> tenants();
+
   const Settings settings;
   const Clock& clock;
   const std::shared_ptr<Storage> storage;
@@ -50,6 +59,8 @@ class Service {
 
  private:
   std::vector<std::unique_ptr<Service>> profiles_;
+  std::mutex mutex_;
+  std::map<std::string, std::unique_ptr<Service>, std::less<>> tenants_;
 };
 
 }  // namespace nowline::ops

@@ -207,4 +207,36 @@ Heading Heading::of(Number number, const Passage& first_chunk) {
   return heading;
 }
 
+std::string as_titles_put_it(std::string_view words, std::span<const Heading* const> headings) {
+  const auto holders_of = [headings](std::string_view name) {
+    const std::vector<Term> terms = title_words_of(name);
+    return std::ranges::count_if(headings, [&terms](const Heading* one) {
+      return std::ranges::includes(one->words, terms);
+    });
+  };
+  const std::vector<Token> asked = tokens_of(words);
+  std::string_view own;
+  std::string_view theirs;
+  std::ptrdiff_t most = 1;
+  for (const std::string& kind : Language::all_lists().of("search_kinds")) {
+    const std::vector<std::string_view> names = text::split(kind, '|');
+    for (const std::string_view name : names) {
+      const auto found =
+          std::ranges::search(asked, tokens_of(name), {}, &Token::term, &Token::term);
+      if (found.empty() || holders_of(name) > 1) {
+        continue;
+      }
+      for (const std::string_view other : names) {
+        if (const std::ptrdiff_t holders = holders_of(other); holders > most) {
+          most = holders;
+          own = {found.front().text.begin(), found.back().text.end()};
+          theirs = other;
+        }
+      }
+    }
+  }
+  std::string put(words);
+  return own.empty() ? put : put.replace(own.begin() - words.begin(), own.size(), theirs);
+}
+
 }  // namespace nowline::retrieval

@@ -41,4 +41,7 @@ struct Heading {
   int announces = 0;
 };
 
+/// A question's words, in which a kind of document that no title names is put as the titles put it.
+std::string as_titles_put_it(std::string_view words, std::span<const Heading* const> headings);
+
 }  // namespace nowline::retrieval

@@ -341,6 +341,17 @@ class Searcher final : public Source {
   std::vector<float> word_scores_;
 };
 
+// The members of a series have to match the question before they can be put in order.
+Ranking run_search(Shelf& shelf, const Collections::Snapshot& snapshot, const Search& search) {
+  Searcher searcher(shelf, snapshot, search);
+  if (search.question.order == Order::none || search.formula.plain) {
+    return searcher.run();
+  }
+  Search reworded = search;
+  reworded.question.words = as_titles_put_it(search.question.words, searcher.headings());
+  return Searcher(shelf, snapshot, reworded).run();
+}
+
 }  // namespace
 
 Ranking Collections::search(std::string_view name, const Search& search) {
@@ -350,7 +361,7 @@ Ranking Collections::search(std::string_view name, const Search& search) {
       require_same_space(shelf.collection, {}, search.vector.size());
     }
     const auto snapshot = snapshot_of(shelf, !search.vector.empty());
-    ranking = Searcher(shelf, *snapshot, search).run();
+    ranking = run_search(shelf, *snapshot, search);
   });
   return ranking;
 }

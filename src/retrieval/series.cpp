@@ -207,7 +207,8 @@ class Chooser {
 
 }  // namespace
 
-Series series_asked_for(const Question& question, std::span<Candidate> candidates, Source& source) {
+Series series_asked_for(Question question, std::span<Candidate> candidates, Source& source) {
+  question.words = as_titles_put_it(question.words, source.headings());
   const std::vector<Entry> entries = entries_of(candidates, source);
   if (entries.empty()) {
     return {};

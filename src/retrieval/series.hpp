@@ -16,6 +16,6 @@ struct Series {
 
 /// That of which the question asks for the latest or the first. It has no members if there is none.
 /// The candidates are in order of number.
-Series series_asked_for(const Question& question, std::span<Candidate> candidates, Source& source);
+Series series_asked_for(Question question, std::span<Candidate> candidates, Source& source);
 
 }  // namespace nowline::retrieval

@@ -88,7 +88,7 @@ Task<> Exchange::serve(Need need) {
 Task<> Exchange::look_up() {
   using conversation::Found;
   const auto start = [this](const std::function<void(Found)>& done) {
-    shared_.service.store.find(call_.take_lookup(), deadline_, done);
+    service_.store.find(call_.take_lookup(), deadline_, done);
   };
   std::optional<Found> found = co_await await_within<Found>(deadline_, start);
   call_.on_entries(
@@ -128,7 +128,8 @@ Task<> Exchange::send() {
   http::Headers headers = call_.request_headers();
   if (call_.request().purpose == call::Purpose::answer) {
     // We have to read the reply, so of the encodings that the client takes we ask only for gzip.
-    const bool takes_gzip = headers["accept-encoding"].find("gzip") != std::string_view::npos;
+    const bool takes_gzip = headers["accept-encoding"].find("gzip") != std::string_view::npos &&
+                            call_.request().framing == conversation::Framing::events;
     headers.set("Accept-Encoding", takes_gzip ? "gzip" : "identity");
   }
   co_await proxy_->send(headers.forwarded(), call_.request_body());
@@ -157,7 +158,7 @@ Task<> Exchange::save() {
   if (call_.is_broken()) {
     session_.upstream.reset();
   }
-  co_await save_batch(shared_, std::move(batch), deadline_, call_.record().id);
+  co_await save_batch(shared_, service_.store, std::move(batch), deadline_, call_.record().id);
   if (has_record) {
     report();
   }
@@ -174,7 +175,7 @@ Task<> Exchange::deliver() {
 }
 
 void Exchange::report() const {
-  report_call(shared_, call_.record(), preparing_);
+  report_call(shared_, service_.settings.tenant, call_.record(), preparing_);
   if (shared_.spans) {
     const std::string_view provider = destination_.mount.provider;
     shared_.spans->add({call_, provider.empty() ? destination_.protocol.provider : provider,

@@ -4,10 +4,15 @@
 #include <fmt/format.h>
 
 #include "call/unread.hpp"
+#include "conversation/credential.hpp"
+#include "conversation/protocols/batches.hpp"
 #include "conversation/protocols/unread.hpp"
 #include "nowline/error.hpp"
+#include "ops/batches.hpp"
+#include "server/admission.hpp"
 #include "server/exchange.hpp"
 #include "server/report.hpp"
+#include "server/waiting.hpp"
 #include "text/text.hpp"
 
 // What a request to a provider's API asks of nowline, from its path and headers.
@@ -26,18 +31,19 @@ void require_within_base(const std::string& path) {
   }
 }
 
-Task<> record_unread(Shared& shared, const Destination& destination, int status) {
+Task<> record_unread(Shared& shared, ops::Service& service, const Destination& destination,
+                     int status) {
   const Instant now = shared.service.clock.now();
   const audit::Record record =
       call::record_of_unread(destination.settings, now, destination.path, status);
-  report_call(shared, record, {});
+  report_call(shared, service.settings.tenant, record, {});
   call::Batch batch{.received_at = now};
   batch.records.push_back(record.stored(now));
   store::Deadline deadline(shared.settings.store_deadline_ms);
-  co_await save_batch(shared, std::move(batch), deadline, record.id);
+  co_await save_batch(shared, service.store, std::move(batch), deadline, record.id);
 }
 
-Task<> pass_through(Session& session, const Destination& destination) {
+Task<> pass_through(Session& session, ops::Service& service, const Destination& destination) {
   // With this status, clients such as Codex go on over HTTP.
   if (http::same_name(session.request().headers["upgrade"], "websocket")) {
     throw Refusal(426, "not_implemented",
@@ -47,10 +53,67 @@ Task<> pass_through(Session& session, const Destination& destination) {
   Proxy proxy(session, destination, {});
   const std::string beginning = co_await proxy.send_as_it_comes(conversation::telling_bytes);
   const bool is_upload = session.request().headers["content-type"].starts_with("multipart/");
-  if (session.request().method == "POST" && !is_upload &&
-      conversation::looks_like_model_call(destination.path, beginning)) {
-    co_await record_unread(session.shared, destination, proxy.reply().status);
+  const bool is_batch = is_upload && beginning.find(R"("custom_id")") != std::string::npos;
+  if (session.request().method == "POST" &&
+      (is_batch ||
+       (!is_upload && conversation::looks_like_model_call(destination.path, beginning)))) {
+    co_await record_unread(session.shared, service, destination, proxy.reply().status);
   }
+  co_await proxy.relay_reply();
+}
+
+call::Request request_of(Session& session, const Admission& admitted, const Address& address,
+                         const Protocol::Route& route) {
+  ops::Service& service = admitted.service;
+  auto asked = call::Request::read(service.settings, service.clock.now(), route,
+                                   session.request().headers, address.zone);
+  if (!asked.collection.empty()) {
+    if (admitted.denial) {
+      throw Refusal(*admitted.denial);
+    }
+    admitted.caller.require(ops::Scope::read);
+  }
+  asked.may_read_passages = admitted.caller.may(ops::Scope::read);
+  asked.cache = service.storage->cache.get();
+  asked.has_first_format = service.store.has_first_format();
+  const std::string_view key_field = route.protocol->key_field;
+  asked.add_credential(key_field.empty() ? "" : address.field(key_field));
+  return asked;
+}
+
+// An upload that is too large to hold, or of no stated size, goes through as it comes.
+bool may_be_batch(const Message& request, std::string_view path, const Settings& settings) {
+  return request.method == "POST" && conversation::BatchItems::may_be_at(path) &&
+         request.content_length.value_or(settings.max_body() + 1) <= settings.max_body();
+}
+
+Task<> submit_batch(Session& session, const Admission& admitted, const Address& address,
+                    const Destination& destination) {
+  Shared& shared = session.shared;
+  ops::Service& service = admitted.service;
+  Proxy proxy(session, destination, {});
+  const std::string body = co_await session.read_body(service.settings);
+  const call::Request usual = request_of(session, admitted, address, {&destination.protocol});
+
+  ops::NotedBatch noted;
+  const std::function<void()> step = [&] {
+    try {
+      noted = ops::note_batch(service, body, usual, [&](const audit::Record& record) {
+        report_call(shared, service.settings.tenant, record, {});
+      });
+    } catch (const std::exception& error) {
+      noted = {.failure = error.what()};
+    }
+  };
+  if (usual.purpose != call::Purpose::pass_through) {
+    co_await off_thread(shared.operations.of(body.size()), step);
+  }
+  if (!noted.failure.empty()) {
+    shared.metrics.count_failure(noted.body ? "store" : "prepare");
+    shared.log.write(Log::Level::error, "prepare_failed", {{"message", noted.failure}});
+  }
+  const std::array<std::string_view, 1> sent = {noted.body ? *noted.body : body};
+  co_await proxy.send(usual.headers.forwarded(), sent);
   co_await proxy.relay_reply();
 }
 
@@ -67,23 +130,25 @@ Task<> forward(Session& session, const conversation::Mount& mount, Address addre
       named != nullptr ? *named : Protocol::of_request(path, request.headers);
   try {
     require_within_base(address.path);
-    ops::Service& service = service_for(session, address);
+    const Admission admitted = co_await admit(session, address, Entrance::call);
+    admitted.caller.require(ops::Scope::call);
+    // It covers the host as well as the body, so not even an untouched request would be taken.
+    if (mount.protocol != nullptr && conversation::signs_body(request.headers["authorization"])) {
+      throw Refusal(400, "invalid_request",
+                    "A SigV4 signature does not survive a gateway. Use a Bedrock API key, or "
+                    "nowline.wrap(client), which has the SDK sign again.");
+    }
+    ops::Service& service = admitted.service;
     const Destination destination{service.settings, mount, protocol, address.path, address.query};
     if (!route) {
-      co_await pass_through(session, destination);
+      auto other = may_be_batch(request, path, service.settings)
+                       ? submit_batch(session, admitted, address, destination)
+                       : pass_through(session, service, destination);
+      co_await std::move(other);
       co_return;
     }
-    std::string body = co_await session.read_body();
-    auto asked = call::Request::read(service.settings, service.clock.now(), *route, request.headers,
-                                     address.zone);
-    const std::optional<Refusal> denial = denial_of(session.shared, request.headers);
-    if (denial && !asked.collection.empty()) {
-      throw Refusal(*denial);
-    }
-    asked.may_read_passages = !denial;
-    asked.cache = &service.storage->cache;
-    asked.has_first_format = session.shared.service.store.has_first_format();
-    asked.add_credential(protocol.key_field.empty() ? "" : address.field(protocol.key_field));
+    std::string body = co_await session.read_body(service.settings);
+    call::Request asked = request_of(session, admitted, address, *route);
     asked.body = std::move(body);
     Exchange exchange(session, service, std::move(asked), destination);
     co_await exchange.run();
@@ -91,7 +156,8 @@ Task<> forward(Session& session, const conversation::Mount& mount, Address addre
     refusal.protocol = &protocol;
     throw;
   } catch (const Error& error) {
-    Refusal refusal(400, name_of(error.code()), error.what());
+    Refusal refusal(error.code() == ErrorCode::forbidden ? 403 : 400, name_of(error.code()),
+                    error.what());
     refusal.protocol = &protocol;
     throw Refusal(refusal);
   }

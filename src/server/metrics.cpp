@@ -17,13 +17,23 @@ std::string heading(std::string_view name, std::string_view type, std::string_vi
   return fmt::format("# HELP nowline_{0} {2}\n# TYPE nowline_{0} {1}\n", name, type, help);
 }
 
+template <class Series>
+std::string series_lines(std::string_view name, std::string_view label, const Series& series,
+                         std::string_view more_labels = {}) {
+  std::string text;
+  for (const auto& [value, count] : series) {
+    text += fmt::format("nowline_{}{{{}=\"{}\"{}}} {}\n", name, label, value, more_labels, count);
+  }
+  return text;
+}
+
 }  // namespace
 
-void Metrics::count_call(const audit::Record& record,
+void Metrics::count_call(const std::string& tenant, const audit::Record& record,
                          std::chrono::steady_clock::duration preparing) {
   const double seconds = std::chrono::duration<double>(preparing).count();
   const std::lock_guard lock(mutex_);
-  Calls& calls = by_profile_[record.profile];
+  Calls& calls = calls_[{tenant, record.profile}];
   add(calls.requests, record.protocol);
   add(calls.verdicts, record.verdict());
   add(calls.checks, record.check());
@@ -52,28 +62,20 @@ void Metrics::count_refusal(int status) {
   add(refusals_, std::to_string(status));
 }
 
-std::string Metrics::text() const {
+std::string Metrics::text_of_calls(std::optional<std::string_view> tenant) const {
   std::string text;
-  const auto lines = [&text](std::string_view name, std::string_view label, const Series& series,
-                             std::string_view more_labels) {
-    for (const auto& [value, count] : series) {
-      text += fmt::format("nowline_{}{{{}=\"{}\"{}}} {}\n", name, label, value, more_labels, count);
-    }
-  };
-  const auto counter = [&](std::string_view name, std::string_view label, const Series& series,
-                           std::string_view help) {
-    text += heading(name, "counter", help);
-    lines(name, label, series, "");
-  };
   const auto by_profile = [&](std::string_view name, std::string_view label, Series Calls::* series,
                               std::string_view help) {
     text += heading(name, "counter", help);
-    for (const auto& [profile, calls] : by_profile_) {
-      lines(name, label, calls.*series, profile.empty() ? "" : ",profile=\"" + profile + '"');
+    for (const auto& [whose, calls] : calls_) {
+      const auto& [owner, profile] = whose;
+      if (tenant.value_or(owner) == owner) {
+        text += series_lines(name, label, calls.*series,
+                             (owner.empty() ? "" : ",tenant=\"" + owner + '"') +
+                                 (profile.empty() ? "" : ",profile=\"" + profile + '"'));
+      }
     }
   };
-
-  const std::lock_guard lock(mutex_);
   by_profile("requests_total", "protocol", &Calls::requests, "Requests to a model.");
   by_profile("verdicts_total", "verdict", &Calls::verdicts, "Requests by their audit verdict.");
   by_profile("checks_total", "result", &Calls::checks,
@@ -86,6 +88,21 @@ std::string Metrics::text() const {
   by_profile("tokens_total", "kind", &Calls::tokens,
              "Tokens as the provider reported them. Input includes cached.");
   by_profile("zones_total", "source", &Calls::zones, "Requests by who gave the user's zone.");
+  return text;
+}
+
+std::string Metrics::text_for(std::string_view tenant) const {
+  const std::lock_guard lock(mutex_);
+  return text_of_calls(tenant);
+}
+
+std::string Metrics::text() const {
+  const std::lock_guard lock(mutex_);
+  std::string text = text_of_calls(std::nullopt);
+  const auto counter = [&text](std::string_view name, std::string_view label, const Series& series,
+                               std::string_view help) {
+    text += heading(name, "counter", help) + series_lines(name, label, series);
+  };
   counter("failures_total", "step", failures_,
           "Failures of preparing, of the store, and of reaching an upstream.");
   counter("refusals_total", "status", refusals_, "Errors that nowline itself answered with.");

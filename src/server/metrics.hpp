@@ -15,13 +15,16 @@ namespace nowline::server {
 /// Counts for Prometheus. Every label has a few fixed values, and none comes from a client.
 class Metrics {
  public:
-  void count_call(const audit::Record& record, std::chrono::steady_clock::duration preparing);
+  void count_call(const std::string& tenant, const audit::Record& record,
+                  std::chrono::steady_clock::duration preparing);
   /// `step` is "prepare", "store" or "upstream".
   void count_failure(std::string_view step);
   void count_refusal(int status);
   void count_dropped_spans(std::int64_t count) { dropped_spans_ += count; }
 
   std::string text() const;
+  /// Only what is counted of its own calls.
+  std::string text_for(std::string_view tenant) const;
 
   std::atomic<std::int64_t> connections = 0;
 
@@ -42,9 +45,13 @@ class Metrics {
     Series tokens = {{"input", 0}, {"cached", 0}, {"output", 0}};
   };
 
+  /// Of every tenant, if none is given.
+  std::string text_of_calls(std::optional<std::string_view> tenant) const;
+
   std::atomic<std::int64_t> dropped_spans_ = 0;
   mutable std::mutex mutex_;
-  std::map<std::string, Calls, std::less<>> by_profile_ = {{"", {}}};
+  /// By tenant and profile.
+  std::map<std::pair<std::string, std::string>, Calls> calls_ = {{{"", ""}, {}}};
   Series failures_ = {{"prepare", 0}, {"store", 0}, {"upstream", 0}};
   Series refusals_;
   std::array<std::int64_t, prepare_bounds.size() + 1> prepare_counts_{};

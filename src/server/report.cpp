@@ -46,8 +46,9 @@ void warn_once(Shared& shared, const audit::Record& record) {
 
 }  // namespace
 
-void report_call(Shared& shared, const audit::Record& record, steady_clock::duration preparing) {
-  shared.metrics.count_call(record, preparing);
+void report_call(Shared& shared, const std::string& tenant, const audit::Record& record,
+                 steady_clock::duration preparing) {
+  shared.metrics.count_call(tenant, record, preparing);
   warn_once(shared, record);
   if (const auto level = record.findings.empty() ? Log::Level::debug : Log::Level::info;
       shared.log.wants(level)) {
@@ -55,6 +56,7 @@ void report_call(Shared& shared, const audit::Record& record, steady_clock::dura
                      {{"id", record.id},
                       {"as_of", format_instant(record.as_of)},
                       {"time_zone", record.time_zone.text},
+                      {"tenant", tenant},
                       {"profile", record.profile},
                       {"model", record.model},
                       {"status", std::to_string(record.status.value_or(0))},
@@ -63,8 +65,8 @@ void report_call(Shared& shared, const audit::Record& record, steady_clock::dura
   }
 }
 
-Task<> save_batch(Shared& shared, call::Batch batch, store::Deadline& deadline, std::string id) {
-  store::Store& store = shared.service.store;
+Task<> save_batch(Shared& shared, store::Store& store, call::Batch batch, store::Deadline& deadline,
+                  std::string id) {
   const auto start = [&](const store::Outbox::Done& done) { store.save(std::move(batch), done); };
   const std::optional<std::string> failure = co_await await_within<std::string>(deadline, start);
   if (failure != "") {

@@ -25,6 +25,12 @@ using asio::ip::tcp;
 using boost::system::error_code;
 
 constexpr std::chrono::milliseconds tick{100};
+#ifdef POLLRDHUP
+constexpr short peer_closed = POLLRDHUP;
+#else
+// It also comes for a client that has sent its next request, and a byte ahead does that no harm.
+constexpr short peer_closed = POLLIN;
+#endif
 
 /// One I/O thread and its connections.
 class Loop {
@@ -92,13 +98,15 @@ class Loop {
   void apply_retention() {
     Shared& shared = shared_;
     const Instant now = shared.service.clock.now();
-    if (shared.service.store.is_due_pruning(now)) {
-      shared.service.store.save({.received_at = now}, [&shared](const std::string& failure) {
-        if (!failure.empty()) {
-          shared.metrics.count_failure("store");
-          shared.log.write(Log::Level::error, "retention_failed", {{"message", failure}});
-        }
-      });
+    for (ops::Service* tenant : shared.service.tenants()) {
+      if (tenant->store.is_due_pruning(now)) {
+        tenant->store.save({.received_at = now}, [&shared](const std::string& failure) {
+          if (!failure.empty()) {
+            shared.metrics.count_failure("store");
+            shared.log.write(Log::Level::error, "retention_failed", {{"message", failure}});
+          }
+        });
+      }
     }
   }
 
@@ -140,13 +148,13 @@ class Loop {
     for (Session& session : sessions_) {
       if (session.upstream && session.request().is_complete) {
         waiting.push_back(&session);
-        sockets.push_back({session.client.descriptor(), POLLRDHUP, 0});
+        sockets.push_back({session.client.descriptor(), peer_closed, 0});
       }
     }
     if (!sockets.empty() && poll(sockets.data(), sockets.size(), 0) > 0) {
       for (std::size_t index = 0; index < sockets.size(); ++index) {
         // One that has only closed its sending half looks the same until it is sent something.
-        if (sockets[index].revents == POLLRDHUP) {
+        if (sockets[index].revents == peer_closed) {
           waiting[index]->send_a_byte_ahead();
         } else if (sockets[index].revents != 0) {
           abandon(*waiting[index]);
@@ -290,7 +298,7 @@ void serve(ops::Service& service, const std::function<void(const std::string&)>&
     lanes->small.join();
     lanes->large.join();
   }
-  service.store.close();
+  shared.close_stores();
   shared.log.write(Log::Level::info, "stopped");
 }
 

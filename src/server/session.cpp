@@ -20,15 +20,36 @@ Shared::Shared(ops::Service& running)
     spans.emplace(*std::move(tracing), log, metrics);
   }
   // A store that cannot be opened at the start is a mistake in the settings, and stops the server.
-  running.store.open([this](const std::string& failure) {
-    metrics.count_failure("store");
-    log.write(Log::Level::error, "store_failed", {{"message", failure}});
-  });
+  running.store.open(failure_reporter());
+  tokens.read();
+  // So that their journals are taken over, and their retention applies, with no request.
+  const auto known = tokens.copy();
+  for (const std::string& name : known->named_tenants) {
+    running.tenant(name).store.open(failure_reporter());
+  }
 }
 
-// The store's writer may not outlive the log that it reports to.
+// A store's writer may not outlive the log that it reports to.
 Shared::~Shared() {
-  service.store.close();
+  close_stores();
+}
+
+void Shared::close_stores() {
+  tokens.close();
+  for (ops::Service* one : service.tenants()) {
+    one->store.close();
+  }
+}
+
+ops::Service& Shared::tenant(std::string_view name) {
+  return service.tenant(name, [this](ops::Service& made) { made.store.serve(failure_reporter()); });
+}
+
+store::Outbox::Done Shared::failure_reporter() {
+  return [this](const std::string& failure) {
+    metrics.count_failure("store");
+    log.write(Log::Level::error, "store_failed", {{"message", failure}});
+  };
 }
 
 Session::Session(Shared& everyone, Pool& own_pool, asio::ip::tcp::socket socket)
@@ -101,14 +122,13 @@ Task<> Session::route() {
     return forward(*this, *mount, address);
   }
   if (path.starts_with(api_prefix)) {
-    return run_operation(*this, service_for(*this, address),
-                         std::string(path.substr(api_prefix.size())));
+    return run_operation(*this, address, std::string(path.substr(api_prefix.size())));
   }
   if (path == "/mcp") {
-    return serve_mcp(*this, service_for(*this, address));
+    return serve_mcp(*this, address);
   }
   if (path == "/retrieval") {
-    return run_operation(*this, service_for(*this, address), "retrieval");
+    return run_operation(*this, address, "retrieval");
   }
   if (const auto asset = inspector_asset(path)) {
     return respond(200, asset->headers, std::string(asset->body));
@@ -117,11 +137,11 @@ Task<> Session::route() {
     return respond(200, std::string(json_type), R"({"status":"ok"})");
   }
   if (path == "/metrics") {
-    return respond(200, "Content-Type: text/plain; version=0.0.4\r\n", shared.metrics.text());
+    return serve_metrics(*this, address);
   }
   throw Refusal(404, "not_found",
                 "There is nothing here. An OpenAI client's base URL ends in /v1, and that of an "
-                "Anthropic, Azure or Gemini client has no path.");
+                "Anthropic, Azure, Bedrock, Gemini or Ollama client has no path.");
 }
 
 Task<> Session::answer_preflight() {
@@ -129,15 +149,6 @@ Task<> Session::answer_preflight() {
     throw Refusal(403, "forbidden", "This web site is not among the server's allowed_origins.");
   }
   return respond(204, cors::preflight_lines(request().headers), "");
-}
-
-ops::Service& service_for(Session& session, const Address& address) {
-  try {
-    return session.shared.service.profile(
-        address.profile.empty() ? session.request().headers["x-nowline-profile"] : address.profile);
-  } catch (const Error& error) {
-    throw Refusal(404, "unknown_profile", error.what());
-  }
 }
 
 void Session::remove_ours(http::Headers& headers) const {
@@ -153,15 +164,15 @@ Task<> Session::invite_body() {
   }
 }
 
-Task<std::string> Session::read_body() {
+Task<std::string> Session::read_body(const Settings& settings) {
   Message& message = request();
-  const std::size_t limit = static_cast<std::size_t>(shared.settings.max_body_mb) << 20U;
+  const std::size_t limit = settings.max_body();
   const auto require_within_limit = [&] {
     if (std::max<std::uint64_t>(message.content_length.value_or(0), message.body.size()) > limit) {
       throw Refusal(
           413, "limit_exceeded",
           fmt::format("The request is larger than the limit of {} MB. Raise it with --max-body-mb.",
-                      shared.settings.max_body_mb));
+                      settings.max_body_mb));
     }
   };
 

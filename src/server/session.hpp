@@ -9,7 +9,9 @@
 #include "net/connection.hpp"
 #include "ops/service.hpp"
 #include "server/address.hpp"
+#include "server/quotas.hpp"
 #include "server/span_exporter.hpp"
+#include "server/tokens.hpp"
 #include "server/upstreams.hpp"
 
 namespace nowline::server {
@@ -34,11 +36,20 @@ struct Shared {
   Shared& operator=(const Shared&) = delete;
   ~Shared();
 
+  /// Ready to serve. Throws Error if the name is unfit.
+  ops::Service& tenant(std::string_view name);
+  store::Outbox::Done failure_reporter();
+  /// No callback comes after it.
+  void close_stores();
+
+  /// The default tenant's.
   ops::Service& service;
   const Settings& settings;
   Log log;
   Metrics metrics;
   Upstreams upstreams;
+  Tokens tokens{service.store.database()};
+  Quotas quotas;
   /// Only if there is a collector.
   std::optional<SpanExporter> spans;
   /// Up to this, work is done on a connection's own thread, which it holds for a millisecond at
@@ -82,7 +93,7 @@ class Session {
   Message& request() { return client.message(); }
 
   /// Throws Refusal if it is past the limit, before reading it if its length is given.
-  Task<std::string> read_body();
+  Task<std::string> read_body(const Settings& settings);
   /// Tells a client that waits to be asked for its body to send it.
   Task<> invite_body();
 
@@ -121,14 +132,10 @@ constexpr std::string_view json_type = "Content-Type: application/json\r\n";
 
 /// A path of a provider's API.
 Task<> forward(Session& session, const conversation::Mount& mount, Address address);
-/// That of the profile which the path or a header names. Throws Refusal.
-ops::Service& service_for(Session& session, const Address& address);
-
-/// Nothing if the request may read and store data.
-std::optional<Refusal> denial_of(const Shared& shared, const http::Headers& headers);
+Task<> serve_metrics(Session& session, Address address);
 /// /mcp.
-Task<> serve_mcp(Session& session, ops::Service& service);
+Task<> serve_mcp(Session& session, Address address);
 /// /nowline/v1/OP.
-Task<> run_operation(Session& session, ops::Service& service, std::string name);
+Task<> run_operation(Session& session, Address address, std::string name);
 
 }  // namespace nowline::server

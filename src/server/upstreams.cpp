@@ -8,11 +8,13 @@ namespace nowline::server {
 std::string Destination::path_at(const Url& base) const {
   return mount.is_usual() && protocol.version == mount.prefix
              ? base.path + std::string(path.substr(mount.prefix.size()))
-             : std::string(conversation::root_of(base.path)).append(path);
+             : std::string(conversation::root_of(base.path, mount)).append(path);
 }
 
 void Upstreams::add_those_of(const Settings& settings) {
-  const std::string place = settings.profile.empty() ? "" : " of the profile " + settings.profile;
+  const std::string place =
+      (settings.profile.empty() ? "" : " of the profile " + settings.profile) +
+      (settings.tenant.empty() ? "" : " of the tenant " + settings.tenant);
   const auto add = [&](const std::string& text, const std::string& name) {
     if (!text.empty() && text != "none") {
       by_url_[text] = Upstream::at(text, name + place);
@@ -25,8 +27,8 @@ void Upstreams::add_those_of(const Settings& settings) {
   for (const auto& [name, model] : settings.models) {
     add(model.upstream, "The upstream of the model " + text::quoted(name));
   }
-  for (const Settings& profile : settings.profiles) {
-    add_those_of(profile);
+  for (const std::vector<Settings>* others : {&settings.profiles, &settings.tenants}) {
+    std::ranges::for_each(*others, [this](const Settings& one) { add_those_of(one); });
   }
 }
 
@@ -45,9 +47,10 @@ const Upstream* Upstreams::choose(const Destination& destination, std::string_vi
   std::string url = model.empty() ? "" : settings.model(model).upstream;
   // A provider's mount may serve another protocol than its own, as Gemini's does Chat Completions.
   const auto& owner = mount.protocol != nullptr ? *mount.protocol : protocol;
-  const auto own = settings.own_upstreams.find(mount.upstream_key.empty() ? owner.upstream_key
-                                                                          : mount.upstream_key);
-  url = url.empty() && own != settings.own_upstreams.end() ? own->second : url;
+  for (const std::string_view key : {mount.upstream_key, owner.upstream_key}) {
+    const auto own = settings.own_upstreams.find(key);
+    url = url.empty() && own != settings.own_upstreams.end() ? own->second : url;
+  }
   const auto found = by_url_.find(url.empty() ? settings.upstream : url);
   return found == by_url_.end() ? nullptr : &found->second;
 }

@@ -174,8 +174,9 @@ void read_table(Settings& settings, const TomlFile& file, const toml::table& tab
 // What is an application's, and not the server's or the store's.
 std::vector<std::string_view> keys_of_profile() {
   std::vector<std::string_view> keys = {
-      "tz",    "time_zone", "locale",    "check",   "collection",       "terms",
-      "tools", "models",    "lifetimes", "intents", "knowledge_cutoff", "scope_by_credential"};
+      "tz",       "time_zone", "locale",    "check",   "collection",       "terms",
+      "tools",    "models",    "lifetimes", "intents", "knowledge_cutoff", "scope_by_credential",
+      "fix_check"};
   for (const Setting& setting : all_settings()) {
     if (setting.group == Setting::Group::policy || setting.group == Setting::Group::gateway ||
         setting.key.ends_with("upstream")) {
@@ -183,6 +184,21 @@ std::vector<std::string_view> keys_of_profile() {
     }
   }
   return keys;
+}
+
+void read_own_table(Settings& settings, const TomlFile& file, const toml::table& table,
+                    const std::filesystem::path& folder) {
+  // Otherwise some of its requests, and its keys, would still go to another provider.
+  if (table.contains("upstream")) {
+    settings.own_upstreams.clear();
+    for (auto& [pattern, model] : settings.models) {
+      model.upstream.clear();
+    }
+  }
+  if (const toml::node* collection = table.get("collection")) {
+    settings.collection = spelling_of(file, *collection);
+  }
+  read_table(settings, file, table, folder);
 }
 
 Settings read_profile(Settings settings, const TomlFile& file, const toml::key& name,
@@ -197,17 +213,21 @@ Settings read_profile(Settings settings, const TomlFile& file, const toml::key& 
   file.allow_only(table, keys_of_profile());
 
   settings.profile = name.str();
-  // Otherwise some of its requests, and its keys, would still go to another provider.
-  if (table.contains("upstream")) {
-    settings.own_upstreams.clear();
-    for (auto& [pattern, model] : settings.models) {
-      model.upstream.clear();
-    }
-  }
-  if (const toml::node* collection = table.get("collection")) {
-    settings.collection = spelling_of(file, *collection);
-  }
-  read_table(settings, file, table, folder);
+  read_own_table(settings, file, table, folder);
+  return settings;
+}
+
+Settings read_tenant(const Settings& usual, const TomlFile& file, const toml::key& name,
+                     const toml::node& node, const std::filesystem::path& folder) {
+  const auto& table = file.as<toml::table>(node, "a [tenants.NAME] table");
+  std::vector<std::string_view> keys = keys_of_profile();
+  keys.insert(keys.end(), {"requests_per_minute", "requests_at_once", "max_body_mb", "allow_as_of",
+                           "retention_days", "audit_retention_days"});
+  file.allow_only(table, keys);
+
+  Settings settings;
+  at_line_of(file, node, [&] { settings = usual.of_tenant(name.str()); });
+  read_own_table(settings, file, table, folder);
   return settings;
 }
 
@@ -224,7 +244,7 @@ void apply_settings_file(Settings& settings, const std::filesystem::path& path,
   std::vector<std::string_view> keys;
   std::ranges::transform(all_settings(), std::back_inserter(keys), &Setting::key);
   keys.insert(keys.end(), {"time_zone", "terms", "tools", "models", "lifetimes", "intents",
-                           "profiles", "version"});
+                           "profiles", "tenants", "version"});
   file.allow_only(root, keys);
   read_table(settings, file, root, path.parent_path());
   above();
@@ -235,6 +255,13 @@ void apply_settings_file(Settings& settings, const std::filesystem::path& path,
       profiles.push_back(read_profile(settings, file, name, node, path.parent_path()));
     }
     settings.profiles = std::move(profiles);
+  }
+  if (const toml::node* tables = root.get("tenants")) {
+    std::vector<Settings> tenants;
+    for (const auto& [name, node] : file.as<toml::table>(*tables, "[tenants.NAME] tables")) {
+      tenants.push_back(read_tenant(settings, file, name, node, path.parent_path()));
+    }
+    settings.tenants = std::move(tenants);
   }
 }
 

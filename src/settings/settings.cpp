@@ -78,6 +78,8 @@ std::vector<Setting> listed_settings() {
        as_text(&Settings::data_dir), Form::path},
       {"store", general, "A postgresql:// URL to keep them in instead",
        as(&Settings::store, store_url)},
+      {"tenant", general, "The tenant whose data a command or a library uses [default]",
+       as_text(&Settings::acting_tenant)},
       {"store_deadline_ms", general,
        "How long a request to a model may wait for the store in all [250]",
        as_number(&Settings::store_deadline_ms, 1, 60'000)},
@@ -129,6 +131,15 @@ std::vector<Setting> listed_settings() {
       {"listen", server, "The address and port [127.0.0.1:8787]", as_text(&Settings::listen)},
       {"check", server, "What to do about wrong dates: off, flag, annotate, retry or block [flag]",
        as(&Settings::check, check_mode_named)},
+      {"fix_check", server, "Let no request weaken the check [only for named tenants]",
+       as(&Settings::fix_check, on_or_off), Form::on_off},
+      {"calls_without_token", server,
+       "Take calls with no token as the default tenant's, even once there are others",
+       as(&Settings::calls_without_token, on_or_off), Form::on_off},
+      {"requests_per_minute", server, "The most for each tenant; 0 for no limit [0]",
+       as_number(&Settings::requests_per_minute, 0, 100'000'000)},
+      {"requests_at_once", server, "Likewise, of those under way [0]",
+       as_number(&Settings::requests_at_once, 0, 1'000'000)},
       {"allow_as_of", server, "Let a request freeze time with x-nowline-as-of",
        as(&Settings::allow_as_of, on_or_off), Form::on_off},
       {"scope_by_credential", server,
@@ -201,6 +212,25 @@ CheckMode check_mode_named(std::string_view name) {
   return CheckMode(one_of(name, {"off", "flag", "annotate", "retry", "block"}));
 }
 
+// The name goes into those of folders and tables.
+Settings Settings::of_tenant(std::string_view name) const {
+  constexpr std::size_t longest = 24;
+  if (name.empty() || name.size() > longest || name == default_tenant ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != name.npos ||
+      name.starts_with('-') || name.ends_with('-') || name.find("--") != name.npos) {
+    throw Error(ErrorCode::invalid_setting,
+                text::quoted(name) +
+                    " cannot name a tenant. Use up to 24 small letters and digits, with single "
+                    "hyphens between them, other than \"default\".");
+  }
+  Settings own = *this;
+  own.profiles.clear();
+  own.tenants.clear();
+  own.tenant = name;
+  own.data_dir = std::filesystem::path(data_dir) / "tenants" / name;
+  return own;
+}
+
 ModelSettings Settings::model(std::string_view name) const {
   // In the map's order a shorter beginning comes before a longer one, so the closest is last.
   ModelSettings found;
@@ -238,7 +268,7 @@ const std::vector<Setting>& all_settings() {
                           setting.key == "strict" ? Form::on_off : Form::value});
     }
     const auto add_upstream = [&settings](std::string_view key, std::string_view help) {
-      if (!key.empty()) {
+      if (!help.empty()) {
         settings.push_back({key, server, help, [key](Settings& target, std::string_view value) {
                               target.own_upstreams[key] = value;
                             }});

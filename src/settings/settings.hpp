@@ -56,6 +56,8 @@ struct Settings {
   bool move_clock_time = false;
   bool keep_text = false;
   CheckMode check = CheckMode::flag;
+  /// Unless it is set, a named tenant's is fixed.
+  std::optional<bool> fix_check;
   ToolSettings tools;
   bool scope_by_credential = true;
   bool allow_as_of = false;
@@ -72,6 +74,9 @@ struct Settings {
   int threads = 0;
   int max_body_mb = 64;
   int max_connections = 10000;
+  int requests_per_minute = 0;
+  int requests_at_once = 0;
+  bool calls_without_token = false;
   int idle_seconds = 75;
   int upstream_seconds = 600;
   int drain_seconds = 30;
@@ -84,7 +89,16 @@ struct Settings {
   /// Only a profile has these.
   std::string profile;
   std::string collection;
+  /// Likewise, those that have a table in the file.
+  std::vector<Settings> tenants;
+  /// Whose these are. Empty for the default tenant.
+  std::string tenant;
+  /// The one for whom a command or a library is to act.
+  std::string acting_tenant;
 
+  /// Those of a tenant that has no table. Throws Error if the name is unfit.
+  Settings of_tenant(std::string_view name) const;
+  bool is_check_fixed() const { return fix_check.value_or(!tenant.empty()); }
   std::size_t cache_bytes() const { return static_cast<std::size_t>(cache_mb) << 20U; }
   std::size_t max_body() const { return static_cast<std::size_t>(max_body_mb) << 20U; }
   const retrieval::RouterModel& calibrated_router() const {
@@ -93,6 +107,8 @@ struct Settings {
   /// Each field from the closest name that has it.
   ModelSettings model(std::string_view name) const;
 };
+
+inline constexpr std::string_view default_tenant = "default";
 
 /// The key `week_start` of the settings file is also the flag --week-start and NOWLINE_WEEK_START.
 struct Setting {

@@ -82,6 +82,8 @@ class Connection {
     finish();
   }
 
+  /// For a database that tenants share. Names that begin "nowline_" will go on with this.
+  virtual void use_tables(std::string_view /*prefix*/) {}
   /// Called once the store is known to be one that this release may change.
   virtual void adopt() {}
   /// How long a statement may wait for a lock or a reply.

@@ -8,9 +8,18 @@
 #include "json/codec.hpp"
 #include "nowline/error.hpp"
 #include "text/digest.hpp"
+#include "text/file.hpp"
 #include "text/text.hpp"
 
 namespace nowline::store {
+
+Database::Database(const Database& usual, std::string_view tenant, std::filesystem::path data_dir)
+    : url_(usual.url_),
+      data_dir_(std::move(data_dir)),
+      table_prefix_(fmt::format("{}__", tenant)),
+      pool_(usual.is_local() ? std::make_shared<Pool>() : usual.pool_) {
+  std::ranges::replace(table_prefix_, '-', '_');
+}
 
 std::filesystem::path Database::outbox_folder() const {
   if (is_local()) {
@@ -31,37 +40,28 @@ std::filesystem::path Database::outbox_folder() const {
 
 std::unique_ptr<Connection> Database::connect() {
   if (is_local()) {
-    std::error_code error;
-    if (std::filesystem::create_directories(data_dir_, error)) {
-      std::filesystem::permissions(data_dir_, std::filesystem::perms::owner_all, error);
-    }
-    if (error) {
+    if (const std::error_code error = make_private_folder(data_dir_)) {
       throw Error(ErrorCode::store_failed,
                   fmt::format("Cannot create the data folder {}: {}. Give another with --data-dir.",
                               data_dir_.string(), error.message()));
     }
   }
-  auto connection = is_local() ? open_sqlite(data_dir_ / "nowline.db") : open_postgresql(url_);
-  if (is_local() || !has_schema_) {
-    prepare_schema(*connection);
-    has_schema_ = true;
-  }
-  return connection;
+  return is_local() ? open_sqlite(data_dir_ / "nowline.db") : open_postgresql(url_);
 }
 
 Lease::Lease(Database& database, std::chrono::milliseconds patience)
     : database_(database), patience_(patience) {
-  const std::lock_guard lock(database.mutex_);
-  if (!database.idle_.empty()) {
-    connection_ = std::move(database.idle_.back());
-    database.idle_.pop_back();
+  const std::lock_guard lock(database.pool_->mutex);
+  if (!database.pool_->idle.empty()) {
+    connection_ = std::move(database.pool_->idle.back());
+    database.pool_->idle.pop_back();
   }
 }
 
 Lease::~Lease() {
-  const std::lock_guard lock(database_.mutex_);
+  const std::lock_guard lock(database_.pool_->mutex);
   if (std::uncaught_exceptions() == exceptions_) {
-    database_.idle_.push_back(std::move(connection_));
+    database_.pool_->idle.push_back(std::move(connection_));
   } else {
     database_.has_schema_ = false;
   }
@@ -72,8 +72,14 @@ Connection& Lease::connection() {
     connection_.reset();
     database_.has_schema_ = false;
   }
-  if (!connection_) {
+  const bool is_new = !connection_;
+  if (is_new) {
     connection_ = database_.connect();
+  }
+  connection_->use_tables(database_.table_prefix_);
+  if (!database_.was_prepared_ || (is_new && (database_.is_local() || !database_.has_schema_))) {
+    prepare_schema(*connection_);
+    database_.has_schema_ = database_.was_prepared_ = true;
   }
   connection_->set_patience(patience_);
   return *connection_;

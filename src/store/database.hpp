@@ -16,6 +16,9 @@ class Database {
   /// `url` is a postgresql:// URL, or empty for SQLite in `data_dir`. Nothing is opened yet.
   Database(std::string url, std::filesystem::path data_dir)
       : url_(std::move(url)), data_dir_(std::move(data_dir)) {}
+  /// A tenant's: a file in its own folder, or tables of its own through the other's connections. No
+  /// query can then reach another's rows, nor any id count them.
+  Database(const Database& usual, std::string_view tenant, std::filesystem::path data_dir);
 
   bool is_local() const { return url_.empty(); }
   /// For what it does not have yet. Databases that share a data folder each have their own.
@@ -27,12 +30,18 @@ class Database {
 
  private:
   friend class Lease;
+  struct Pool {
+    std::mutex mutex;
+    std::vector<std::unique_ptr<Connection>> idle;
+  };
+
   std::unique_ptr<Connection> connect();
 
   std::string url_;
   std::filesystem::path data_dir_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_;
+  std::string table_prefix_;
+  std::shared_ptr<Pool> pool_ = std::make_shared<Pool>();
+  std::atomic<bool> was_prepared_ = false;
   /// So that one more connection costs few round trips. A failure makes it unknown again.
   std::atomic<bool> has_schema_ = false;
 };

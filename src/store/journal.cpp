@@ -10,6 +10,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "text/file.hpp"
+
 namespace nowline::store {
 namespace {
 
@@ -22,12 +24,6 @@ constexpr std::size_t segment_bytes = std::size_t{1} << 20U;
 
 int open_file(const fs::path& file, int flags) {
   return open(file.c_str(), flags | O_CLOEXEC, 0600);  // NOLINT(cppcoreguidelines-pro-type-vararg)
-}
-
-void make_private(const fs::path& folder) {
-  if (std::error_code failed; fs::create_directories(folder, failed)) {
-    fs::permissions(folder, fs::perms::owner_all, failed);
-  }
 }
 
 // Its writer holds a lock for as long as it lives.
@@ -52,7 +48,7 @@ Journal::~Journal() {
 
 std::vector<fs::path> Journal::arrive() {
   std::error_code failed;
-  make_private(folder_.parent_path());
+  make_private_folder(folder_.parent_path());
   presence_ = open_file(folder_.parent_path(), O_RDONLY);
   struct flock shared{.l_type = F_RDLCK, .l_whence = SEEK_SET};
   if (fcntl(presence_, F_OFD_SETLK, &shared) != 0) {  // NOLINT(cppcoreguidelines-pro-type-vararg)
@@ -83,7 +79,7 @@ bool Journal::is_alone() const {
 
 // It gets its name once it is locked, so that nobody takes it for abandoned.
 bool Journal::begin_segment() {
-  make_private(folder_);
+  make_private_folder(folder_);
   const fs::path file = folder_ / fmt::format("{}-{:012}{}", getpid(), serial_++, extension);
   const fs::path unnamed = file.string() + ".part";
   const int descriptor = open_file(unnamed, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);

@@ -200,6 +200,8 @@ Fetched find_on_server(Connection& connection, const Lookup& lookup, std::string
   };
   Fetched fetched;
   Found& found = fetched.found;
+  // The planner takes the recursion for long work, and compiling it costs more than that.
+  connection.queue("SELECT set_config('jit', 'off', true)");
   connection.run(
       find_at_once,
       {lookup.likely ? listed({&*lookup.likely, 1}) : "{}", listed(lookup.others),
@@ -280,6 +282,14 @@ std::vector<Entry> ancestors_of(Connection& connection, EntryId id, std::string_
   return entries;
 }
 
+std::vector<Entry> entries_of_user(Connection& connection, std::string_view end_user) {
+  std::vector<Entry> entries;
+  connection.run("SELECT " ENTRY_COLUMNS
+                 " FROM nowline_ledger WHERE end_user = $1 AND end_user <> '' ORDER BY id",
+                 {end_user}, [&](const Row& row) { entries.push_back(entry_in(row)); });
+  return entries;
+}
+
 void revise_ledger(Connection& connection) {
   connection.queue("UPDATE nowline_version SET revision = revision + 1");
 }
@@ -296,14 +306,15 @@ void write_entries(Connection& connection, const call::Batch& batch, std::string
   for (const Entry& entry : batch.entries) {
     connection.queue(
         "INSERT INTO nowline_ledger (parent, key, settled, setup, note, note_is_part, follow_up, "
-        "as_of, noted_at, zone, used_at, details) SELECT " PARENT
-        ", $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13 "
+        "as_of, noted_at, zone, used_at, details, end_user) SELECT " PARENT
+        ", $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14 "
         "WHERE NOT EXISTS (SELECT 1 FROM nowline_ledger WHERE key = $3 AND as_of = $9)",
         {entry.parent, Blob{entry.parent_key}, Blob{entry.key}, number(entry.settled),
          Blob{entry.setup}, entry.note, number(entry.note_is_part), entry.follow_up,
          milliseconds(entry.as_of), milliseconds(entry.noted_at), entry.zone,
          milliseconds(batch.received_at),
-         entry.details == Details() ? "" : json::text_of(entry.details)});
+         entry.details == Details() ? "" : json::text_of(entry.details),
+         std::string_view(entry.details.end_user)});
   }
   for (const Entry& entry : batch.relinked) {
     connection.queue("UPDATE nowline_ledger SET parent = " PARENT " WHERE key = $3",

@@ -25,7 +25,9 @@ Fetched find_entries(Connection& connection, bool is_local, const conversation::
 /// Sets `may_quote` where `find_entries` has not.
 void check_quotations(Connection& connection, std::span<conversation::Entry> entries);
 /// The entry with this id, its parent, and so on.
-std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id, std::string_view key);
+std::vector<conversation::Entry> ancestors_of(Connection& connection, conversation::EntryId id,
+                                              std::string_view key);
+std::vector<conversation::Entry> entries_of_user(Connection& connection, std::string_view end_user);
 /// Only queues its statements. `last_setup` is the one that this transaction wrote last.
 void write_entries(Connection& connection, const call::Batch& batch, std::string_view& last_setup);
 

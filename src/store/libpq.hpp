@@ -25,6 +25,7 @@ struct Libpq {
 #define NOWLINE_FUNCTION(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name))
   // NOLINTEND(bugprone-macro-parentheses)
+  NOWLINE_FUNCTION(PQbackendPID);
   NOWLINE_FUNCTION(PQclear);
   NOWLINE_FUNCTION(PQconnectdbParams);
   NOWLINE_FUNCTION(PQconninfoFree);
@@ -43,6 +44,7 @@ struct Libpq {
   NOWLINE_FUNCTION(PQresultErrorField);
   NOWLINE_FUNCTION(PQresultStatus);
   NOWLINE_FUNCTION(PQsendPrepare);
+  NOWLINE_FUNCTION(PQsendQueryParams);
   NOWLINE_FUNCTION(PQsendQueryPrepared);
   NOWLINE_FUNCTION(PQsetNoticeProcessor);
   NOWLINE_FUNCTION(PQsetnonblocking);

@@ -179,9 +179,7 @@ void Outbox::spill() {
     last->file = folder_ / fmt::format("{:015}-{}-{}.json", milliseconds(last->batch.received_at),
                                        getpid(), serial++);
     const std::filesystem::path unfinished = last->file.string() + ".part";
-    if (std::filesystem::create_directories(folder_, failed)) {
-      std::filesystem::permissions(folder_, std::filesystem::perms::owner_all, failed);
-    }
+    make_private_folder(folder_);
     if (!last->batch.empty() && std::ofstream(unfinished)
                                     << json::text_of(last->batch) << std::flush) {
       std::filesystem::rename(unfinished, last->file, failed);
@@ -237,13 +235,14 @@ void Outbox::adopt_files() {
   });
 }
 
-void Outbox::settle() {
+bool Outbox::settle() {
   adopt_files();
   std::unique_lock lock(mutex_);
   is_urgent_ = is_urgent_ || released_ < journaled_;
   stirred_.notify_all();
-  tried_.wait_for(lock, 5s,
-                  [this, wanted = journaled_] { return released_ >= wanted || !failure_.empty(); });
+  return tried_.wait_for(lock, 5s, [this, wanted = journaled_] {
+    return released_ >= wanted || !failure_.empty();
+  }) && failure_.empty();
 }
 
 void Outbox::close() {

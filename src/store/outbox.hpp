@@ -44,7 +44,8 @@ class Outbox {
     return waiting_.empty();
   }
   /// Waits until what is in the journal has had its first try, for one who reads the database.
-  void settle();
+  /// False if the database has failed to take something.
+  bool settle();
 
   /// Makes one last try.
   void close();

@@ -94,9 +94,11 @@ class Postgresql final : public Connection {
         connection_.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
     require(libpq().PQsetnonblocking(connection_.get(), 1) == 0 &&
             libpq().PQenterPipelineMode(connection_.get()) == 1);
-    // The planner takes the ledger's recursion for long work, and compiling it costs more than
-    // that.
-    Postgresql::queue("SET jit = off", {}, {});
+    // A pooler makes up the process that it names. Behind one, each transaction may be in another
+    // session, so no statement can stay prepared.
+    Postgresql::queue("SELECT CAST(pg_backend_pid() AS BIGINT)", {}, [this](const Row& row) {
+      has_own_session_ = row.integer(0) == libpq().PQbackendPID(connection_.get());
+    });
   }
 
   const Dialect& dialect() const override {
@@ -114,22 +116,32 @@ class Postgresql final : public Connection {
 
   void set_patience(std::chrono::milliseconds patience) override { patience_ = patience; }
 
+  void use_tables(std::string_view prefix) override { prefix_ = prefix; }
+
   // An idle connection has something to read only if the server has closed it.
   bool is_usable() override { return !awaited_.empty() || !is_ready(POLLIN, {}); }
 
   void queue(std::string_view sql, const std::vector<Value>& values, const OnRow& on_row) override {
     const Parameters parameters(values);
     const int count = static_cast<int>(values.size());
-    auto name = names_.find(sql);
-    if (name == names_.end()) {
-      name = names_.emplace(sql, fmt::format("nowline_{}", names_.size())).first;
-      require(libpq().PQsendPrepare(connection_.get(), name->second.c_str(), name->first.c_str(),
-                                    count, parameters.types.data()) == 1);
+    // Each tenant has statements of its own, which the server would keep for ever.
+    constexpr std::size_t most_prepared = 512;
+    const std::string own = with_prefix(sql);
+    auto name = names_.find(own);
+    if (name == names_.end() && has_own_session_ && names_.size() < most_prepared) {
+      name = names_.emplace(own, fmt::format("nowline_{}", names_.size())).first;
+      require(libpq().PQsendPrepare(connection_.get(), name->second.c_str(), own.c_str(), count,
+                                    parameters.types.data()) == 1);
       awaited_.emplace_back();
     }
-    require(libpq().PQsendQueryPrepared(connection_.get(), name->second.c_str(), count,
-                                        parameters.pointers.data(), parameters.lengths.data(),
-                                        parameters.formats.data(), 1) == 1);
+    require(
+        (name == names_.end()
+             ? libpq().PQsendQueryParams(connection_.get(), own.c_str(), count,
+                                         parameters.types.data(), parameters.pointers.data(),
+                                         parameters.lengths.data(), parameters.formats.data(), 1)
+             : libpq().PQsendQueryPrepared(connection_.get(), name->second.c_str(), count,
+                                           parameters.pointers.data(), parameters.lengths.data(),
+                                           parameters.formats.data(), 1)) == 1);
     awaited_.push_back(on_row);
   }
 
@@ -150,6 +162,16 @@ class Postgresql final : public Connection {
   }
 
  private:
+  std::string with_prefix(std::string_view sql) const {
+    constexpr std::string_view ours = "nowline_";
+    std::string own;
+    for (std::size_t at = 0; !prefix_.empty() && (at = sql.find(ours)) != sql.npos;) {
+      own.append(sql.substr(0, at + ours.size())).append(prefix_);
+      sql.remove_prefix(at + ours.size());
+    }
+    return own.append(sql);
+  }
+
   bool is_ready(short events, std::chrono::milliseconds within) const {
     pollfd socket{libpq().PQsocket(connection_.get()), events, 0};
     return poll(&socket, 1, static_cast<int>(within.count())) != 0;
@@ -183,6 +205,8 @@ class Postgresql final : public Connection {
 
   std::unique_ptr<PGconn, void (*)(PGconn*)> connection_{nullptr, libpq().PQfinish};
   std::map<std::string, std::string, std::less<>> names_;
+  std::string prefix_;
+  bool has_own_session_ = false;
   std::vector<OnRow> awaited_;
   std::chrono::milliseconds patience_ = quick_patience;
 };

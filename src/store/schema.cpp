@@ -70,6 +70,15 @@ constexpr std::array<std::string_view, 4> migrations = {R"(
 )",
                                                         R"(
   ALTER TABLE nowline_version ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
+  ALTER TABLE nowline_ledger ADD COLUMN end_user TEXT NOT NULL DEFAULT '';
+  CREATE INDEX nowline_ledger_by_user ON nowline_ledger (end_user) WHERE end_user <> '';
+  ALTER TABLE nowline_audit ADD COLUMN end_user TEXT NOT NULL DEFAULT '';
+  CREATE INDEX nowline_audit_by_user ON nowline_audit (end_user) WHERE end_user <> '';
+  ALTER TABLE nowline_variables ADD COLUMN end_user TEXT NOT NULL DEFAULT '';
+  CREATE INDEX nowline_variables_by_user ON nowline_variables (end_user) WHERE end_user <> '';
+  CREATE TABLE nowline_tokens (
+    id TEXT PRIMARY KEY, digest {blob} NOT NULL, tenant TEXT NOT NULL, scopes TEXT NOT NULL,
+    label TEXT NOT NULL, created_at BIGINT NOT NULL, revoked_at BIGINT NOT NULL);
 )"};
 
 std::size_t version_of(Connection& connection) {

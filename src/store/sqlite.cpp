@@ -55,6 +55,8 @@ class Sqlite final : public Connection {
     enter_wal_mode();
     // A commit then survives a killed process. Only a power cut can lose the last ones.
     run("PRAGMA synchronous = NORMAL");
+    // What is erased leaves nothing in the file.
+    run("PRAGMA secure_delete = ON");
     // Each checkpoint waits for the disk, and writes a busy page only once.
     run("PRAGMA wal_autocheckpoint = 4000");
   }

@@ -29,11 +29,12 @@ void write_record(Connection& connection, const audit::StoredRecord& record) {
        input_tokens, cached_tokens, std::string_view(record.profile), record.id, record.json});
   connection.queue(
       "INSERT INTO nowline_audit (id, received_at, as_of, verdict, model, conversation, record, "
-      "profile) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8) "
+      "profile, end_user) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) "
       "ON CONFLICT (id) DO UPDATE SET verdict = excluded.verdict, record = excluded.record",
       {record.id, milliseconds(record.received_at), milliseconds(record.as_of), record.verdict,
-       record.model, record.conversation, record.json, std::string_view(record.profile)});
+       record.model, record.conversation, record.json, std::string_view(record.profile),
+       std::string_view(record.end_user)});
 }
 
 // By its likely probe, so that the others count for nothing.
@@ -67,16 +68,30 @@ Store::Store(std::string url, std::filesystem::path data_dir, Retention retentio
              std::size_t cache_bytes)
     : database_(std::move(url), std::move(data_dir)),
       retention_(retention),
-      lines_(cache_bytes),
+      lines_(std::make_shared<Lines>(cache_bytes)),
+      outbox_([this](std::span<const call::Batch* const> batches) { write(batches); },
+              database_.outbox_folder(), database_.is_local()) {}
+
+// Format 1 had no tenants.
+Store::Store(const Store& usual, std::string_view tenant, std::filesystem::path data_dir,
+             Retention retention)
+    : database_(usual.database_, tenant, std::move(data_dir)),
+      retention_(retention),
+      knows_format_(true),
+      lines_(usual.lines_),
       outbox_([this](std::span<const call::Batch* const> batches) { write(batches); },
               database_.outbox_folder(), database_.is_local()) {}
 
 void Store::open(Outbox::Done on_failure) {
   learn_format(Lease(database_).connection());
   is_first_use_ = false;
+  serve(std::move(on_failure));
+  outbox_.adopt_files();
+}
+
+void Store::serve(Outbox::Done on_failure) {
   readers_.linger();
   outbox_.serve(std::move(on_failure));
-  outbox_.adopt_files();
 }
 
 bool Store::learn_format(Connection& connection) {
@@ -93,7 +108,7 @@ void Store::close() {
 }
 
 void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> done) {
-  auto line = lines_.likely_for(lookup);
+  auto line = lines_->likely_for(lookup);
   Outbox::Unstored unstored = outbox_.find(lookup);
   auto read = [this, known = std::move(line), asked = std::move(lookup),
                waiting = std::move(unstored), give = std::move(done),
@@ -108,7 +123,7 @@ void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> do
         const bool is_lacking = !asked.has_first_format && learn_format(lease.connection());
         found = is_lacking
                     ? Found{.wants_first_format = true}
-                    : lines_.find(asked, std::move(known), [&](std::string_view stop) {
+                    : lines_->find(asked, std::move(known), [&](std::string_view stop) {
                         return find_entries(lease.connection(), database_.is_local(), asked, stop);
                       });
         if (!is_settled(asked, found)) {
@@ -192,6 +207,12 @@ void Store::prune(Connection& connection, Instant now) {
     };
   };
   pruned_at_ = now;
+  connection.queue("SELECT revision FROM nowline_version", {}, [this](const Row& row) {
+    if (const std::int64_t before = revision_.exchange(row.integer(0));
+        row.integer(0) != std::max<std::int64_t>(before, 0)) {
+      forget_cached();
+    }
+  });
   if (retention_.ledger_days > 0) {
     // An entry's last use is recorded only once in a while, so it may have been that much later.
     connection.queue(
@@ -207,6 +228,41 @@ void Store::prune(Connection& connection, Instant now) {
         "BY id LIMIT $2) RETURNING sequence",
         {audit::id_prefix(now - std::chrono::days(retention_.audit_days)), rows}, counter());
   }
+}
+
+void Store::forget_cached() {
+  lines_->clear();
+  if (on_erasure) {
+    on_erasure();
+  }
+}
+
+UserData Store::export_user(std::string_view end_user) {
+  outbox_.settle();
+  Lease lease(database_, long_patience);
+  lease.connection().run(lease.connection().dialect().begin_read);
+  UserData data = UserData::read(lease.connection(), end_user);
+  lease.connection().run("COMMIT");
+  return data;
+}
+
+UserData Store::erase_user(std::string_view end_user) {
+  if (!outbox_.settle()) {
+    throw Error(ErrorCode::store_failed,
+                "Some turns are still waiting for the store, and would outlive this. Try again.");
+  }
+  Lease lease(database_, long_patience);
+  Connection& connection = lease.connection();
+  connection.run(connection.dialect().begin_write);
+  UserData data = UserData::read(connection, end_user);
+  data.erase(connection, end_user);
+  connection.run("COMMIT");
+  if (database_.is_local()) {
+    connection.set_patience(quick_patience);
+    connection.run("PRAGMA wal_checkpoint(TRUNCATE)");  // The log still has the old pages.
+  }
+  forget_cached();
+  return data;
 }
 
 std::vector<Entry> Store::ancestors(EntryId id, std::string_view key) {

@@ -2,6 +2,7 @@
 
 #include "store/lines.hpp"
 #include "store/outbox.hpp"
+#include "store/user_data.hpp"
 
 namespace nowline::store {
 
@@ -34,9 +35,15 @@ class Store final : public audit::Log {
   Store(std::string url, std::filesystem::path data_dir, Retention retention = {},
         std::size_t cache_bytes = 0);
 
+  /// A tenant's, beside the default one's.
+  Store(const Store& usual, std::string_view tenant, std::filesystem::path data_dir,
+        Retention retention);
+
   /// For a server: connects, creates the tables if need be, and keeps its threads. `on_failure`
   /// hears, on any thread, of a write that failed after its `save` was done. Throws Error.
   void open(Outbox::Done on_failure = {});
+  /// The same, but it connects only when it is first used.
+  void serve(Outbox::Done on_failure);
   /// No callback comes after it.
   void close();
 
@@ -59,7 +66,13 @@ class Store final : public audit::Log {
   conversation::Found find(conversation::Lookup lookup, Deadline& deadline);
   std::string save(call::Batch batch, Deadline& deadline);
 
+  /// Hears, at the latest when the retention is next applied, that something has been erased.
+  std::function<void()> on_erasure;
+
   // These throw Error.
+  /// `end_user` is as `audit::name_of_user` gives it.
+  UserData export_user(std::string_view end_user);
+  UserData erase_user(std::string_view end_user);
   /// Of an entry and all before it. It is given by its id or, if it had none yet, by its key.
   std::vector<conversation::Entry> ancestors(conversation::EntryId id, std::string_view key = {});
   std::vector<audit::StoredRecord> records(const audit::Filter& filter) override;
@@ -72,6 +85,7 @@ class Store final : public audit::Log {
   std::optional<Value> await(Deadline& deadline, const Start& start);
   void write(std::span<const call::Batch* const> batches);
   bool learn_format(Connection& connection);
+  void forget_cached();
   void prune(Connection& connection, Instant now);
 
   Database database_;
@@ -80,7 +94,8 @@ class Store final : public audit::Log {
   std::atomic<bool> is_first_use_ = true;
   std::atomic<bool> knows_format_ = false;
   std::atomic<bool> has_first_format_ = false;
-  Lines lines_;
+  std::shared_ptr<Lines> lines_;
+  std::atomic<std::int64_t> revision_ = -1;
   Outbox outbox_;
   Workers readers_{16};
 };

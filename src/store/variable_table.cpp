@@ -19,11 +19,13 @@ void VariableTable::put(std::string_view conversation, std::span<const Variable>
   connection.run(connection.dialect().begin_write);
   for (const Variable& variable : sorted) {
     connection.run(
-        "INSERT INTO nowline_variables VALUES ($1, $2, $3, $4, $5) ON CONFLICT (conversation, key) "
+        "INSERT INTO nowline_variables VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (conversation, "
+        "key) "
         "DO UPDATE SET value = excluded.value, lifetime = excluded.lifetime, updated_at = "
-        "excluded.updated_at",
+        "excluded.updated_at, end_user = COALESCE(NULLIF(excluded.end_user, ''), "
+        "nowline_variables.end_user)",
         {Blob{name}, Blob{variable.key}, variable.value, variable.lifetime.spelling(),
-         milliseconds(variable.updated_at)});
+         milliseconds(variable.updated_at), variable.end_user});
   }
   connection.run("COMMIT");
 }

@@ -13,7 +13,13 @@ class VariableTable final : public memory::Variables {
  public:
   /// Each profile has conversations of its own.
   explicit VariableTable(Database& database, const std::string& profile = {})
-      : database_(database), prefix_(profile.empty() ? "" : '\xFF' + profile + '/') {}
+      : database_(database), prefix_(prefix_of(profile)) {}
+
+  /// How the stored names of a profile's conversations begin. No name has its first byte, which is
+  /// not UTF-8.
+  static std::string prefix_of(const std::string& profile) {
+    return profile.empty() ? "" : '\xFF' + profile + '/';
+  }
 
   void put(std::string_view conversation, std::span<const memory::Variable> variables) override;
   std::vector<memory::Variable> get(std::string_view conversation) override;
@@ -22,7 +28,6 @@ class VariableTable final : public memory::Variables {
 
  private:
   Database& database_;
-  /// No name has its first byte, which is not UTF-8.
   std::string prefix_;
 };
 

@@ -17,8 +17,10 @@ void Workers::post(std::function<void()> task) {
   }
   try {
     std::thread([this] {
-      // On Linux this is the thread's own.
+    // On Linux this is the thread's own.
+#ifdef __linux__  // Elsewhere it would lower the whole process.
       setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness_);
+#endif
       std::unique_lock own(mutex_);
       run(own, true);
       --threads_;

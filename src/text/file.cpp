@@ -41,4 +41,12 @@ std::string read_file(const std::filesystem::path& path, std::size_t most_bytes)
   return content;
 }
 
+std::error_code make_private_folder(const std::filesystem::path& folder) {
+  std::error_code failed;
+  if (std::filesystem::create_directories(folder, failed)) {
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, failed);
+  }
+  return failed;
+}
+
 }  // namespace nowline

@@ -272,7 +272,8 @@ class Simulation : public store::StoreContract {
     // Their bytes and findings are compared, and nothing of theirs is stored.
     const Outcome cold = play(request, replica, *cold_store_, nullptr, answer);
     const Outcome evicted = play(request, replica, *cramped_store_, &cramped_cache_, answer);
-    const Outcome warm = play(request, replica, replica.store, &replica.storage->cache, answer);
+    const Outcome warm =
+        play(request, replica, replica.store, replica.storage->cache.get(), answer);
 
     SCOPED_TRACE(request.body);
     for (const Outcome* other : {&warm, &evicted}) {

@@ -3,7 +3,9 @@
 import json
 import os
 import pty
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
@@ -396,3 +398,35 @@ def test_a_window_finds_a_page_that_was_updated_in_it(site):
     site.write({"a.md": page.format("2026-03-20"), "b.md": page.format("2021-01-01")}).ingest()
 
     assert found("What changed last week?") == ["a.md"]
+
+
+def as_the_first_release_stored_them(tmp_path):
+    """The migration of its store gives every chunk these details."""
+    with closing(sqlite3.connect(tmp_path / "data/nowline/nowline.db")) as database, database:
+        database.execute("UPDATE nowline_chunks SET details = '{}'")
+
+
+def test_sync_removes_a_page_that_the_first_release_stored_and_names_what_it_cannot_place(
+    site, tmp_path
+):
+    site.write({f"2024-01-0{n}.md": "Tea" for n in range(1, 4)}).ingest()
+    call(
+        "ingest", collection="shop", documents=[{"id": "row", "text": "Tea", "created_at": "2024"}]
+    )
+    as_the_first_release_stored_them(tmp_path)
+    (site.root / "2024-01-01.md").unlink()
+
+    result = site.ingest("--sync")
+
+    assert (result["removed"], result["of_unknown_path"]) == (["2024-01-01.md"], ["row"])
+
+
+def test_sync_keeps_such_pages_where_they_may_be_another_folders(site, tmp_path):
+    site.write({f"2024-01-0{n}.md": "Tea" for n in range(1, 4)}).ingest()
+    as_the_first_release_stored_them(tmp_path)
+    (tmp_path / "small").mkdir()
+    (tmp_path / "small/2025-01-01.md").write_text("Tea")
+
+    result = result_of("ingest", "shop", tmp_path / "small", "--sync")
+
+    assert (result["removed"], len(result["of_unknown_path"])) == ([], 3)

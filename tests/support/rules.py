@@ -1,10 +1,13 @@
 """What providers refuse. Each function gives the reason, or nothing."""
 
 import hashlib
+import hmac
 import json
 from itertools import pairwise
+from urllib.parse import quote
 
 BINDING_BETA = "thinking-binding-controls-2026-08-01"
+AWS_SECRET = "scripted-secret"
 ATTRIBUTION = "x-anthropic-billing-header:"
 
 
@@ -140,3 +143,22 @@ def of_azure(request):
         return "Missing api-version."
     if "api-key" not in request.headers and "authorization" not in request.headers:
         return "Access denied."
+
+
+def of_signature(request):
+    """SigV4, by AWS's own description, over the bytes that came."""
+    given = request.headers.get("authorization", "")
+    if not given.startswith("AWS4-"):
+        return None
+    fields = dict(one.strip().split("=") for one in given.split(" ", 1)[1].split(","))
+    scope = fields["Credential"].split("/")[1:]
+    names = fields["SignedHeaders"]
+    headers = "".join(f"{name}:{request.headers[name]}\n" for name in names.split(";"))
+    payload = hashlib.sha256(request.raw).hexdigest()
+    canonical = "\n".join(["POST", quote(request.path), "", headers, names, payload])
+    digest = hashlib.sha256(canonical.encode()).hexdigest()
+    signed = "\n".join(["AWS4-HMAC-SHA256", request.headers["x-amz-date"], "/".join(scope), digest])
+    key = f"AWS4{AWS_SECRET}".encode()
+    for part in [*scope, signed]:
+        key = hmac.digest(key, part.encode(), "sha256")
+    return None if key.hex() == fields["Signature"] else "The signature does not match."

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import cloud_replies
 import replies
 import rules
 from replies import Say
@@ -168,14 +169,33 @@ class Handler(BaseHTTPRequestHandler):
             return rules.of_gemini(request)
         return route.startswith("/openai/") and rules.of_azure(request)
 
+    def refuse(self, reason):
+        self.server.refusals.append(reason)
+        error = {"type": "invalid_request_error", "message": reason}
+        return self.respond(400, {"type": "error", "error": error})
+
+    def answer_as_cloud(self, request, route, say, number):
+        held = self.server.held
+        reason, reply, events, kind = cloud_replies.answer(request, route, say, number, held)
+        if reason := reason or rules.of_signature(request):
+            return self.refuse(reason)
+        held[reply.get("id")] = reply
+        if events is None:
+            return self.respond(200, reply)
+        self.begin_stream({"Content-Type": kind})
+        for event in events:
+            self.send_chunk(event[:5])
+            self.send_chunk(event[5:])
+        return self.send_chunk(b"")
+
     def answer(self, request, say):
         number = say.number or len(self.server.requests)
         route = request.path.split("?")[0].rstrip("/")
+        if route.startswith(("/model/", "/api/chat")) or route.endswith("/interactions"):
+            return self.answer_as_cloud(request, route, say, number)
         if reason := self.refusal_of(request, route):
-            self.server.refusals.append(reason)
-            error = {"type": "invalid_request_error", "message": reason}
-            return self.respond(400, {"type": "error", "error": error})
-        if route.endswith("/messages"):
+            return self.refuse(reason)
+        if route.lower().endswith(("/messages", "rawpredict")):
             signature = rules.signature_of(request.prompt) if "thinking" in request.body else None
             reply = replies.anthropic_reply(say, number, signature)
             events = replies.anthropic_events

@@ -3,6 +3,8 @@
 const CLIENT_LEFT = 499;
 const UPSTREAM_BROKE = 502;
 
+const STREAM_TYPES = /event-?stream|ndjson/;
+
 /** @typedef {(path: string, headers: Headers, body: Uint8Array) => any} Begin */
 
 /**
@@ -115,7 +117,7 @@ function fetchAround(inner, begin) {
         // A request that was refused may go again in another form.
         first = first?.status === 200 ? first : upstream;
         const type = upstream.headers.get("content-type");
-        const isStream = type?.includes("text/event-stream") ?? call.asksForStream();
+        const isStream = type ? STREAM_TYPES.test(type) : call.asksForStream();
         if (upstream === first && upstream.status === 200 && upstream.body && isStream) {
           return responseOf(call, upstream, relayed(call, upstream.body, send, signal));
         }

@@ -48,4 +48,6 @@ export const {
   stops,
   scenario,
   version,
+  exportUser,
+  eraseUser,
 } = nowline;

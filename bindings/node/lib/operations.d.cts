@@ -103,6 +103,21 @@ export interface Document {
   datedBy?: Record<string, string>;
 }
 
+export interface ExportedTurn {
+  asOf: Date;
+  timeZone: string;
+  note: string;
+  followUp?: string;
+}
+
+export interface ExportedVariable {
+  profile?: string;
+  conversation: string;
+  key: string;
+  value: any;
+  updatedAt: Date;
+}
+
 export interface Fact {
   status: Status;
   text: string;
@@ -680,6 +695,24 @@ export interface VersionResult {
   localDate: string;
 }
 
+export interface ExportUserResult {
+  records: Array<Record<string, any>>;
+  turns: Array<ExportedTurn>;
+  variables: Array<ExportedVariable>;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
+export interface EraseUserResult {
+  records: number;
+  turns: number;
+  variables: number;
+  asOf: Date;
+  timeZone: string;
+  localDate: string;
+}
+
 export class Operations {
   /** Show the time context. */
   now(options?: Context): NowResult;
@@ -745,6 +778,7 @@ export class Operations {
   /** Store a conversation's variables. */
   remember(conversation: string, values: Record<string, any>, options?: Context & {
     lifetimes?: Record<string, any>;
+    user?: string;
   }): RememberResult;
   /** Give a conversation's variables, and a prompt block that quotes them. */
   recall(conversation: string, options?: Context): RecallResult;
@@ -900,6 +934,10 @@ export class Operations {
   scenario(id: string, options?: Context): ScenarioResult;
   /** Print the versions of nowline and of its zone database. */
   version(options?: Context): VersionResult;
+  /** Give all that is stored about one end user. */
+  exportUser(user: string, options?: Context): ExportUserResult;
+  /** Erase all that is stored about one end user. */
+  eraseUser(user: string, options?: Context): EraseUserResult;
 }
 
 export const now: Operations["now"];
@@ -940,3 +978,5 @@ export const conversations: Operations["conversations"];
 export const stops: Operations["stops"];
 export const scenario: Operations["scenario"];
 export const version: Operations["version"];
+export const exportUser: Operations["exportUser"];
+export const eraseUser: Operations["eraseUser"];

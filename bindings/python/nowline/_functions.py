@@ -15,6 +15,8 @@ __all__ = [
     "convert",
     "delete",
     "documents",
+    "erase_user",
+    "export_user",
     "filter",
     "forget",
     "history",
@@ -85,5 +87,7 @@ conversations = _usual.conversations
 stops = _usual.stops
 scenario = _usual.scenario
 version = _usual.version
+export_user = _usual.export_user
+erase_user = _usual.erase_user
 stamped = _usual.stamped
 wrap = _usual.wrap

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import tzinfo
 from typing import Any, Literal, TypeVar, cast
 
+from ._boto import boto_around
 from ._caller import json_of
 from ._core import ModelCall
 from ._errors import InvalidInput
@@ -27,15 +28,16 @@ class Nowline(Operations):
         collection: str | None = None,
         profile: str | None = None,
     ) -> Client:
-        """A copy of an OpenAI, Anthropic or Gemini client, sync or async, that behaves as if behind the gateway.
+        """A copy of an OpenAI, Anthropic, Gemini or boto3 client that behaves as if behind the gateway.
 
         One request can still say otherwise, with x-nowline headers in its `extra_headers`.
         """
         sdk: Any = client
         is_gemini = hasattr(sdk, "_api_client") and hasattr(sdk, "aio")
-        if not is_gemini and not (hasattr(sdk, "_client") and hasattr(sdk, "copy")):
+        is_boto = hasattr(sdk, "_request_signer") and hasattr(sdk, "converse")
+        if not is_gemini and not is_boto and not (hasattr(sdk, "_client") and hasattr(sdk, "copy")):
             raise InvalidInput(
-                f"wrap takes an OpenAI, Anthropic or google.genai client, not a {type(client).__name__}."
+                f"wrap takes an OpenAI, Anthropic, google.genai or bedrock-runtime client, not a {type(client).__name__}."
             )
         self.now(time_zone=time_zone, locale=locale)  # A bad zone is refused now.
         options = {
@@ -51,6 +53,8 @@ class Nowline(Operations):
             frozen = {"x-nowline-as-of": json_of(at)} if (at := self._frozen_at()) else {}
             return self._engine.begin(path, usual | frozen | headers, body)
 
+        if is_boto:
+            return cast(Client, boto_around(sdk, begin))
         if is_gemini:
             return cast(Client, gemini_around(sdk, begin))
         return cast(Client, sdk.copy(http_client=client_around(sdk._client, begin)))

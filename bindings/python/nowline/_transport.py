@@ -9,6 +9,7 @@ from ._core import ModelCall
 
 Begin = Callable[[str, dict[str, str], bytes], ModelCall | None]
 CLIENT_LEFT, UPSTREAM_BROKE = 499, 502
+STREAM_TYPES = ("event-stream", "eventstream", "ndjson")
 
 
 def abandon(call: ModelCall, error: BaseException) -> bytes | None:
@@ -170,7 +171,7 @@ class Transport(AsyncTransport):
 def is_stream(call: ModelCall, response: Any) -> bool:
     kind = response.headers.get("content-type")
     return bool(response.status_code == 200) and (
-        "text/event-stream" in kind if kind else call.asks_for_stream()
+        any(one in kind for one in STREAM_TYPES) if kind else call.asks_for_stream()
     )
 
 

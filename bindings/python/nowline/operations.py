@@ -148,13 +148,14 @@ class Operations(Caller):
         values: Mapping[str, Any],
         *,
         lifetimes: Mapping[str, Any] | None = None,
+        user: str | None = None,
         **context: Unpack[Context],
     ) -> results.RememberResult:
         """Store a conversation's variables."""
         return self._run(
             "remember",
             results.RememberResult,
-            {"conversation": conversation, "values": values, "lifetimes": lifetimes},
+            {"conversation": conversation, "values": values, "lifetimes": lifetimes, "user": user},
             context,
         )
 
@@ -555,3 +556,11 @@ class Operations(Caller):
     def version(self, **context: Unpack[Context]) -> results.VersionResult:
         """Print the versions of nowline and of its zone database."""
         return self._run("version", results.VersionResult, {}, context)
+
+    def export_user(self, user: str, **context: Unpack[Context]) -> results.ExportUserResult:
+        """Give all that is stored about one end user."""
+        return self._run("export_user", results.ExportUserResult, {"user": user}, context)
+
+    def erase_user(self, user: str, **context: Unpack[Context]) -> results.EraseUserResult:
+        """Erase all that is stored about one end user."""
+        return self._run("erase_user", results.EraseUserResult, {"user": user}, context)

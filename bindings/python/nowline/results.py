@@ -128,6 +128,21 @@ class Document(Record):
     dated_by: dict[str, str] | None
 
 
+class ExportedTurn(Record):
+    as_of: datetime
+    time_zone: str
+    note: str
+    follow_up: str | None
+
+
+class ExportedVariable(Record):
+    profile: str | None
+    conversation: str
+    key: str
+    value: Any
+    updated_at: datetime
+
+
 Status = Literal["resolved", "ambiguous", "unsupported", "invalid"]
 
 
@@ -692,6 +707,24 @@ class VersionResult(Record):
     version: str
     tzdata: str
     tzdata_from: str
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class ExportUserResult(Record):
+    records: list[dict[str, Any]]
+    turns: list[ExportedTurn]
+    variables: list[ExportedVariable]
+    as_of: datetime
+    time_zone: tzinfo
+    local_date: date
+
+
+class EraseUserResult(Record):
+    records: int
+    turns: int
+    variables: int
     as_of: datetime
     time_zone: tzinfo
     local_date: date

@@ -169,6 +169,18 @@ class Anthropic final : public Protocol {
                   .upstream_help = "The base URL for Anthropic Messages, if it differs",
                   .beta_header = "anthropic-beta"}) {}
 
+  // Vertex AI has the model in the path.
+  std::optional<Route> route(std::string_view own_path, bool has_base) const override {
+    constexpr std::string_view mark = "/publishers/anthropic/models/";
+    const std::size_t at = own_path.find(mark);
+    if (at == own_path.npos ||
+        !(own_path.ends_with(":rawPredict") || own_path.ends_with(":streamRawPredict"))) {
+      return Protocol::route(own_path, has_base);
+    }
+    const std::string model(own_path.substr(0, own_path.rfind(':')).substr(at + mark.size()));
+    return Route{this, model == "count-tokens" ? Job::count_tokens : Job::answer, model};
+  }
+
   bool claims(std::string_view other, const http::Headers& headers) const override {
     return headers.has("anthropic-version") || other.starts_with(path);
   }

@@ -75,14 +75,15 @@ std::string array_of(const std::vector<std::string_view>& elements) {
 
 std::string_view schema_of(JsonValue tools, std::string_view name) {
   for (const JsonValue tool : tools) {
-    const JsonValue function = tool["function"] ? tool["function"] : tool;
+    const JsonValue function =
+        tool["function"] ? tool["function"] : (tool["toolSpec"] ? tool["toolSpec"] : tool);
     for (const JsonValue field : function) {
       // A tool may be a group of others.
       const std::string_view inner = field.is_array() ? schema_of(field, name) : "";
       const bool is_schema = field.key().starts_with("parameters") ||
                              field.key() == "input_schema" || field.key() == "inputSchema";
       if (!inner.empty() || (is_schema && field && function["name"].text() == name)) {
-        return inner.empty() ? field.raw() : inner;
+        return inner.empty() ? (tool["toolSpec"] ? field["json"] : field).raw() : inner;
       }
     }
   }

@@ -43,6 +43,18 @@ std::string edited_event(const std::string& event, const Edit& edit) {
   return splices.apply();
 }
 
+/// The elements of a list that pass a test, as they are spelled.
+template <class Test>
+std::vector<std::string_view> elements_if(JsonValue list, const Test& keeps) {
+  std::vector<std::string_view> kept;
+  for (const JsonValue element : list) {
+    if (keeps(element)) {
+      kept.push_back(element.raw());
+    }
+  }
+  return kept;
+}
+
 /// An array of these JSON texts.
 std::string array_of(const std::vector<std::string_view>& elements);
 

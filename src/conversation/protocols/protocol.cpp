@@ -12,8 +12,9 @@
 namespace nowline::conversation {
 
 std::span<const Protocol* const> Protocol::all() {
-  static const std::array protocols = {&openai_chat(), &openai_responses(), &anthropic(),
-                                       &gemini()};
+  static const std::array protocols = {&openai_chat(), &openai_responses(),    &anthropic(),
+                                       &gemini(),      &gemini_interactions(), &bedrock_converse(),
+                                       &ollama()};
   return protocols;
 }
 
@@ -37,6 +38,9 @@ std::optional<Protocol::Route> Protocol::route_of(std::string_view path, bool ha
   if (std::ranges::any_of(all(),
                           [&plain](const Protocol* one) { return one->is_lookalike(plain); })) {
     return std::nullopt;
+  }
+  if (auto found = invoked_on_bedrock(plain)) {
+    return found;
   }
   for (const Protocol* protocol : all()) {
     if (auto found = protocol->route(plain, has_base)) {

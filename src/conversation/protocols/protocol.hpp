@@ -3,6 +3,7 @@
 #include <span>
 
 #include "conversation/conversation.hpp"
+#include "conversation/framing.hpp"
 #include "http/headers.hpp"
 #include "json/splices.hpp"
 #include "json/tree.hpp"
@@ -132,6 +133,8 @@ class Protocol : public ProtocolFacts {
     bool streams = false;
     /// The id of the reply to collect.
     std::string reply;
+    /// Of its stream.
+    Framing framing = Framing::events;
   };
 
   static std::span<const Protocol* const> all();
@@ -227,5 +230,8 @@ const Protocol& openai_chat();
 const Protocol& openai_responses();
 const Protocol& anthropic();
 const Protocol& gemini();
+const Protocol& gemini_interactions();
+const Protocol& bedrock_converse();
+const Protocol& ollama();
 
 }  // namespace nowline::conversation
