@@ -283,4 +283,35 @@ export const CHINESE = {
     "没有任何内容告诉模型：之前对话里的日期不是今天。",
   "Begin the system prompt with `nowline template time_guard`, or pass --gateway if nowline adds it.":
     "请在系统提示词开头加上 `nowline template time_guard`；若由 nowline 添加，请加上 --gateway。",
+  "The query template adds space": "查询模板多加了空白",
+  "Memory replays the query without the space around it. Each turn keeps its note, but the cache ends before the last one.":
+    "记忆回放问题时不带前后的空白。时间注记不会丢失，但缓存到上一轮之前就中断了。",
+  "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone, with no space or line break. Pictures can go by the node's vision setting.":
+    "请把该节点的查询模板（memory.query_prompt_template）改为只有 {{#sys.query#}}，不留空格或换行。图片可通过节点的视觉设置发送。",
+  "The query template adds text": "查询模板多加了文字",
+  "Memory replays the query without this text, so each turn loses its note and its cache.":
+    "记忆回放问题时不带这段文字，因此每一轮都会丢失时间注记和缓存。",
+  "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone, and move the rest to the end of its system prompt.":
+    "请把该节点的查询模板（memory.query_prompt_template）改为只有 {{#sys.query#}}，其余内容移到系统提示词末尾。",
+  "The query template adds a variable": "查询模板多加了变量",
+  "Memory replays the query without this variable, so each turn loses its note and its cache.":
+    "记忆回放问题时不带这个变量，因此每一轮都会丢失时间注记和缓存。",
+  "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone, and move the rest to the end of its system prompt. That keeps the notes, and the cache for as long as the value stays the same. For passages, give the gateway a collection instead.":
+    "请把该节点的查询模板（memory.query_prompt_template）改为只有 {{#sys.query#}}，其余内容移到系统提示词末尾。这样可以保住注记；只要变量的值不变，缓存也能保住。检索到的段落请改用网关的集合。",
+  "The query template adds the time": "查询模板多加了时间",
+  "Memory replays the query without this time, so each turn loses its note and its cache.":
+    "记忆回放问题时不带这个时间，因此每一轮都会丢失时间注记和缓存。",
+  "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone. Drop the time, which the gateway's note gives, and move the rest to the end of its system prompt.":
+    "请把该节点的查询模板（memory.query_prompt_template）改为只有 {{#sys.query#}}。时间由网关的注记给出，可以删去；其余内容移到系统提示词末尾。",
+  "The query is before the memory": "问题排在记忆之前",
+  "The query also stands before the memory, so each turn changes the start of the prompt.":
+    "问题还出现在记忆之前，因此每一轮都会改变提示词的开头。",
+  "Delete {{#sys.query#}} from the node's prompt messages (prompt_template), and any message that is then empty. The query template already sends it.":
+    "请从该节点的提示词消息（prompt_template）中删除 {{#sys.query#}}，并删除因此变空的消息。查询模板已经会发送问题。",
+  "The answer adds text": "回复多加了文字",
+  "Memory replays the answer with this before the model's text, so each turn loses its note.":
+    "记忆回放的回复在模型的文本之前多了这段内容，因此每一轮都会丢失时间注记。",
+  "Begin the answer with the LLM node's text, and move this after it.":
+    "请让回复以 LLM 节点的文本开头，把这段内容移到它后面。",
+  "Node {}: {}": "节点 {}：{}",
 };

@@ -34,6 +34,12 @@ const CODES = {
   date_not_first: "The date is not first",
   vague_word: "A vague word",
   no_date: "No date to go by",
+  query_adds_space: "The query template adds space",
+  query_adds_text: "The query template adds text",
+  query_adds_variable: "The query template adds a variable",
+  query_adds_time: "The query template adds the time",
+  query_before_memory: "The query is before the memory",
+  answer_adds_text: "The answer adds text",
 };
 
 /** @param {string} code */

@@ -24,12 +24,18 @@ const mentionCard = (mention, { local_date: today, time_zone: zone }) =>
     ),
   );
 
+/** @param {string} message In a workflow, it begins with the node's name. */
+function lintText(message) {
+  const [, node, rest] = message.match(/^Node (".*"): (.*)$/) ?? [];
+  return node ? say("Node {}: {}", node, say(rest)) : say(message);
+}
+
 /** @param {any} finding */
 const lintCard = ({ line, column, text, code, message, fix }) =>
   section(
     `${line}:${column} ${text}`,
     badge(codeText(code), "bad"),
-    paragraph(say(message)),
+    paragraph(lintText(message)),
     quiet(say(fix)),
   );
 

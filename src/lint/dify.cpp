@@ -52,19 +52,47 @@ std::string reference_at(const Node& node, std::string_view path) {
              : fmt::format("{{{{#{}.{}#}}}}", selector[0].Scalar(), selector[1].Scalar());
 }
 
+std::string_view bytes_of(std::string_view text, Span bytes) {
+  return text.substr(bytes.begin, bytes.end - bytes.begin);
+}
+
+constexpr std::size_t longest_setting = 200;
+constexpr std::string_view query = "{{#sys.query#}}";
+
+// A text without the first `part` in it.
+std::string without(std::string text, std::string_view part) {
+  if (const std::size_t begin = text.find(part); begin != std::string::npos) {
+    text.erase(begin, part.size());
+  }
+  return text;
+}
+
+// A reason why memory replays a turn otherwise than it was sent.
+struct ChangedTurn {
+  Fault fault;
+  Node node;
+  /// The setting to change.
+  YAML::Mark setting;
+  std::string text;
+};
+
 class DifyInspector {
  public:
   DifyInspector(const Node& root, const Inspection& inspection)
-      : root_(root), inspection_(inspection), nodes_(list_at(root, "workflow.graph.nodes")) {}
+      : root_(root), inspection_(inspection), nodes_(list_at(root, "workflow.graph.nodes")) {
+    trace_time();
+  }
 
   Report run() {
     report_.begin({Check::refreshed, Check::prompt, Check::writes, Check::variables, Check::guard,
-                   Check::cache});
-    trace_time();
+                   Check::cache, Check::turns});
     for (const Node& node : nodes_) {
       inspect_node(node, at(node, "data"));
     }
     inspect_variables();
+    for (const ChangedTurn& change : changed_turns()) {
+      report_.add(change.fault, place_of(change.node, change.text));
+    }
 
     // An app with no graph has one prompt, and memory unless it only completes text.
     if (const Node config = at(root_, "model_config"); config.IsMap()) {
@@ -77,7 +105,87 @@ class DifyInspector {
     return report_;
   }
 
+  // Dify's memory keeps the query as it was typed and the answer as it was shown.
+  std::vector<ChangedTurn> changed_turns() const {
+    std::vector<ChangedTurn> changes;
+    std::set<std::string, std::less<>> replies;
+    for (const Node& node : nodes_) {
+      // A model that only completes text has no list of messages, and no turns.
+      if (text_at(node, "data.type") == "llm" && at(node, "data.memory").IsMap() &&
+          at(node, "data.prompt_template").IsSequence()) {
+        inspect_query_template(node, changes);
+        inspect_messages(node, changes);
+        replies.insert(fmt::format("{{{{#{}.text#}}}}", text_at(node, "id")));
+      }
+    }
+    for (const Node& node : nodes_) {
+      if (inspection_.gateway && text_at(node, "data.type") == "answer") {
+        inspect_answer(node, replies, changes);
+      }
+    }
+    return changes;
+  }
+
  private:
+  void inspect_query_template(const Node& node, std::vector<ChangedTurn>& changes) const {
+    const std::string path = "data.memory.query_prompt_template";
+    const std::string whole = text_at(node, path);
+    // The files add no text. Dify's own default has a blank line before them.
+    const std::string around = without(without(whole, query), "{{#sys.files#}}");
+    if (around.empty()) {
+      return;
+    }
+
+    const YAML::Mark setting = at(node, path).Mark();
+    const std::string added(text::trim(around));
+    if (added.empty()) {
+      changes.push_back({faults::query_adds_space, node, setting, whole});
+      return;
+    }
+    std::string time = time_reference_in(added);
+    for (const prompt::Placeholder& placeholder : prompt::placeholders_in(added)) {
+      if (time.empty() && placeholder.value == prompt::ClockValue::time) {
+        time = bytes_of(added, placeholder.bytes);
+      }
+    }
+    if (!time.empty()) {
+      // With no gateway, this is where the time belongs.
+      if (inspection_.gateway) {
+        changes.push_back({faults::query_adds_time, node, setting, time});
+      }
+      return;
+    }
+    const bool varies = added.find("{{#") != std::string::npos;
+    changes.push_back(
+        {varies ? faults::query_adds_variable : faults::query_adds_text, node, setting, added});
+  }
+
+  static void inspect_messages(const Node& node, std::vector<ChangedTurn>& changes) {
+    for (const Node& message : list_at(node, "data.prompt_template")) {
+      if (text_at(message, "edition_type") != "jinja2" &&
+          text_at(message, "text").find(query) != std::string::npos) {
+        changes.push_back(
+            {faults::query_before_memory, node, at(message, "text").Mark(), std::string(query)});
+      }
+    }
+  }
+
+  static void inspect_answer(const Node& node, const std::set<std::string, std::less<>>& replies,
+                             std::vector<ChangedTurn>& changes) {
+    const std::string answer = text_at(node, "data.answer");
+    for (const prompt::Placeholder& placeholder : prompt::placeholders_in(answer)) {
+      if (replies.contains(bytes_of(answer, placeholder.bytes))) {
+        // The ledger knows an answer by how it begins, so words after it do no harm.
+        const std::string before(text::trim(bytes_of(answer, {0, placeholder.bytes.begin})));
+        if (!before.empty()) {
+          changes.push_back(
+              {faults::answer_adds_text, node, at(node, "data.answer").Mark(), before});
+        }
+        return;
+      }
+    }
+  }
+
   static Place place_of(const Node& node, std::string text) {
     const std::string title = text_at(node, "data.title");
     return {fmt::format("line {}{}", node.Mark().line + 1,
@@ -88,8 +196,7 @@ class DifyInspector {
   // The first reference in a text to a node whose output is the time.
   std::string time_reference_in(std::string_view text) const {
     for (const prompt::Placeholder& placeholder : prompt::placeholders_in(text)) {
-      const std::string_view reference =
-          text.substr(placeholder.bytes.begin, placeholder.bytes.end - placeholder.bytes.begin);
+      const std::string_view reference = bytes_of(text, placeholder.bytes);
       if (reference == "{{#sys.timestamp#}}" ||
           (reference.starts_with("{{#") &&
            timed_.contains(reference.substr(3, reference.find('.') - 3)))) {
@@ -105,7 +212,9 @@ class DifyInspector {
     std::vector<std::string> sources = {"{{#sys.timestamp#}}"};
     for (const Node& node : nodes_) {
       const Node data = at(node, "data");
-      if (text_at(data, "tool_name") == "current_time" ||
+      const std::string tool = text_at(data, "tool_name");
+      if (tool == "current_time" ||
+          (tool == "now" && text_at(data, "provider_name").ends_with("nowline")) ||
           words().in(text_at(data, "code"), "reads_clock")) {
         timed_.insert(sources.emplace_back(text_at(node, "id")));
       }
@@ -215,6 +324,34 @@ class DifyInspector {
 };
 
 }  // namespace
+
+std::vector<LintFinding> changed_turns_in(std::string_view text, const TimeContext& context,
+                                          const Policy& policy, LintOptions options) {
+  std::vector<LintFinding> findings;
+  if (text.find("prompt_template") == std::string_view::npos) {
+    return findings;
+  }
+
+  try {
+    const Inspection inspection{context, policy, options.gateway};
+    for (const ChangedTurn& change :
+         DifyInspector(YAML::Load(std::string(text)), inspection).changed_turns()) {
+      const std::size_t begin = text::prefix(text, std::max(change.setting.pos, 0)).size();
+      const std::string_view head = text::prefix(text.substr(begin), longest_setting);
+      const std::string_view shown = head.substr(0, head.find_first_of("\r\n"));
+      findings.push_back(
+          {.code = change.fault.code,
+           .text = std::string(shown),
+           .bytes = {begin, begin + shown.size()},
+           .message = fmt::format("Node {}: {}", text::quoted(text_at(change.node, "data.title")),
+                                  change.fault.message),
+           .fix = change.fault.fix});
+    }
+  } catch (const YAML::Exception&) {
+    return {};  // Most prompts are not YAML.
+  }
+  return findings;
+}
 
 Report inspect_dify(std::string_view yaml, const Inspection& inspection) {
   try {

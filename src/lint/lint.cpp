@@ -64,6 +64,7 @@ class Linter {
   }
 
   std::vector<LintFinding> run() {
+    findings_ = changed_turns_in(text_, context_, policy_, options_);
     check_placeholders();
     check_literals();
     if (!options_.gateway) {
@@ -136,7 +137,7 @@ class Linter {
     findings_.push_back({.code = fault.code,
                          .text = std::string(text_.substr(bytes.begin, bytes.end - bytes.begin)),
                          .bytes = bytes,
-                         .message = fault.message,
+                         .message = std::string(fault.message),
                          .fix = fault.fix});
   }
 

@@ -13,7 +13,7 @@ struct LintFinding {
   std::string text;
   Span span;
   Span bytes;
-  std::string_view message;
+  std::string message;
   std::string_view fix;
 };
 
@@ -27,6 +27,11 @@ struct LintOptions {
 /// The time faults of a prompt or its template, in order of place.
 std::vector<LintFinding> findings_in(std::string_view text, const TimeContext& context,
                                      const Policy& policy, LintOptions options = {});
+
+/// Where a Dify export's memory replays a turn otherwise than it was sent. Nothing for another
+/// text.
+std::vector<LintFinding> changed_turns_in(std::string_view text, const TimeContext& context,
+                                          const Policy& policy, LintOptions options);
 
 /// Whether a prompt tells the model that dates in earlier turns are not today.
 bool has_guard(std::string_view text);

@@ -10,7 +10,7 @@
 namespace nowline::lint {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 7> checks = {{
+constexpr std::array<std::pair<const char*, const char*>, 8> checks = {{
     {"refreshed", "The current time was refreshed for this run"},
     {"prompt", "The prompt presents no earlier date as today"},
     {"memory", "The replayed memory holds no old time statement"},
@@ -18,6 +18,7 @@ constexpr std::array<std::pair<const char*, const char*>, 7> checks = {{
     {"variables", "The variables have updated_at and no time field"},
     {"guard", "The time guard is there"},
     {"cache", "The system prompt holds no time of day"},
+    {"turns", "Memory replays each turn as it was sent"},
 }};
 
 }  // namespace
@@ -32,6 +33,9 @@ void Report::add(const Fault& fault, Place place) {
 Diagnosis Report::of_kind(std::string_view kind) const {
   Diagnosis diagnosis{findings_.empty(), kind};
   for (std::size_t index = 0; index < checks.size(); ++index) {
+    if (Check(index) == Check::turns && !begun_.contains(Check::turns)) {
+      continue;
+    }
     const auto [name, title] = checks.at(index);
     const std::size_t before = diagnosis.findings.size();
     for (const auto& [fault, place] : findings_) {

@@ -11,7 +11,8 @@
 namespace nowline::lint {
 
 /// The five checks in the order in which a wrong time is traced, then the guard and the cache.
-enum class Check { refreshed, prompt, memory, writes, variables, guard, cache };
+/// The last is a workflow's alone.
+enum class Check { refreshed, prompt, memory, writes, variables, guard, cache, turns };
 
 struct Fault {
   Check check;
@@ -117,6 +118,38 @@ constexpr Fault no_guard{Check::guard, "missing_guard",
 constexpr Fault clock_time{Check::cache, "clock_time",
                            "A time of day in the system prompt defeats the prompt cache.",
                            "Put the time at the end of the user's turn."};
+constexpr Fault query_adds_space{
+    Check::turns, "query_adds_space",
+    "Memory replays the query without the space around it. Each turn keeps its note, but the cache "
+    "ends before the last one.",
+    "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone, with "
+    "no "
+    "space or line break. Pictures can go by the node's vision setting."};
+constexpr Fault query_adds_text{
+    Check::turns, "query_adds_text",
+    "Memory replays the query without this text, so each turn loses its note and its cache.",
+    "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone, and "
+    "move the rest to the end of its system prompt."};
+constexpr Fault query_adds_variable{
+    Check::turns, "query_adds_variable",
+    "Memory replays the query without this variable, so each turn loses its note and its cache.",
+    "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone, and "
+    "move the rest to the end of its system prompt. That keeps the notes, and the cache for as "
+    "long as the value stays the same. For passages, give the gateway a collection instead."};
+constexpr Fault query_adds_time{
+    Check::turns, "query_adds_time",
+    "Memory replays the query without this time, so each turn loses its note and its cache.",
+    "Set the node's query template (memory.query_prompt_template) to {{#sys.query#}} alone. Drop "
+    "the time, which the gateway's note gives, and move the rest to the end of its system prompt."};
+constexpr Fault query_before_memory{
+    Check::turns, "query_before_memory",
+    "The query also stands before the memory, so each turn changes the start of the prompt.",
+    "Delete {{#sys.query#}} from the node's prompt messages (prompt_template), and any message "
+    "that is then empty. The query template already sends it."};
+constexpr Fault answer_adds_text{
+    Check::turns, "answer_adds_text",
+    "Memory replays the answer with this before the model's text, so each turn loses its note.",
+    "Begin the answer with the LLM node's text, and move this after it."};
 
 }  // namespace faults
 }  // namespace nowline::lint

@@ -23,7 +23,7 @@ struct Lint {
     Span span;
     std::size_t line = 1;
     std::size_t column = 1;
-    std::string_view message;
+    std::string message;
     std::string_view fix;
     NOWLINE_FIELDS(code, text, span, line, column, message, fix)
   };
