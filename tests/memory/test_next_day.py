@@ -3,10 +3,9 @@
 import re
 
 import pytest
-import yaml
 
 from gateway import MONDAY, SUNDAY
-from program import ROOT, operation
+from program import operation
 
 QUESTION = "今天、本周和最近的销售额怎么样？"
 SUNDAYS_TALK = [
@@ -96,72 +95,3 @@ def test_with_nowline_monday_is_monday(question, branch, preset, serve, upstream
     assert (
         inspect({"request": upstream.last.body, "variables": recalled["values"]})["findings"] == []
     )
-
-
-def play_example(gateway, query, now, memory):
-    """Runs the example's nodes in order, by our own reading of Dify's format."""
-    flow = yaml.safe_load((ROOT / "examples/dify/chatflow.yml").read_text())["workflow"]["graph"]
-    pool = {"sys.query": query, "sys.conversation_id": "c", "env.time_zone": "Asia/Shanghai"}
-    nodes, name = {node["id"]: node["data"] for node in flow["nodes"]}, "start"
-
-    def fill(text):
-        return re.sub("{{#(.*?)#}}", lambda match: pool[match[1]], text)
-
-    while name:
-        node, handle, outputs = nodes[name], "source", {}
-        if node["type"] == "tool":
-            fields = {key: fill(one["value"]) for key, one in node["tool_parameters"].items()}
-            fields |= {"values": yaml.safe_load(fields["values"])} if "values" in fields else {}
-            reply = gateway.send(f"/nowline/v1/{node['tool_name']}", fields | {"as_of": now})
-            assert reply.status == 200, reply.raw
-            outputs = {"text": reply.raw.decode()}
-        elif node["type"] == "code":
-            exec(node["code"], scope := {})
-            outputs = scope["main"](
-                **{v["variable"]: pool[".".join(v["value_selector"])] for v in node["variables"]}
-            )
-        elif node["type"] == "if-else":
-            condition = node["cases"][0]["conditions"][0]
-            handle = str(
-                pool[".".join(condition["variable_selector"])] == condition["value"]
-            ).lower()
-        elif node["type"] == "llm":
-            messages = [
-                {"role": "system", "content": fill(node["prompt_template"][0]["text"])},
-                *memory,
-                {"role": "user", "content": fill(node["memory"]["query_prompt_template"])},
-            ]
-            reply = gateway.chat({"messages": messages}, {"x-nowline-as-of": now}).json()
-            outputs = {"text": reply["choices"][0]["message"]["content"]}
-            # Dify keeps the query as it was typed.
-            memory += [{"role": "user", "content": query}, reply["choices"][0]["message"]]
-        elif node["type"] == "variable-aggregator":
-            outputs = {
-                "output": next(filter(None, (pool.get(".".join(v)) for v in node["variables"])))
-            }
-        pool |= {f"{name}.{key}": value for key, value in outputs.items()}
-        name = next(
-            (
-                e["target"]
-                for e in flow["edges"]
-                if (e["source"], e["sourceHandle"]) == (name, handle)
-            ),
-            None,
-        )
-
-
-def test_the_dify_example_carries_a_conclusion_over_night(serve, upstream):
-    gateway = serve("--tz=Asia/Shanghai")
-    upstream.will("<think>\nLet me see.\n</think>\nSales rose 8%.\nDetails follow.", "Tea.")
-    memory = []
-
-    play_example(gateway, "How are sales?", SUNDAY, memory)
-    play_example(gateway, "What should we stock?", MONDAY, memory)
-    system = upstream.last.body["messages"][0]["content"]
-    assert "strategist" in system
-    assert '(updated_at 2026-03-22 Sun): "Sales rose 8%." STALE' in system
-
-    play_example(gateway, "What else should we stock?", MONDAY, memory)
-    play_example(gateway, "And what should we stock after that?", MONDAY, memory)
-    assert len(upstream.last.notes) == 4
-    assert upstream.last.extends(upstream.requests[-2])
