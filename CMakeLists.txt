@@ -9,6 +9,8 @@ option(NOWLINE_PROGRAM "Build the nowline program, with its server" ON)
 option(NOWLINE_TESTS "Build the tests" OFF)
 option(NOWLINE_BENCHMARKS "Build the benchmarks" OFF)
 option(NOWLINE_WERROR "Treat warnings as errors" OFF)
+set(NOWLINE_STATIC_LIBRARIES "" CACHE PATH "For a static program: what scripts/static_libraries.sh made")
+set(NOWLINE_NOTICES "" CACHE FILEPATH "For a release: the licences of all that its packages hold")
 set(NOWLINE_BINDINGS "" CACHE STRING "The bindings to build: python, node or both")
 
 include(cmake/Compiler.cmake)

@@ -64,8 +64,14 @@ function(nowline_install_module target folder)
     target_link_options(${binary} PRIVATE LINKER:--disable-new-dtags)
   endforeach()
   nowline_warnings(${target})
+  # A release may count on nothing but the C and C++ libraries.
+  set(of_system "c|m|gcc_s|stdc..")
+  if(NOT NOWLINE_NOTICES)
+    string(APPEND of_system "|crypto|ssl|sqlite3")
+  endif()
+  install(FILES ${NOWLINE_NOTICES} DESTINATION ${folder} COMPONENT ${target})
   install(TARGETS ${target} ${ARGN}
-    RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|gcc_s|stdc..|crypto|ssl|sqlite3)[.])"
+    RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^(ld-linux|lib(${of_system})[.])"
     LIBRARY DESTINATION ${folder} COMPONENT ${target}
     RUNTIME DESTINATION ${folder} COMPONENT ${target})
   # Neither a wheel nor an npm tarball can hold a link, so each library takes its link's name.

@@ -1,25 +1,31 @@
 # shellcheck shell=bash
-# The Debian 12 packages that each job needs, and how they get installed.
+# The packages of Debian or Ubuntu that each job needs, and how they get installed.
+
+# Debian 12's usual Boost is too old.
+boost=libboost-dev
+! grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release || boost=libboost1.81-dev
 
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 program_packages=(
   ca-certificates ccache cmake g++ ninja-build tzdata
-  libboost1.81-dev libcctz-dev libcli11-dev libfmt-dev libmimalloc-dev libpq-dev libsimdjson-dev
+  "$boost" libcctz-dev libcli11-dev libfmt-dev libmimalloc-dev libpq-dev libsimdjson-dev
   libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev zlib1g-dev
   libcld2-dev libcsv-dev libgumbo-dev libhwy-dev libprotozero-dev libstemmer-dev libyaml-cpp-dev libzstd-dev
   libical-dev libpg-query-dev
 )
 # shellcheck disable=SC2034
 test_packages=(
-  chromium curl dpkg-dev file git jq libfaketime libgmock-dev libgtest-dev librapidcheck-dev postgresql
+  curl dpkg-dev file git jq libfaketime libgmock-dev libgtest-dev librapidcheck-dev postgresql
   pandoc pgbouncer poppler-utils
 )
+# Ubuntu's is only a snap, so there the tests of the inspector use one that is installed, or are skipped.
+grep -qs '^ID=ubuntu' /etc/os-release || test_packages+=(chromium)
 
 # Installs those of the named packages that are missing, or names them and fails.
 require_packages() {
   local installed missing=() elevate=() package
   if ! command -v dpkg-query >/dev/null; then
-    echo "This is not Debian, so nothing is installed for you. The build needs the like of: $*" >&2
+    echo "This is not Debian or Ubuntu, so nothing is installed for you. The build needs the like of: $*" >&2
     return
   fi
 

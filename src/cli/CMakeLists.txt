@@ -6,10 +6,15 @@ nowline_layer(cli
   PRIVATE CLI11::CLI11 simdjson::simdjson)
 
 add_executable(nowline main.cpp)
-target_link_libraries(nowline PRIVATE nowline_cli)
 set_target_properties(nowline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 nowline_warnings(nowline)
 
+if(NOWLINE_STATIC_LIBRARIES)
+  include(${PROJECT_SOURCE_DIR}/cmake/Static.cmake)
+  return()
+endif()
+
+target_link_libraries(nowline PRIVATE nowline_cli)
 # It serves a sixth more requests than glibc's allocator does. Sanitizers bring their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   target_sources(nowline PRIVATE allocator.cpp)

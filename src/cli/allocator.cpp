@@ -3,7 +3,6 @@
 #include <mimalloc.h>
 
 // mimalloc's own operator new ends the process, where one request has only asked for too much.
-// NOLINTBEGIN(misc-new-delete-overloads): its operator delete will do.
 void* operator new(std::size_t size) {
   void* memory = mi_malloc(size);
   return memory != nullptr ? memory : throw std::bad_alloc();
@@ -12,4 +11,19 @@ void* operator new(std::size_t size) {
 void* operator new[](std::size_t size) {
   return operator new(size);
 }
-// NOLINTEND(misc-new-delete-overloads)
+
+void operator delete(void* memory) noexcept {
+  mi_free(memory);
+}
+
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  mi_free(memory);
+}
+
+void operator delete[](void* memory) noexcept {
+  mi_free(memory);
+}
+
+void operator delete[](void* memory, std::size_t /*size*/) noexcept {
+  mi_free(memory);
+}

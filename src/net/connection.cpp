@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
+#include <filesystem>
+#include <cstdlib>
 
 namespace nowline::net {
 namespace {
@@ -38,6 +40,15 @@ Trust::Trust(const std::string& ca_file) : context_(std::make_unique<Context>())
   asio::ssl::context& ssl = context_->ssl;
   ssl.set_verify_mode(asio::ssl::verify_peer);
   ssl.set_default_verify_paths();
+  // A release brings Debian's OpenSSL to systems that keep their authorities elsewhere.
+  if (std::getenv("SSL_CERT_FILE") == nullptr && !std::filesystem::exists(X509_get_default_cert_file())) {
+    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                               "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+      if (std::filesystem::exists(bundle) && SSL_CTX_load_verify_file(ssl.native_handle(), bundle) == 1) {
+        break;
+      }
+    }
+  }
   SSL_CTX_set_min_proto_version(ssl.native_handle(), TLS1_2_VERSION);
   if (!ca_file.empty() && SSL_CTX_load_verify_file(ssl.native_handle(), ca_file.c_str()) != 1) {
     throw Error(ErrorCode::invalid_setting, "Cannot read PEM certificates from " + ca_file + ".");

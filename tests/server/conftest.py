@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -6,8 +7,11 @@ from playwright.sync_api import sync_playwright
 
 @pytest.fixture
 def page():
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program and "CI" not in os.environ:
+        pytest.skip("THE INSPECTOR IS NOT TESTED: install Chromium or Chrome.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=program)
         opened = browser.new_page(
             timezone_id="Asia/Shanghai", viewport={"width": 1100, "height": 760}
         )

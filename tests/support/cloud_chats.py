@@ -2,8 +2,10 @@
 
 import json
 import os
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from unittest import mock
+from urllib.parse import urlsplit
 
 import anthropic
 import boto3
@@ -14,6 +16,7 @@ from google.oauth2.credentials import Credentials
 
 from chats import NO_TRUST
 from gateway import WEDNESDAY
+from tls_front import TlsFront
 
 CLAUDE = "us.anthropic.claude-sonnet-4-5-20250929-v1:0"
 SYSTEM = "Be brief."
@@ -191,16 +194,20 @@ class Converse(CloudChat):
     def question(self, text):
         return {"role": "user", "content": [{"text": text}]}
 
+    @contextmanager
     def client(self):
         if self.connect:
-            return self.connect(self.headers)
-        client = bedrock(self.url)
+            yield self.connect(self.headers)
+            return
 
         def add_headers(params, **_):
             params["headers"].update(self.headers)
 
-        client.meta.events.register("before-call.bedrock-runtime", add_headers)
-        return client
+        # botocore sends a bearer key over nothing else.
+        with TlsFront(urlsplit(self.url).port) as front, front.authority.cert_pem.tempfile() as pem:
+            client = bedrock(front.url, verify=pem)
+            client.meta.events.register("before-call.bedrock-runtime", add_headers)
+            yield client
 
     def ask(self, client, request):
         if self.streamed:
@@ -213,8 +220,8 @@ class Converse(CloudChat):
         marked = newest | {"content": [*newest["content"], {"cachePoint": {"type": "default"}}]}
         request = {"system": [{"text": SYSTEM}], "messages": [*self.history[:-1], marked]}
         key = {} if self.connect else {"AWS_BEARER_TOKEN_BEDROCK": "ABSKone"}
-        with mock.patch.dict(os.environ, key, AWS_EC2_METADATA_DISABLED="true"):
-            reply = self.ask(self.client(), request)
+        with mock.patch.dict(os.environ, key, AWS_EC2_METADATA_DISABLED="true"), self.client() as client:
+            reply = self.ask(client, request)
             content, reason = (
                 self.blocks_of(reply)
                 if self.streamed

@@ -161,7 +161,7 @@ class Handler(BaseHTTPRequestHandler):
         self.close_connection = True
 
     def refusal_of(self, request, route):
-        if route.endswith("/messages"):
+        if route.lower().endswith(("/messages", "rawpredict")):
             return rules.of_anthropic(request, self.server.refused)
         if route == "/v1/responses":
             return rules.of_responses(request, self.server.held)
