@@ -10,8 +10,9 @@ foreach(header civil_time time_zone zone_info_source)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/of_abseil/cctz/${header}.h CONTENT [[
 #pragma once
 #include <absl/time/internal/cctz/include/cctz/@header@.h>
+#include <absl/time/internal/cctz/include/cctz/zone_info_source.h>
 namespace cctz = absl::time_internal::cctz;
-#define cctz_extension absl::time_internal::cctz_extension
+namespace cctz_extension = absl::time_internal::cctz_extension;
 ]] @ONLY)
 endforeach()
 target_include_directories(nowline_time SYSTEM BEFORE PRIVATE ${PROJECT_BINARY_DIR}/of_abseil)

@@ -36,6 +36,7 @@ with_cmake() {
 build_libpq() (
   cd "$work"/postgresql-*/
   ./configure --quiet --with-ssl=openssl --without-readline --without-zlib --without-icu
+  make --silent -C src/backend generated-headers
   make --silent --jobs "$(nproc)" -C src/common libpgcommon_shlib.a
   make --silent --jobs "$(nproc)" -C src/port libpgport_shlib.a
   make --silent --jobs "$(nproc)" -C src/interfaces/libpq libpq.a

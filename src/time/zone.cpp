@@ -12,6 +12,7 @@
 #include "text/text.hpp"
 #include "time/digits.hpp"
 #include "time/zone_data.hpp"
+#include "time/zone_load.hpp"
 #include "time/zone_names.hpp"
 
 namespace nowline {

@@ -14,6 +14,7 @@
 #include "data/zones_tzdata_zi.hpp"
 #include "data/zones_zone_tab.hpp"
 #include "text/file.hpp"
+#include "time/zone_load.hpp"
 
 namespace nowline::zone_data {
 namespace {

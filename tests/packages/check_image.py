@@ -9,7 +9,6 @@ NOWLINE_BASE_FOLDER may name a Debian 12 that debootstrap has already made.
 import json
 import os
 import re
-import socket
 import subprocess
 from urllib.parse import urlsplit
 
@@ -52,15 +51,8 @@ def image(tmp_path_factory):
 
 @pytest.fixture
 def postgresql():
-    """A chroot cannot reach its socket, so it listens on a port."""
-    with running_postgresql() as server, socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-        free.close()
-        server.run(
-            "pg_ctl", "restart", "--log=log", f"--options=-k {server.folder} -h 127.0.0.1 -p {port}"
-        )
-        yield f"postgresql://nowline@127.0.0.1:{port}/postgres"
+    with running_postgresql() as server:
+        yield server.listen_on_loopback()
 
 
 @pytest.mark.parametrize("store", ["its volume", "the compose file's"])

@@ -220,7 +220,10 @@ class Converse(CloudChat):
         marked = newest | {"content": [*newest["content"], {"cachePoint": {"type": "default"}}]}
         request = {"system": [{"text": SYSTEM}], "messages": [*self.history[:-1], marked]}
         key = {} if self.connect else {"AWS_BEARER_TOKEN_BEDROCK": "ABSKone"}
-        with mock.patch.dict(os.environ, key, AWS_EC2_METADATA_DISABLED="true"), self.client() as client:
+        with (
+            mock.patch.dict(os.environ, key, AWS_EC2_METADATA_DISABLED="true"),
+            self.client() as client,
+        ):
             reply = self.ask(client, request)
             content, reason = (
                 self.blocks_of(reply)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -32,6 +33,15 @@ class Postgresql:
 
     def stop(self) -> None:
         self.run("pg_ctl", "stop", "--mode=fast")
+
+    def listen_on_loopback(self) -> str:
+        """For a client in a chroot, which cannot reach the socket. Gives the URL."""
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            port = free.getsockname()[1]
+        options = f"--options=-k {self.folder} -h 127.0.0.1 -p {port}"
+        self.run("pg_ctl", "restart", "--log=log", options)
+        return f"postgresql://nowline@127.0.0.1:{port}/postgres"
 
     def signal_all(self, number: int) -> None:
         master = Path(self.folder, "data/postmaster.pid").read_text().split()[0]
