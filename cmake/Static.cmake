@@ -16,6 +16,7 @@ namespace cctz_extension = absl::time_internal::cctz_extension;
 ]] @ONLY)
 endforeach()
 target_include_directories(nowline_time SYSTEM BEFORE PRIVATE ${PROJECT_BINARY_DIR}/of_abseil)
+target_link_libraries(nowline_time PRIVATE absl_time_zone absl_civil_time)
 
 add_dependencies(nowline ${layers})
 target_sources(nowline PRIVATE allocator.cpp static_names.cpp ${PROJECT_SOURCE_DIR}/src/store/libpq.cpp)
