@@ -68,6 +68,8 @@ function(nowline_install_module target folder)
   set(of_system "c|m|gcc_s|stdc..")
   if(NOT NOWLINE_NOTICES)
     string(APPEND of_system "|crypto|ssl|sqlite3")
+  elseif(SKBUILD)
+    set(of_system ".*")  # auditwheel puts them in.
   endif()
   install(FILES ${NOWLINE_NOTICES} DESTINATION ${folder} COMPONENT ${target})
   install(TARGETS ${target} ${ARGN}

@@ -263,8 +263,13 @@ Outbox::Unstored Outbox::find(Lookup& lookup) {
   if (lookup.likely) {
     found.likely = find_each({&*lookup.likely, 1}, parents);
   }
-  // As in the database, a settled one spares the other probes.
-  if (std::ranges::any_of(found.likely.entries, &Entry::settled)) {
+  // As in the database, a settled one spares the other probes. But the copy of a stored entry, for
+  // a repeated request, knows its parent only by an id, which no probe can ask for.
+  const auto hides_parent = [](const Entry& one) {
+    return one.parent != 0 && one.parent_key.empty();
+  };
+  if (std::ranges::any_of(found.likely.entries, &Entry::settled) &&
+      std::ranges::none_of(found.likely.entries, hides_parent)) {
     lookup.others = {lookup.likely.value()};
   } else {
     found.others = find_each(lookup.others, parents);

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import psycopg
 import pytest
 
-from chats import OpenAiChat
+from chats import Anthropic, OpenAiChat
 from gateway import asking, eventually, records
 from policies import POLICIES, ingest
 from postgresql import running_postgresql
@@ -240,6 +240,22 @@ def test_turns_made_while_sqlite_is_locked_are_not_lost(
     await_records(3)
     held(chat, upstream, [4])
     assert times(upstream.last) == ["01:00", "02:00", "03:00", "04:00"]
+
+
+def test_a_repeated_request_that_is_not_stored_yet_keeps_the_turns_before_it(
+    serve, upstream, tmp_path
+):
+    chat = held(Anthropic(serve()), upstream, [1])
+    refusal = {"type": "refusal", "fallback_credit_token": "t1"}
+    upstream.will(Say("I would", extra={"stop_reason": "refusal", "stop_details": refusal}))
+    chat.say("What is due tomorrow?", at(2))
+    await_records(2)
+    with write_lock(tmp_path):
+        chat.history.pop()
+        chat.send(at(3), extra_body={"fallback_credit_token": "t1"})
+        held(chat, upstream, [4])
+
+    assert times(upstream.last) == ["01:00", "02:00", "04:00"]
 
 
 def test_a_journal_whose_last_line_was_cut_short_is_stored(serve, upstream, tmp_path):

@@ -35,7 +35,9 @@ ANSWER = "2026-03-24"
 
 def within(root, script):
     env = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/tmp/try"}
-    command = ["/usr/sbin/chroot", root, "sh", "-ec", f"cd /tmp/try; {script}"]
+    # The loader needs /proc to find the libraries beside a program.
+    enter = ["unshare", f"--root={root}", "--wd=/tmp/try", "--mount-proc", "--pid", "--fork"]
+    command = [*enter, "sh", "-ec", script]
     done = subprocess.run(command, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done.stdout
@@ -90,7 +92,9 @@ def test_a_wheel(suite):
 
     with timed(f"The wheel on {suite}"):
         within(root, "python3 -m venv env; env/bin/pip install --no-index --find-links . nowline")
-        assert ANSWER in within(root, f'env/bin/python -c "import nowline; print({ask}.range.start)"')
+        assert ANSWER in within(
+            root, f'env/bin/python -c "import nowline; print({ask}.range.start)"'
+        )
     assert ANSWER in within(root, f"env/bin/nowline {QUESTION}")
     assert "simdjson" in within(root, "cat env/lib/*/site-packages/nowline/NOTICES")
 
@@ -111,7 +115,9 @@ def test_the_static_program_needs_nothing_for_names_tls_and_postgresql(tmp_path,
     (root / "etc/hosts").write_text("127.0.0.1 provider.test\n")
     (archive,) = DIST.glob("*.tar.gz")
     subprocess.run(["tar", "-xf", archive, "-C", root, "--strip-components=1"], check=True)
-    (program := tmp_path / "nowline").write_text(f'#!/bin/sh\nexec /usr/sbin/chroot {root} /nowline "$@"')
+    (program := tmp_path / "nowline").write_text(
+        f'#!/bin/sh\nexec /usr/sbin/chroot {root} /nowline "$@"'
+    )
     program.chmod(0o755)
 
     with TlsFront(upstream.server_port) as front, running_postgresql() as database:

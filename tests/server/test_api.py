@@ -18,7 +18,7 @@ def test_real_requests_and_replies_fit_the_openapi_document(serve):
         }
         Draft202012Validator(schema | {"unevaluatedProperties": False}).validate(value)
 
-    record = gateway.chat(asking("Due today?")).headers["x-nowline-id"]
+    record = gateway.chat(asking("Due today?", user="ann")).headers["x-nowline-id"]
     cases = [
         json.loads(line)["request"]
         for line in (ROOT / "tests/cases.jsonl").read_text().splitlines()
@@ -33,6 +33,8 @@ def test_real_requests_and_replies_fit_the_openapi_document(serve):
         {"op": "replay", "id": record},
         {"op": "timeline", "id": record},
         {"op": "prepare", "body": asking()},
+        {"op": "export_user", "user": "ann"},
+        {"op": "erase_user", "user": "ann"},
     ]:
         path = f"/nowline/v1/{fields.pop('op')}"
         described = document["paths"][path]["post"]

@@ -19,7 +19,8 @@ from program import nowline
 from upstream import Upstream
 
 FORMATS = Path(__file__).parent / "formats"
-QUESTION, ANSWER = "What is due tomorrow?", "Nothing until February 30, 2026."
+QUESTION, ANSWER = "What is due tomorrow?", "The rent, on February 30, 2026."
+ANSWER_BEFORE_FORMAT_4 = "Nothing until February 30, 2026."
 FOR_EVER = {"NOWLINE_RETENTION_DAYS": "0", "NOWLINE_AUDIT_RETENTION_DAYS": "0"}
 
 
@@ -43,8 +44,9 @@ def test_the_current_format_has_its_file(tmp_path):
 
 
 def test_a_conversation_goes_on(store, sdk, serve, upstream):
+    answer = ANSWER if version_of(store) >= 4 else ANSWER_BEFORE_FORMAT_4
     chat = sdk(serve(), headers={"x-nowline-conversation": sdk.__name__})
-    chat.history = [{"role": "user", "content": QUESTION}, {"role": "assistant", "content": ANSWER}]
+    chat.history = [{"role": "user", "content": QUESTION}, {"role": "assistant", "content": answer}]
     chat.say("And now?", AFTER_MIDNIGHT)
 
     assert upstream.last.notes[0] == (
