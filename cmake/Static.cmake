@@ -24,7 +24,7 @@ target_compile_definitions(nowline PRIVATE NOWLINE_STATIC)
 target_include_directories(nowline PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(nowline SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
 target_link_options(nowline PRIVATE -static-pie)
-target_link_libraries(nowline PRIVATE -Wl,--start-group ${archives} ${built}
+target_link_libraries(nowline PRIVATE -Wl,--start-group ${archives} ${built} ${BOOST_URL_LIBRARY}
   -labsl_time_zone -labsl_civil_time
   -lcsv -lgumbo -lpg_query -lprotobuf-c -lxxhash -lsqlite3 -lssl -lcrypto -lstemmer -lutf8proc -lyaml-cpp -lz -lzstd
   -Wl,--end-group)

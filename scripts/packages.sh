@@ -2,8 +2,8 @@
 # The packages of Debian or Ubuntu that each job needs, and how they get installed.
 
 # Debian 12's usual Boost is too old.
-boost=libboost-dev
-! grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release || boost=libboost1.81-dev
+boost=libboost-url-dev
+! grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release || boost=libboost-url1.81-dev
 
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 program_packages=(

@@ -3,7 +3,7 @@ nowline_layer(net
   APART boost.cpp
   USES http
   PUBLIC Boost::headers Threads::Threads
-  PRIVATE OpenSSL::SSL)
+  PRIVATE OpenSSL::SSL ${BOOST_URL_LIBRARY})
 
 # What Asio and Beast can compile once is compiled in boost.cpp. Leaving out Boost.Date_Time leaves
 # out the timers that read the wall clock.

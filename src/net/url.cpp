@@ -1,6 +1,6 @@
 #include "net/url.hpp"
 
-#include <boost/url/src.hpp>
+#include <boost/url.hpp>
 
 #include "nowline/error.hpp"
 
