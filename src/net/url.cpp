@@ -39,4 +39,8 @@ std::string percent_decoded(std::string_view text) {
   return encoded ? encoded->decode() : std::string(text);
 }
 
+std::string percent_encoded(std::string_view text) {
+  return boost::urls::encode(text, boost::urls::unreserved_chars);
+}
+
 }  // namespace nowline::net

@@ -22,5 +22,7 @@ struct Url {
 };
 
 std::string percent_decoded(std::string_view text);
+/// All but letters, digits and - . _ ~.
+std::string percent_encoded(std::string_view text);
 
 }  // namespace nowline::net

@@ -19,7 +19,7 @@ inline std::map<std::string_view, std::string_view> inspector_files() { return {
 
 nowline_layer(server
   SOURCES
-    address.cpp admission.cpp api.cpp cors.cpp exchange.cpp gateway.cpp inspector.cpp log.cpp metrics.cpp proxy.cpp quotas.cpp report.cpp
+    address.cpp admission.cpp api.cpp aws_signature.cpp cors.cpp exchange.cpp gateway.cpp inspector.cpp log.cpp metrics.cpp proxy.cpp quotas.cpp report.cpp
     scripted_model.cpp server.cpp session.cpp span.cpp span_exporter.cpp tokens.cpp tracing.cpp upstreams.cpp
   USES adapters net
   PRIVATE OpenSSL::Crypto spdlog::spdlog

@@ -132,7 +132,7 @@ Task<> Exchange::send() {
                             call_.request().framing == conversation::Framing::events;
     headers.set("Accept-Encoding", takes_gzip ? "gzip" : "identity");
   }
-  co_await proxy_->send(headers.forwarded(), call_.request_body());
+  co_await proxy_->send(headers, call_.request_body());
   const Message& reply = proxy_->reply();
   call::Head head{reply.status, reply.reason, reply.headers, reply.content_length};
   session_.remove_ours(head.headers);

@@ -62,6 +62,21 @@ Task<> pass_through(Session& session, ops::Service& service, const Destination& 
   co_await proxy.relay_reply();
 }
 
+// The signature needs all of the body first.
+Task<> pass_signed(Session& session, ops::Service& service, const Destination& destination,
+                   std::string_view body) {
+  Proxy proxy(session, destination, {});
+  http::Headers headers = session.request().headers;
+  headers.remove_own();
+  const std::array sent = {body};
+  co_await proxy.send(headers, sent);
+  if (conversation::looks_like_model_call(destination.path,
+                                          body.substr(0, conversation::telling_bytes))) {
+    co_await record_unread(session.shared, service, destination, proxy.reply().status);
+  }
+  co_await proxy.relay_reply();
+}
+
 call::Request request_of(Session& session, const Admission& admitted, const Address& address,
                          const Protocol::Route& route) {
   ops::Service& service = admitted.service;
@@ -113,7 +128,7 @@ Task<> submit_batch(Session& session, const Admission& admitted, const Address& 
     shared.log.write(Log::Level::error, "prepare_failed", {{"message", noted.failure}});
   }
   const std::array<std::string_view, 1> sent = {noted.body ? *noted.body : body};
-  co_await proxy.send(usual.headers.forwarded(), sent);
+  co_await proxy.send(usual.headers, sent);
   co_await proxy.relay_reply();
 }
 
@@ -130,17 +145,18 @@ Task<> forward(Session& session, const conversation::Mount& mount, Address addre
       named != nullptr ? *named : Protocol::of_request(path, request.headers);
   try {
     require_within_base(address.path);
+    // Before any header that it covers is taken out.
+    std::optional<AwsSignature> signature;
+    if (mount.protocol != nullptr && conversation::signs_body(request.headers["authorization"])) {
+      signature.emplace(session.request());
+    }
     const Admission admitted = co_await admit(session, address, Entrance::call);
     admitted.caller.require(ops::Scope::call);
-    // It covers the host as well as the body, so not even an untouched request would be taken.
-    if (mount.protocol != nullptr && conversation::signs_body(request.headers["authorization"])) {
-      throw Refusal(400, "invalid_request",
-                    "A SigV4 signature does not survive a gateway. Use a Bedrock API key, or "
-                    "nowline.wrap(client), which has the SDK sign again.");
-    }
     ops::Service& service = admitted.service;
-    const Destination destination{service.settings, mount, protocol, address.path, address.query};
-    if (!route) {
+    const Destination destination{service.settings, mount,
+                                  protocol,         address.path,
+                                  address.query,    signature ? &*signature : nullptr};
+    if (!route && !signature) {
       auto other = may_be_batch(request, path, service.settings)
                        ? submit_batch(session, admitted, address, destination)
                        : pass_through(session, service, destination);
@@ -148,6 +164,13 @@ Task<> forward(Session& session, const conversation::Mount& mount, Address addre
       co_return;
     }
     std::string body = co_await session.read_body(service.settings);
+    if (signature) {
+      signature->verify(body);
+    }
+    if (!route) {
+      co_await pass_signed(session, service, destination, body);
+      co_return;
+    }
     call::Request asked = request_of(session, admitted, address, *route);
     asked.body = std::move(body);
     Exchange exchange(session, service, std::move(asked), destination);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "call/call.hpp"
+#include "text/text.hpp"
 
 namespace nowline::server {
 namespace {
@@ -25,6 +26,7 @@ Refusal departure() {
 Proxy::Proxy(Session& session, const Destination& destination, std::string_view model)
     : session_(session),
       upstream_(required(session.shared.upstreams.choose(destination, model))),
+      signature_(destination.signature),
       request_line_(upstream_.request_line(
           session.request().method, destination.path_at(upstream_.url), destination.query)) {}
 
@@ -65,16 +67,27 @@ Task<> Proxy::read_reply_head() {
   } while (reply().status < 200);
 }
 
-Task<> Proxy::send(std::string headers, std::span<const std::string_view> body) {
+std::string Proxy::forwarded(const http::Headers& headers,
+                             std::span<const std::string_view> body) const {
+  if (signature_ == nullptr) {
+    return headers.forwarded();
+  }
+  http::Headers signed_again = headers;
+  signature_->sign(signed_again, upstream_.url, text::split(request_line_, ' ').at(1), body);
+  return signed_again.forwarded();
+}
+
+Task<> Proxy::send(const http::Headers& headers, std::span<const std::string_view> body) {
   std::size_t size = 0;
   for (const std::string_view slice : body) {
     size += slice.size();
   }
-  headers = fmt::format("{}{}Content-Length: {}\r\n\r\n", request_line_, headers, size);
+  const std::string head =
+      fmt::format("{}{}Content-Length: {}\r\n\r\n", request_line_, forwarded(headers, body), size);
   try {
     co_await connect();
     try {
-      co_await session_.upstream->write(headers, body);
+      co_await session_.upstream->write(head, body);
     } catch (const TransportError&) {
       // An upstream may refuse a request, and close, before it has read all of it.
       sent_whole_ = false;

@@ -16,8 +16,7 @@ class Proxy {
   Proxy(Session& session, const Destination& destination, std::string_view model);
 
   /// These read as far as the reply's head, and throw Refusal if the upstream fails before it.
-  /// `headers` are whole lines.
-  Task<> send(std::string headers, std::span<const std::string_view> body);
+  Task<> send(const http::Headers& headers, std::span<const std::string_view> body);
   /// Passes the client's body on as it comes, so it may have any size. Gives its first `kept`
   /// bytes.
   Task<std::string> send_as_it_comes(std::size_t kept);
@@ -37,11 +36,13 @@ class Proxy {
  private:
   /// Counts and logs a failure of the upstream's, and throws the Refusal for it.
   [[noreturn]] void fail(const TransportError& error) const;
+  std::string forwarded(const http::Headers& headers, std::span<const std::string_view> body) const;
   Task<> connect();
   Task<> read_reply_head();
 
   Session& session_;
   const Upstream& upstream_;
+  const AwsSignature* signature_;
   std::string request_line_;
   bool connected_ = false;
   bool sent_whole_ = true;

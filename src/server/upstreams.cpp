@@ -43,7 +43,7 @@ Upstreams::Upstreams(const Settings& settings) : trust_(settings.ca_file) {
 }
 
 const Upstream* Upstreams::choose(const Destination& destination, std::string_view model) const {
-  const auto& [settings, mount, protocol, path, query] = destination;
+  const auto& [settings, mount, protocol, path, query, signature] = destination;
   std::string url = model.empty() ? "" : settings.model(model).upstream;
   // A provider's mount may serve another protocol than its own, as Gemini's does Chat Completions.
   const auto& owner = mount.protocol != nullptr ? *mount.protocol : protocol;

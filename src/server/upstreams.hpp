@@ -2,6 +2,7 @@
 
 #include "conversation/protocols/mounts.hpp"
 #include "net/upstream.hpp"
+#include "server/aws_signature.hpp"
 #include "settings/settings.hpp"
 
 namespace nowline::server {
@@ -18,6 +19,8 @@ struct Destination {
   /// The client's, from its mount on.
   std::string_view path;
   std::string_view query;
+  /// Null unless the client signed its request.
+  const AwsSignature* signature = nullptr;
 };
 
 /// The upstreams of the settings and their profiles. No request can name another.

@@ -1,9 +1,7 @@
 """Vertex AI, Bedrock, Gemini's Interactions and Ollama, each through its official SDK."""
 
 import json
-import re
 
-import botocore.exceptions
 import pytest
 
 import cloud_replies
@@ -17,7 +15,6 @@ from cloud_chats import (
     Interactions,
     InvokedNova,
     Ollama,
-    bedrock,
 )
 from gateway import AFTER_MIDNIGHT, LAST_MINUTES, asking, records
 from replies import Say
@@ -144,14 +141,6 @@ def test_a_stream_that_fails_reaches_the_client_as_it_was(ending, verdict, gatew
 
     assert gateway.send("/model/any/converse-stream", TURN).raw == sent
     assert records()[0]["verdict"] == verdict
-
-
-def test_a_signed_request_is_told_what_would_work(gateway, upstream):
-    client = bedrock(gateway.url, aws_access_key_id="AKIAONE", aws_secret_access_key="secret")
-
-    with pytest.raises(botocore.exceptions.ClientError, match=re.escape("nowline.wrap")):
-        client.converse(modelId=CLAUDE, **TURN)
-    assert upstream.requests == []
 
 
 def test_the_system_prompt_of_an_ollama_model_is_not_replaced(gateway, upstream):

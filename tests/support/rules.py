@@ -153,7 +153,9 @@ def of_signature(request):
     fields = dict(one.strip().split("=") for one in given.split(" ", 1)[1].split(","))
     scope = fields["Credential"].split("/")[1:]
     names = fields["SignedHeaders"]
-    headers = "".join(f"{name}:{request.headers[name]}\n" for name in names.split(";"))
+    headers = "".join(
+        f"{name}:{' '.join(request.headers[name].split())}\n" for name in names.split(";")
+    )
     payload = hashlib.sha256(request.raw).hexdigest()
     canonical = "\n".join(["POST", quote(request.path), "", headers, names, payload])
     digest = hashlib.sha256(canonical.encode()).hexdigest()
