@@ -1,5 +1,6 @@
 #include "call/unread.hpp"
 
+#include "conversation/protocols/batches.hpp"
 #include "text/text.hpp"
 
 namespace nowline::call {
@@ -14,8 +15,12 @@ audit::Record record_of_unread(const Settings& settings, Instant received_at, st
   record.protocol = "unknown";
   record.status = status;
   record.policy = {"{}"};
-  record.failures.push_back(fmt::format(
-      "The request went unread: nowline does not know the API at {}.", text::quoted(path)));
+  record.failures.push_back(
+      conversation::BatchItems::may_be_at(path.substr(path.starts_with("/v1/") ? 3 : 0))
+          ? "The batch went unread: only the gateway reads one, and only of a stated size up to "
+            "max_body_mb."
+          : fmt::format("The request went unread: nowline does not know the API at {}.",
+                        text::quoted(path)));
   return record;
 }
 

@@ -381,6 +381,9 @@ struct Printer {
     return json::text_of(result) + '\n';
   }
   static std::string lines(const EraseUser::Result& result) {
+    if (result.records + result.turns + result.variables == 0) {
+      return "Nothing is held under that name. If the user is another tenant's, give --tenant.\n";
+    }
     return fmt::format("Erased. Records: {}. Turns: {}. Variables: {}.\n", result.records,
                        result.turns, result.variables);
   }

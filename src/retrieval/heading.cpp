@@ -217,7 +217,8 @@ std::string as_titles_put_it(std::string_view words, std::span<const Heading* co
   const std::vector<Token> asked = tokens_of(words);
   std::string_view own;
   std::string_view theirs;
-  std::ptrdiff_t most = 1;
+  // The longest name counts first: an "incident report" is not just any "report".
+  std::pair<std::size_t, std::ptrdiff_t> best;
   for (const std::string& kind : Language::all_lists().of("search_kinds")) {
     const std::vector<std::string_view> names = text::split(kind, '|');
     for (const std::string_view name : names) {
@@ -227,8 +228,8 @@ std::string as_titles_put_it(std::string_view words, std::span<const Heading* co
         continue;
       }
       for (const std::string_view other : names) {
-        if (const std::ptrdiff_t holders = holders_of(other); holders > most) {
-          most = holders;
+        if (const std::pair fit(found.size(), holders_of(other)); fit.second > 1 && fit > best) {
+          best = fit;
           own = {found.front().text.begin(), found.back().text.end()};
           theirs = other;
         }

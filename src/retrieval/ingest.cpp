@@ -56,10 +56,14 @@ class Editor {
     if (number % Posting::group_size == 0) {
       flush();
     }
-    std::vector<Term> terms = terms_of(chunk.text);
+    // A page's text begins with its title, but a row's may not.
+    const std::string title = chunk.chunk == 0 ? chunk.title() : "";
+    const std::string words =
+        chunk.text.find(title) == std::string::npos ? title + '\n' + chunk.text : chunk.text;
+    std::vector<Term> terms = terms_of(words);
     Block& block = block_of(number);
     block.add(chunk, static_cast<std::uint32_t>(terms.size()));
-    std::ranges::copy(further_terms_of(chunk.text), std::back_inserter(terms));
+    std::ranges::copy(further_terms_of(words), std::back_inserter(terms));
     if (!chunk.vector.empty() && !shelf_.scans_vectors()) {
       append_code(block.codes, chunk.vector);
     }

@@ -41,25 +41,47 @@ bool take_predicate(std::string_view& rest) {
   return has_effect;
 }
 
-// "This refund policy is effective": the document itself, and after it nothing but the predicate.
-std::optional<bool> has_effect_after_subject(std::string_view lead) {
+// "This refund policy", "these terms of use": takes the document's name for itself off the front.
+bool take_subject(std::string_view& lead) {
   constexpr std::size_t longest_name = 40;
-  if (!take_word(lead, "own")) {
-    return std::nullopt;
+  std::string_view name = lead;
+  if (!take_word(name, "own")) {
+    return false;
   }
-  for (std::size_t at = 0; at < std::min(lead.size(), longest_name); ++at) {
-    std::string_view rest = lead.substr(at);
-    if (at > 0 && text::is_letter(lead[at - 1])) {
+  for (std::size_t at = 0; at < std::min(name.size(), longest_name); ++at) {
+    std::string_view rest = name.substr(at);
+    if ((at == 0 || !text::is_letter(name[at - 1])) && take_word(rest, "kinds")) {
+      do {
+        lead = rest;
+        take_word(rest, "name_links");
+      } while (take_word(rest, "kinds"));
+      return true;
+    }
+  }
+  return false;
+}
+
+// Whether it is nothing but a predicate, and if so, whether that is one of effect.
+std::optional<bool> as_predicate(std::string_view words) {
+  const bool has_effect = take_predicate(words);
+  return words.empty() ? std::optional(has_effect) : std::nullopt;
+}
+
+// The same of the words between the subject and the date. They may hold other predicates of that
+// subject first: "may be cited as the Waste Rules and come into force on", 经校务会通过，自.
+std::optional<bool> as_last_predicate(std::string_view words) {
+  std::optional<bool> last = as_predicate(words);
+  for (std::size_t at = 0; !last && at < words.size(); ++at) {
+    std::string_view rest = words.substr(at);
+    if (at > 0 && text::is_letter(words[at - 1]) && text::is_letter(words[at])) {
       continue;
     }
-    if (take_word(rest, "kinds")) {
-      // "Terms of use", "terms and conditions".
-      bool has_effect = take_predicate(rest);
-      has_effect = !has_effect && take_word(rest, "kinds") ? take_predicate(rest) : has_effect;
-      return rest.empty() ? std::optional(has_effect) : std::nullopt;
+    if (take_word(rest, "others")) {
+      return std::nullopt;
     }
+    last = take_word(rest, "joins") ? as_predicate(rest) : std::nullopt;
   }
-  return std::nullopt;
+  return last;
 }
 
 // Without the number of its article: "Section 4", 第十条.
@@ -71,29 +93,54 @@ std::string_view opening_of(std::string_view lead) {
   return lead;
 }
 
+bool says_of_itself(std::string_view sentence, Span date) {
+  const std::string before = text::folded(sentence.substr(0, date.begin));
+  const std::string after = text::folded(sentence.substr(date.end));
+  std::string_view lead = opening_of(before);
+  std::string_view rest = without_signs(after);
+  // "Effective 1 April" is one expression.
+  const std::string expression = text::folded(sentence.substr(date.begin, date.end - date.begin));
+  std::string_view within = expression;
+  const bool has_effect_later = take_predicate(rest) || take_predicate(within);
+
+  std::optional<bool> has_effect_before;
+  if (take_subject(lead)) {
+    has_effect_before = as_last_predicate(lead);
+  } else if (rest.empty() || text::length(rest) == 1 || take_subject(rest)) {
+    // With no subject before it, it is all that its sentence says, or the subject follows.
+    has_effect_before = as_predicate(lead);
+  }
+  // An order that promulgates a text names it by its title: 《…》现予公布，自.
+  for (const std::string& word : validity_words("hereby")) {
+    if (const std::size_t at = before.find(word); !has_effect_before && at != before.npos) {
+      has_effect_before = as_last_predicate(std::string_view(before).substr(at + word.size()));
+    }
+  }
+  return has_effect_before && (*has_effect_before || has_effect_later);
+}
+
+// Its "this agreement" is one that it has just spoken of.
+bool is_report(std::string_view sentence) {
+  const std::string folded = text::folded(sentence);
+  std::string_view opening = opening_of(folded);
+  return Language::all_lists().in(sentence, "validity_attributions") ||
+         (take_word(opening, "own") && !take_word(opening, "kinds") &&
+          take_word(opening, "commentaries"));
+}
+
 std::optional<DateRange> validity_in_sentence(std::string_view sentence, const TimeContext& context,
                                               const Policy& policy) {
   std::vector<Mention> dates = scan(sentence, context, policy);
   std::erase_if(dates, [](const Mention& one) { return !one.reading || one.relative; });
-  if (dates.empty() || !dates.front().reading.value().range.start ||
-      dates.front().reading->grain > Grain::day) {
+  dates.erase(dates.begin(), std::ranges::find_if(dates, [sentence](const Mention& one) {
+                return one.reading->range.start && one.reading->grain <= Grain::day &&
+                       says_of_itself(sentence, one.bytes);
+              }));
+  if (dates.empty()) {
     return std::nullopt;
   }
+
   const Mention& first = dates.front();
-  const std::string before = text::folded(sentence.substr(0, first.bytes.begin));
-  const std::string after = text::folded(sentence.substr(first.bytes.end));
-  std::string_view lead = opening_of(before);
-  std::string_view rest = without_signs(after);
-  const bool has_effect_after = take_predicate(rest);
-
-  // With no subject, it has to be all that its sentence says.
-  const std::optional<bool> of_itself = has_effect_after_subject(lead);
-  const bool has_effect_before = of_itself ? *of_itself : take_predicate(lead);
-  const bool is_bare = lead.empty() && (rest.empty() || text::length(rest) == 1);
-  if ((!has_effect_before && !has_effect_after) || (!of_itself && !is_bare)) {
-    return std::nullopt;
-  }
-
   const DateRange& own = first.reading->range;
   DateRange days{own.start, own.is_one_day() ? std::nullopt : own.end};
   // "…, and is valid until 31 December", …，有效期至12月31日.
@@ -125,7 +172,8 @@ std::optional<DateRange> validity_stated_in(std::string_view text, const TimeCon
           ? std::string(text)
           : std::string(text::prefix(text, reach)).append("\n\n").append(text::suffix(text, reach));
   std::optional<DateRange> stated;
-  for (const std::string_view sentence : text::sentences_of(ends)) {
+  const auto sentences = text::sentences_of(ends);
+  for (const std::string_view sentence : sentences) {
     const bool may_say = sentence.size() <= longest_sentence &&
                          Language::all_lists().in(sentence, "validity_effect");
     if (const auto own =
@@ -136,7 +184,7 @@ std::optional<DateRange> validity_stated_in(std::string_view text, const TimeCon
       stated = stated && stated->end ? stated : own;
     }
   }
-  return stated;
+  return stated && std::ranges::none_of(sentences, is_report) ? stated : std::nullopt;
 }
 
 }  // namespace nowline::retrieval

@@ -14,7 +14,13 @@ using namespace std::chrono_literals;
 
 constexpr std::array other_key_headers = {"x-api-key", "api-key", "x-goog-api-key"};
 
-std::string_view token_in(const http::Headers& headers) {
+bool is_same_secret(std::string_view given, std::string_view expected) {
+  const Digest one = Digest::of({given});
+  const Digest other = Digest::of({expected});
+  return CRYPTO_memcmp(one.bytes.data(), other.bytes.data(), one.bytes.size()) == 0;
+}
+
+std::string_view token_in(const http::Headers& headers, std::string_view of_settings) {
   constexpr std::string_view bearer = "Bearer ";
   const std::string_view authorization = headers["authorization"];
   if (headers.has("x-nowline-token")) {
@@ -22,17 +28,12 @@ std::string_view token_in(const http::Headers& headers) {
   }
   // For a client that has no other place, before a model that needs no key.
   for (const std::string_view name : other_key_headers) {
-    if (headers[name].starts_with(token_prefix)) {
+    if (headers[name].starts_with(token_prefix) ||
+        (!of_settings.empty() && is_same_secret(headers[name], of_settings))) {
       return headers[name];
     }
   }
   return authorization.starts_with(bearer) ? authorization.substr(bearer.size()) : "";
-}
-
-bool is_same_secret(std::string_view given, std::string_view expected) {
-  const Digest one = Digest::of({given});
-  const Digest other = Digest::of({expected});
-  return CRYPTO_memcmp(one.bytes.data(), other.bytes.data(), one.bytes.size()) == 0;
 }
 
 bool is_local_name(std::string_view host_header) {
@@ -91,7 +92,8 @@ ops::Service& profile_of(ops::Service& tenant, const Address& address,
   } catch (const Error& error) {
     throw Refusal(404, "unknown_profile",
                   tenant.settings.tenant.empty() ? error.what()
-                                                 : "A tenant has only its own profile. Name none.");
+                                                 : "A tenant's settings come with its token, and "
+                                                   "it has no profiles. Leave the profile out.");
   }
 }
 
@@ -100,7 +102,7 @@ ops::Service& profile_of(ops::Service& tenant, const Address& address,
 Task<Admission> admit(Session& session, const Address& address, Entrance entrance) {
   Shared& shared = session.shared;
   http::Headers& headers = session.request().headers;
-  const std::string given(token_in(headers));
+  const std::string given(token_in(headers, shared.settings.token));
   const bool is_settings_own =
       !shared.settings.token.empty() && is_same_secret(given, shared.settings.token);
   if (!is_settings_own && awaits_tokens(shared.tokens, given, entrance)) {
@@ -110,12 +112,16 @@ Task<Admission> admit(Session& session, const Address& address, Entrance entranc
     };
     co_await await_within<bool>(deadline, start);
   }
-  if (given.starts_with(token_prefix) && shared.tokens.copy()->has_any) {
-    std::erase_if(headers, [&given](const auto& field) { return field.second.ends_with(given); });
-  }
 
   const auto tokens = shared.tokens.copy();
   const bool has_tenants = !tokens->named_tenants.empty() || !shared.settings.tenants.empty();
+  // Until calls need a token, the settings' own is in a key's place only because it is that key
+  // too.
+  if (is_settings_own ? has_tenants : given.starts_with(token_prefix) && tokens->has_any) {
+    std::erase_if(headers, [&given](const auto& field) {
+      return field.second == given || field.second == "Bearer " + given;
+    });
+  }
   const Tokens::Holder* holder =
       given.starts_with(token_prefix) ? tokens->holder_of(given) : nullptr;
   ops::Caller caller = holder != nullptr ? holder->caller : ops::Caller();

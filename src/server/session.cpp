@@ -171,8 +171,9 @@ Task<std::string> Session::read_body(const Settings& settings) {
     if (std::max<std::uint64_t>(message.content_length.value_or(0), message.body.size()) > limit) {
       throw Refusal(
           413, "limit_exceeded",
-          fmt::format("The request is larger than the limit of {} MB. Raise it with --max-body-mb.",
-                      settings.max_body_mb));
+          fmt::format("The request is larger than the limit of {} MB. Raise it with {}.",
+                      settings.max_body_mb,
+                      settings.tenant.empty() ? "--max-body-mb" : "the tenant's max_body_mb"));
     }
   };
 

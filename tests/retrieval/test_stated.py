@@ -26,6 +26,16 @@ from program import nowline, result_of
             ("2026-04-01", "2026-06-30"),
         ),
         ("Effective from 1 April 2026.", ("2026-04-01", None)),
+        *(
+            (one, ("2026-04-01", None))
+            for one in [
+                "These Rules may be cited as the Tea Rules and come into force on 1st April 2026.",
+                "Effective April 1, 2026, this memorandum supersedes all guidance.",
+                "Effective Date: April 1, 2026",
+                "本指引于2026年3月2日印发，2026年4月1日起施行。",
+                "《退款规定》已经常务会议通过，现予公布，自2026年4月1日起施行。",
+            ]
+        ),
         # Each of these is about something else, or settles nothing.
         ("新修订的《公司法》自2026年4月1日起施行。", None),
         ("国务院公布了条例，自2026年4月1日起施行。", None),
@@ -36,6 +46,9 @@ from program import nowline, result_of
         ("This policy replaces the one effective from 1 April 2026.", None),
         ("This policy is not effective until 1 April 2026.", None),
         ("This policy was written on 1 April 2026.", None),
+        ("This agreement takes effect on 1 April 2026, the companies said.", None),
+        ("本文介绍新法。本法自2026年4月1日起施行。", None),
+        ("This policy names a tax that was passed and takes effect on 1 April 2026.", None),
         ("This change takes effect on 1 April 2026.", None),
         ("This policy applies from 1 April 2026. This policy applies from 1 May 2026.", None),
     ],
@@ -49,6 +62,14 @@ def test_a_sentence_about_the_document_itself_sets_its_validity(sentence, days):
     valid = document.get("valid_days") or {}
     assert (valid.get("start"), valid.get("end")) == (days or (None, None))
     assert found("tea") == [] if days else found("tea")[0] == "a"
+
+
+def test_a_rows_title_is_searched():
+    ingest(
+        [{"id": "a", "created_at": "2026-03-01", "title": "Expired certificate", "text": "Oops."}]
+    )
+
+    assert found("certificate") == ["a"]
 
 
 def test_a_given_date_comes_before_a_stated_one():

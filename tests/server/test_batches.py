@@ -62,7 +62,8 @@ def test_a_file_too_large_to_hold_goes_through_and_is_recorded(serve, upstream):
     content = (json.dumps(LINES[0]) + "\n").encode() * 10_000
 
     assert upload(serve("--max-body-mb=1"), upstream, content) == content
-    assert [one["state"] for one in records()] == ["unread"]
+    (record,) = records()
+    assert (record["state"], "max_body_mb" in record["failures"][0]) == ("unread", True)
 
 
 def test_anthropics_get_notes_that_the_ledger_keeps_and_their_answers_can_be_checked(

@@ -220,8 +220,11 @@ def test_the_single_token_and_its_data_are_the_default_tenants(serve, upstream):
     theirs, watching = token("acme")["token"], token("default", "watch")["token"]
     gateway.chat(asking(), bearing(theirs))
 
+    for place in ({"authorization": "Bearer old"}, {"x-api-key": "old"}):
+        assert gateway.chat(asking(), place).status == 200
+        assert "old" not in str(upstream.last.headers)
     assert gateway.chat(asking()).status == 200
-    assert len(run(gateway, "old", "audit", {}).json()["records"]) == 2
+    assert len(run(gateway, "old", "audit", {}).json()["records"]) == 4
     assert len(nowline("audit", "--json", "--tenant=acme").stdout.splitlines()) == 1
     assert b"acme" not in gateway.send("/metrics", None, bearing("old")).raw
     assert b'tenant="acme"' in gateway.send("/metrics", None, bearing(watching)).raw
