@@ -1,5 +1,8 @@
 #include "net/connection.hpp"
 
+#include <cstdlib>
+#include <filesystem>
+
 #include <boost/asio/connect.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/ssl.hpp>
@@ -8,8 +11,6 @@
 #include <fmt/format.h>
 
 #include "nowline/error.hpp"
-#include <filesystem>
-#include <cstdlib>
 
 namespace nowline::net {
 namespace {
@@ -41,10 +42,13 @@ Trust::Trust(const std::string& ca_file) : context_(std::make_unique<Context>())
   ssl.set_verify_mode(asio::ssl::verify_peer);
   ssl.set_default_verify_paths();
   // A release brings Debian's OpenSSL to systems that keep their authorities elsewhere.
-  if (std::getenv("SSL_CERT_FILE") == nullptr && !std::filesystem::exists(X509_get_default_cert_file())) {
-    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                               "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-      if (std::filesystem::exists(bundle) && SSL_CTX_load_verify_file(ssl.native_handle(), bundle) == 1) {
+  if (std::getenv("SSL_CERT_FILE") == nullptr &&
+      !std::filesystem::exists(X509_get_default_cert_file())) {
+    for (const char* bundle :
+         {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+          "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+      if (std::filesystem::exists(bundle) &&
+          SSL_CTX_load_verify_file(ssl.native_handle(), bundle) == 1) {
         break;
       }
     }

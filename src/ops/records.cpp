@@ -72,7 +72,7 @@ audit::Replayed Replay::run(Context& context) const {
 }
 
 std::vector<conversation::Entry> turns_before(const audit::Record& record, const Context& context) {
-    return context.service.store.ancestors(record.earlier_turn, record.earlier_entry.value_or(""));
+  return context.service.store.ancestors(record.earlier_turn, record.earlier_entry.value_or(""));
 }
 
 Timeline::Result Timeline::run(Context& context) const {

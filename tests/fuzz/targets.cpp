@@ -131,10 +131,9 @@ void conversations(std::string_view input) {
   }
   // The first may be instructions, and each may be a result.
   if (!messages.empty()) {
-    before.insert(before.begin(), {.speaker = Speaker::tool,
-                                   .text = messages.front(),
-                                   .is_system = true,
-                                   .instructs = true});
+    before.insert(
+        before.begin(),
+        {.speaker = Speaker::tool, .text = messages.front(), .is_system = true, .instructs = true});
     before.push_back({Speaker::tool, messages[messages.size() / 2], context.as_of()});
   }
   const check::Evidence evidence(std::move(before), context, policy_for(input));
