@@ -2,14 +2,14 @@
 
 #include <libpq-fe.h>
 
-#define NOWLINE_LIBPQ_FUNCTIONS(X)                                                               \
-  X(PQbackendPID)                                                                                \
-  X(PQclear) X(PQconnectdbParams) X(PQconninfoFree) X(PQconninfoParse) X(PQconsumeInput)         \
-      X(PQenterPipelineMode) X(PQerrorMessage) X(PQfinish) X(PQflush) X(PQgetResult)             \
-          X(PQgetlength) X(PQgetvalue) X(PQisBusy) X(PQntuples) X(PQpipelineSync)                \
-              X(PQresultErrorField) X(PQresultStatus) X(PQsendPrepare) X(PQsendQueryParams)      \
-                  X(PQsendQueryPrepared) X(PQsetNoticeProcessor) X(PQsetnonblocking) X(PQsocket) \
-                      X(PQstatus)
+// clang-format off
+#define NOWLINE_LIBPQ_FUNCTIONS(X) \
+  X(PQbackendPID) X(PQclear) X(PQconnectdbParams) X(PQconninfoFree) X(PQconninfoParse) \
+  X(PQconsumeInput) X(PQenterPipelineMode) X(PQerrorMessage) X(PQfinish) X(PQflush) \
+  X(PQgetResult) X(PQgetlength) X(PQgetvalue) X(PQisBusy) X(PQntuples) X(PQpipelineSync) \
+  X(PQresultErrorField) X(PQresultStatus) X(PQsendPrepare) X(PQsendQueryParams) \
+  X(PQsendQueryPrepared) X(PQsetNoticeProcessor) X(PQsetnonblocking) X(PQsocket) X(PQstatus)
+// clang-format on
 
 namespace nowline::store {
 
