@@ -19,7 +19,7 @@ target_include_directories(nowline_time SYSTEM BEFORE PRIVATE ${PROJECT_BINARY_D
 target_link_libraries(nowline_time PRIVATE absl_time_zone absl_civil_time)
 
 add_dependencies(nowline ${layers})
-target_sources(nowline PRIVATE allocator.cpp static_names.cpp ${PROJECT_SOURCE_DIR}/src/store/libpq.cpp)
+target_sources(nowline PRIVATE allocator.cpp $<TARGET_OBJECTS:nowline_static_names> ${PROJECT_SOURCE_DIR}/src/store/libpq.cpp)
 target_compile_definitions(nowline PRIVATE NOWLINE_STATIC)
 target_include_directories(nowline PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(nowline SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})

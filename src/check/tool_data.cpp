@@ -146,7 +146,7 @@ timeline::Hours hours_in(std::span<const std::string_view> instructions, const E
     }
     return hours;
   };
-  constexpr std::size_t usual_bytes = 2048;
+  static constexpr std::size_t usual_bytes = 2048;
   return *evidence.manner.memo.of(
       {"hours", all.view(), spelled_in_bytes(today.as_of()), zone.name()}, read,
       [](const auto& /*hours*/) { return usual_bytes; });

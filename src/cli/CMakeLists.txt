@@ -9,6 +9,7 @@ add_executable(nowline main.cpp)
 set_target_properties(nowline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 nowline_warnings(nowline)
 
+add_library(nowline_static_names OBJECT EXCLUDE_FROM_ALL static_names.cpp)
 if(NOWLINE_STATIC_LIBRARIES)
   include(${PROJECT_SOURCE_DIR}/cmake/Static.cmake)
   return()

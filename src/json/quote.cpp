@@ -46,7 +46,7 @@ void append_json_string(std::string& json, std::string_view text) {
     const std::string_view block = rest.substr(0, block_size);
     rest.remove_prefix(block.size());
     if (block.size() == block_size && is_plain(std::span<const char, block_size>(block))) {
-      next = std::copy_n(block.data(), block_size, next);
+      next = std::copy_n(block.begin(), block_size, next);
       continue;
     }
     for (const char byte : block) {

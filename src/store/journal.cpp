@@ -48,7 +48,7 @@ Journal::~Journal() {
 
 std::vector<fs::path> Journal::arrive() {
   std::error_code failed;
-  make_private_folder(folder_.parent_path());
+  std::ignore = make_private_folder(folder_.parent_path());  // The next step tells.
   presence_ = open_file(folder_.parent_path(), O_RDONLY);
   struct flock shared{.l_type = F_RDLCK, .l_whence = SEEK_SET};
   if (fcntl(presence_, F_OFD_SETLK, &shared) != 0) {  // NOLINT(cppcoreguidelines-pro-type-vararg)
@@ -79,7 +79,7 @@ bool Journal::is_alone() const {
 
 // It gets its name once it is locked, so that nobody takes it for abandoned.
 bool Journal::begin_segment() {
-  make_private_folder(folder_);
+  std::ignore = make_private_folder(folder_);  // The next step tells.
   const fs::path file = folder_ / fmt::format("{}-{:012}{}", getpid(), serial_++, extension);
   const fs::path unnamed = file.string() + ".part";
   const int descriptor = open_file(unnamed, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND);

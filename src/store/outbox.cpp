@@ -179,7 +179,7 @@ void Outbox::spill() {
     last->file = folder_ / fmt::format("{:015}-{}-{}.json", milliseconds(last->batch.received_at),
                                        getpid(), serial++);
     const std::filesystem::path unfinished = last->file.string() + ".part";
-    make_private_folder(folder_);
+    std::ignore = make_private_folder(folder_);  // The next step tells.
     if (!last->batch.empty() && std::ofstream(unfinished)
                                     << json::text_of(last->batch) << std::flush) {
       std::filesystem::rename(unfinished, last->file, failed);
