@@ -36,13 +36,12 @@ QUESTION = "What is planned for next week on order SERIAL__?"
 ANSWER = (
     "The review is booked for next Friday, and the team has been told. "
     + " ".join(messages("en", 3))
-)[:430]
+)[:410] + ". Ticket T{}."
+MESSAGE = {"role": "assistant", "content": ANSWER.format("$http_x_turn")}
 REPLY = {
     "id": "chat",
     "object": "chat.completion",
-    "choices": [
-        {"index": 0, "message": {"role": "assistant", "content": ANSWER}, "finish_reason": "stop"}
-    ],
+    "choices": [{"index": 0, "message": MESSAGE, "finish_reason": "stop"}],
     "usage": {"prompt_tokens": 2000, "completion_tokens": 80, "total_tokens": 2080},
 }
 
@@ -70,7 +69,7 @@ def conversation(folder: Path, through: Server, exchanges: int) -> Path:
     for question in messages("en", exchanges, seed=exchanges):
         history.append({"role": "user", "content": question})
         post(through.url + PATH, {"model": "gpt", "messages": history})
-        history.append({"role": "assistant", "content": ANSWER})
+        history.append({"role": "assistant", "content": ANSWER.format("")})
     history.append({"role": "user", "content": QUESTION})
     file = folder / f"request-{exchanges}.json"
     file.write_text(json.dumps({"model": "gpt", "messages": history}))
@@ -78,13 +77,16 @@ def conversation(folder: Path, through: Server, exchanges: int) -> Path:
 
 
 def continuing(folder: Path) -> Path:
-    """A conversation's requests from its first to its twentieth, which are 8 KB on average."""
+    """A conversation's requests from its first to its twentieth, which are 8 KB on average.
+
+    No message is in two conversations, so a cache saves only what it would in real use.
+    """
     history = [{"role": "system", "content": SYSTEM}]
     lines = []
     for number, question in enumerate(messages("en", 20, seed=20)):
-        history.append({"role": "user", "content": question + ("" if number else " SERIAL__")})
+        history.append({"role": "user", "content": f"{question} Account ASERIAL__."})
         lines.append(json.dumps({"model": "gpt", "messages": history}))
-        history.append({"role": "assistant", "content": ANSWER})
+        history.append({"role": "assistant", "content": ANSWER.format(f"SERIAL__x{number}")})
     file = folder / "continuing.jsonl"
     file.write_text("\n".join(lines))
     return file

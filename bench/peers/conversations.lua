@@ -1,12 +1,18 @@
 -- For wrk: holds many conversations at once, each a turn longer every time that it comes round.
--- Its file has a line for each length, with SERIAL__ where one conversation differs from the next.
+-- Its file has a line for each length, with SERIAL__ wherever one conversation differs from the next.
+-- The upstream writes the header x-turn into its answer, so that no two answers are alike.
 local bodies = {}
 local at_once = 512
 local sent, first = 0, 0
 
 function init(arguments)
   for body in io.lines(arguments[1]) do
-    bodies[#bodies + 1] = { wrk.format("POST", nil, nil, body):match("^(.*)SERIAL__(.*)$") }
+    wrk.headers["x-turn"] = "SERIAL__x" .. #bodies
+    local pieces = {}
+    for piece in (wrk.format("POST", nil, nil, body) .. "SERIAL__"):gmatch("(.-)SERIAL__") do
+      pieces[#pieces + 1] = piece
+    end
+    bodies[#bodies + 1] = pieces
   end
   first = os.time() % 90 * 1000000
 end
@@ -19,9 +25,8 @@ function request()
   if step < 0 then
     return request()
   end
-  local before, after = unpack(bodies[step % #bodies + 1])
   local serial = first + math.floor(step / #bodies) * at_once + slot
-  return before .. string.format("%08d", serial) .. after
+  return table.concat(bodies[step % #bodies + 1], string.format("%08d", serial))
 end
 
 function done(summary, latency)

@@ -237,6 +237,11 @@ void Call::on_passages(conversation::Passages passages) {
   schedule(&Call::prepare, cost_of_pass_ + outgoing_.value().unread());
 }
 
+void Call::lack_passages(std::string cause) {
+  add_failure(std::move(cause));
+  lacks_passages_ = true;
+}
+
 void Call::prepare() {
   Outgoing& outgoing = outgoing_.value();
   outgoing.prepare(std::move(passages_));
@@ -366,6 +371,8 @@ http::Headers Call::own_headers() const {
     headers.emplace_back("x-nowline-warning", is_of_zone ? "invalid_time_zone" : "check_is_fixed");
   } else if (record_.edit_refused && !record_.gave_time) {
     headers.emplace_back("x-nowline-warning", "sent_unedited");
+  } else if (lacks_passages_) {
+    headers.emplace_back("x-nowline-warning", "no_passages");
   }
   return headers;
 }

@@ -66,6 +66,8 @@ class Call {
   std::string_view question() const { return outgoing_.value().question.text; }
   discourse::Before said_before() const;
   void on_passages(conversation::Passages passages);
+  /// Before `on_passages`, if the search failed.
+  void lack_passages(std::string cause);
 
   const http::Headers& request_headers() const { return request_.headers; }
   /// Slices of the client's bytes and of ours, which last until the reply's head.
@@ -201,6 +203,7 @@ class Call {
   std::size_t end_choice_ = 0;
   CheckResult result_;
   bool has_retried_ = false;
+  bool lacks_passages_ = false;
   bool is_kept_ = false;
   bool is_passing_ = false;
   bool has_all_bytes_ = false;

@@ -20,7 +20,8 @@ Review::Review(const Outgoing& outgoing, const Request& request)
     : outgoing_(outgoing), request_(request) {
   const bool has_results = std::ranges::any_of(
       outgoing.conversation.turns, [](const auto& turn) { return !turn.results.empty(); });
-  evidence_.emplace(outgoing.prepared.value().read, request.context, request.policy, has_results);
+  evidence_.emplace(outgoing.prepared.value().read, request.context, request.policy, has_results)
+      .manner.memo = outgoing.memo;
 }
 
 std::optional<CheckResult> Review::check(const conversation::Answer& answer) const {

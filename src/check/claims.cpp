@@ -180,6 +180,16 @@ std::vector<Claim> claims_in(std::string_view text, const std::vector<Mention>& 
   return claims;
 }
 
+bool may_hold_claim(std::string_view text, std::span<const discourse::Fact> facts) {
+  return std::ranges::any_of(facts, [&](const discourse::Fact& fact) {
+    const std::size_t begin = &fact == facts.data() ? 0 : (&fact)[-1].bytes.end;
+    const std::string_view gap = text.substr(begin, fact.bytes.begin - begin);
+    return (begin > 0 && gap.size() <= longest_link) ||
+           gist_of(text::suffix(gap, longest_link), language::identify_near(text, fact.bytes.begin))
+               .cues.has(Cue::clock);
+  });
+}
+
 bool is_marked_as_past(std::string_view text, const Claim& claim) {
   const std::string_view rest = text::trim(text.substr(claim.bytes.end, 40));
   return !rest.empty() && !text::is_letter(rest.front()) &&

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "discourse/fact.hpp"
 #include "language/language.hpp"
 #include "nowline/language.hpp"
 
@@ -33,6 +35,8 @@ std::optional<Claim> stale_claim(std::string_view text, const std::vector<Mentio
                                  const TimeContext& context);
 /// Its date as the text spells it, or nothing.
 std::string stale_today_in(std::string_view text, const TimeContext& context, const Policy& policy);
+/// Far quicker than a scan, for a text that has been read.
+bool may_hold_claim(std::string_view text, std::span<const discourse::Fact> facts);
 bool is_marked_as_past(std::string_view text, const Claim& claim);
 
 /// Whether the words between two times say that they are one: "is", "'s date was", 就是.

@@ -8,7 +8,7 @@
 namespace nowline::conversation {
 
 discourse::Understanding News::question_in(const Zone& zone) const {
-  return discourse::read_newest(words, before, {asked_at, zone}, policy, memo, &parses);
+  return words.read({asked_at, zone});
 }
 
 discourse::Understanding News::told_in(const Zone& zone,
@@ -25,7 +25,8 @@ discourse::Understanding News::told_in(const Zone& zone,
   // The sums need all the turn's results to be read.
   if (!is_asked && !results.empty() && (asks_for_sums || may_have_limits())) {
     std::ranges::move(
-        check::sums_needed({dialogue(), {now, zone}, policy, {.memo = memo, .parses = &parses}}),
+        check::sums_needed(
+            {dialogue(), {now, zone}, policy, {.memo = memo, .parses = &words.parses()}}),
         std::back_inserter(told.sums));
   }
   if (is_asked) {

@@ -18,18 +18,16 @@ struct News {
   const Policy& policy;
   prompt::Notes notes = prompt::Notes::dates;
   Instant now;
-  std::string_view words;
   Instant asked_at;
   /// No model has seen the words yet.
   bool is_asked = false;
-  std::function<discourse::Before()> before;
   /// Those of tools that no note has covered.
   std::vector<std::string_view> results;
   /// The system prompt and the last few turns, for the sums that those results allow.
   std::function<std::vector<check::Message>()> dialogue;
   std::function<bool()> may_have_limits;
   Memo memo;
-  mutable discourse::Parses parses;
+  mutable discourse::Newest words;
 };
 
 }  // namespace nowline::conversation

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "check/claims.hpp"
 #include "check/prompt_time.hpp"
 #include "conversation/news.hpp"
 #include "conversation/said.hpp"
@@ -264,20 +265,19 @@ class Preparation {
 
   News news() const {
     const auto& entry = recalled_.entries[question_.turn];
+    const auto before = [this] {
+      return said_before(conversation_, recalled_, question_.turn - question_.lead);
+    };
     return {.policy = policy_,
             .notes = options_.notes,
             .now = context_.as_of(),
-            .words = question_.text,
             .asked_at = entry ? entry->as_of : context_.as_of(),
             .is_asked = question_.is_new,
-            .before =
-                [this] {
-                  return said_before(conversation_, recalled_, question_.turn - question_.lead);
-                },
             .results = unseen_results(conversation_, recalled_),
             .dialogue = [this] { return last_turns(); },
             .may_have_limits = [this] { return may_have_limits(); },
-            .memo = options_.memo};
+            .memo = options_.memo,
+            .words = {question_.text, before, policy_, options_.memo}};
   }
 
   // A time limit is stated in the system prompt, or in a short text that a tool has fetched.
@@ -302,9 +302,9 @@ class Preparation {
   void look_for_pasted_history() {
     const std::string_view question = question_.text;
     const TimeContext asked(result_.asked_at, context_.zone());
-    const std::vector<Mention> alone = result_.read.facts.empty()
-                                           ? std::vector<Mention>()
-                                           : Skimmer().scan(question, asked, policy_);
+    const std::vector<Mention> alone = check::may_hold_claim(question, result_.read.facts)
+                                           ? Skimmer().scan(question, asked, policy_)
+                                           : std::vector<Mention>();
     if (const auto claim = check::stale_claim(question, alone, asked);
         claim && is_stale_everywhere(question, result_.asked_at, check::stale_claim)) {
       // A pasted text may say what its own today was, and a puzzle may suppose one.

@@ -4,15 +4,28 @@
 
 namespace nowline::conversation {
 
+// A comparison is a pass over both, so none is made twice, and none of a key with itself.
+bool RecentRequests::Key::operator<(const Key& other) const {
+  if (owner != other.owner || text.data() == other.text.data()) {
+    return owner < other.owner;
+  }
+  const std::size_t size = text::common_size(text, other.text);
+  if (other.common != nullptr) {
+    (*other.common)[text.data()] = size;
+  }
+  return text.substr(size, 1) < other.text.substr(size, 1);
+}
+
 RecentRequests::Match RecentRequests::nearest(const Digest& owner, std::string_view text) {
+  std::map<const char*, std::size_t> compared;
   std::unique_lock lock(mutex_);
-  const auto [before, after] = recent_.around({owner, text});
+  const auto [before, after] = recent_.around({owner, text, &compared});
   lock.unlock();
 
+  // A search cannot know its neighbours without comparing them.
   Match best;
   for (const auto& one : {before, after}) {
-    const std::size_t common =
-        one && one->owner == owner ? text::common_size(text, one->body->text) : 0;
+    const std::size_t common = one ? compared[one->body->text.data()] : 0;
     best = common > best.common ? Match{one, common} : best;
   }
   return best;

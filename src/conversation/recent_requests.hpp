@@ -42,12 +42,10 @@ class RecentRequests {
   struct Key {
     Digest owner;
     std::string_view text;
+    /// Of one that is being looked for: what it has in common with those it was compared with.
+    std::map<const char*, std::size_t>* common = nullptr;
 
-    // One is not compared with itself, which would take a pass over it.
-    bool operator<(const Key& other) const {
-      return owner != other.owner ? owner < other.owner
-                                  : text.data() != other.text.data() && text < other.text;
-    }
+    bool operator<(const Key& other) const;
   };
 
   std::mutex mutex_;

@@ -59,12 +59,16 @@ discourse::Before said_before(const Conversation& conversation, const Recalled& 
   // A long loop of tools has nothing to read.
   constexpr std::size_t most_turns = 200;
   const std::size_t least = turn - std::min(turn, most_turns);
-  while (turn > least && before.messages.size() < discourse::reach_in_messages) {
+  // It begins at the same turn for several in a row, so that each can go on from the last's
+  // reading.
+  constexpr std::size_t stride = 6;
+  while (turn > least &&
+         (before.messages.size() < discourse::reach_in_messages || turn % stride != 0)) {
     const Turn& earlier = conversation.turns[--turn];
     const auto& entry = recalled.entries[turn];
     const auto at = entry ? std::optional(entry->as_of) : std::nullopt;
     add(Speaker::assistant, earlier.answer ? earlier.answer->spoken() : "", at);
-    add(Speaker::user, fmt::format("{}", fmt::join(earlier.texts(false), "\n\n")), at);
+    add(Speaker::user, fmt::to_string(fmt::join(earlier.texts(false), "\n\n")), at);
   }
   add(Speaker::assistant, turn == 0 && conversation.greeting ? conversation.greeting->spoken() : "",
       std::nullopt);

@@ -129,6 +129,10 @@ bool Prose::begins_clause(std::size_t index, const Cues& so_far) const {
 // Many words are verbs in one place, and nouns or adjectives in another.
 void Prose::settle_class(std::size_t index, const Clause& so_far) {
   Word& own = words[index];
+  if (!own.is_any({Cue::plans, Cue::moves, Cue::shows, Cue::said, Cue::participle, Cue::will,
+                   Cue::wish, Cue::present, Cue::denies, Cue::embeds})) {
+    return;
+  }
   const Word& before = word(index - 1);
   const Word& next = word(index + 1);
   const bool is_spaced = own.kind == Word::Kind::letters;
@@ -157,9 +161,9 @@ void Prose::settle_class(std::size_t index, const Clause& so_far) {
   }
   // "When" and "which" also begin a clause that asks nothing.
   const bool opens =
-      run(sentences.back().first, std::min(index, sentences.back().first + 4))
-          .cues.has_only({Cue::plain, Cue::joins, Cue::accepts, Cue::locating, Cue::toward}) &&
-      index < sentences.back().first + 4;
+      index < sentences.back().first + 4 &&
+      run(sentences.back().first, index)
+          .cues.has_only({Cue::plain, Cue::joins, Cue::accepts, Cue::locating, Cue::toward});
   const bool is_asked = own.is(Cue::when)
                             ? (next.is_any(tenses) && !next.is(Cue::subject)) || !next.is_spelled()
                             : opens || before.is(Cue::joins);

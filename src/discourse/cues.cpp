@@ -68,36 +68,45 @@ class Dictionary {
   }
 
   Spelling longest(std::string_view text, std::size_t position) const {
-    Spelling found;
     const std::size_t start = position;
+    const language::Word* longest = nullptr;
+    std::size_t end = 0;
     Lexicon::State state = Lexicon::root;
     for (Character next = character_at(text, position); next.size != 0;) {
       const Character own = next;
       position += own.size;
-      next = character_at(text, position);
       const bool is_gap = own.type == Character::Class::space || own.folded == '-';
       state = trie_.step(state, is_gap ? ' ' : own.folded);
       if (state == Lexicon::root) {
         break;
       }
-      const language::Word* word = trie_.word_at(state);
-      const bool is_elided = own.folded == '\'' && position > start + own.size;
-      if (word != nullptr &&
-          (own.type == Character::Class::han || is_elided || !next.is_alphanumeric())) {
-        const auto exact = accented_.empty()
-                               ? accented_.end()
-                               : accented_.find(with_accents(text.substr(start, position - start)));
-        found = exact != accented_.end()
-                    ? exact->second
-                    : meanings_[static_cast<std::size_t>(word->value(language::Tag::term))];
-        found.end = position;
+      next = character_at(text, position);
+      const bool may_end = !next.is_alphanumeric() || own.type == Character::Class::han ||
+                           (own.folded == '\'' && position > start + own.size);
+      if (const language::Word* word = may_end ? trie_.word_at(state) : nullptr) {
+        longest = word;
+        end = position;
       }
     }
+    if (longest == nullptr) {
+      return {};
+    }
+    const auto exact = accented_.empty()
+                           ? accented_.end()
+                           : accented_.find(with_accents(text.substr(start, end - start)));
+    Spelling found = exact != accented_.end() ? exact->second : meanings_[longest->literal - 1];
+    found.end = end;
     return found;
   }
 
   /// "Booked" and "planning" are of the classes of their stems.
   Cues of_inflected(std::string_view spelled) const {
+    const auto may_end = [last = spelled.back() | 0x20](const auto& ending) {
+      return (ending.first.back() | 0x20) == last;
+    };
+    if (std::ranges::none_of(endings_, may_end)) {
+      return {};
+    }
     const std::string word = text::lower(spelled);
     Cues regular;
     for (const auto& [ending, cues] : endings_) {
@@ -126,11 +135,11 @@ class Dictionary {
  private:
   void add(std::string_view phrase, const Spelling& meaning) {
     language::Word& word = trie_.entry(phrase);
-    if (word.values.empty()) {
-      word.values.push_back({language::Tag::term, static_cast<int>(meanings_.size())});
+    if (word.literal == 0) {
       meanings_.emplace_back();
+      word.literal = static_cast<std::uint16_t>(meanings_.size());
     }
-    Spelling& known = meanings_[static_cast<std::size_t>(word.values.front().number)];
+    Spelling& known = meanings_[word.literal - 1];
     known.cues.add(meaning.cues);
     known.zone = known.zone.empty() ? meaning.zone : known.zone;
   }
@@ -162,6 +171,7 @@ class Dictionary {
   }
 
   Lexicon trie_;
+  /// In the order of their words' `literal`.
   std::vector<Spelling> meanings_;
   /// The words that an accent makes others: "sí" and "si".
   std::map<std::u32string, Spelling> accented_;
@@ -175,7 +185,8 @@ const Dictionary& dictionary(const Language& language) {
 }  // namespace
 
 Spelling spelling_at(std::string_view text, std::size_t position, const Language& language) {
-  if (const Spelling known = dictionary(language).longest(text, position); known.end != 0) {
+  const Dictionary& words = dictionary(language);
+  if (const Spelling known = words.longest(text, position); known.end != 0) {
     return known;
   }
   const Character first = character_at(text, position);
@@ -185,9 +196,7 @@ Spelling spelling_at(std::string_view text, std::size_t position, const Language
   }
   constexpr std::size_t longest_word = 20;
   const bool may_inflect = first.type == Character::Class::letter && end - position <= longest_word;
-  return {end, may_inflect
-                   ? dictionary(language).of_inflected(text.substr(position, end - position))
-                   : Cues()};
+  return {end, may_inflect ? words.of_inflected(text.substr(position, end - position)) : Cues()};
 }
 
 Syntax syntax_of(const Language& language) {

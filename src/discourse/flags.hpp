@@ -1,7 +1,7 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
-#include <initializer_list>
 
 namespace nowline::discourse {
 
@@ -10,12 +10,11 @@ template <class Flag>
 class Flags {
  public:
   constexpr Flags() = default;
-  constexpr Flags(std::initializer_list<Flag> flags) {
-    for (const Flag flag : flags) {
-      const auto number = static_cast<unsigned>(flag);
-      (number < 64 ? low_ : high_) |= std::uint64_t{1} << (number % 64);
-    }
-  }
+  // Not a list, whose loop the compiler would leave to run each time.
+  template <std::same_as<Flag>... Others>
+  constexpr Flags(Flag first, Others... others)  // NOLINT(google-explicit-constructor)
+      : low_((bit_of(first, 0) | ... | bit_of(others, 0))),
+        high_((bit_of(first, 1) | ... | bit_of(others, 1))) {}
 
   bool empty() const { return (low_ | high_) == 0; }
   bool has(Flag flag) const {
@@ -37,6 +36,11 @@ class Flags {
   }
 
  private:
+  static constexpr std::uint64_t bit_of(Flag flag, unsigned word) {
+    const auto number = static_cast<unsigned>(flag);
+    return number / 64 == word ? std::uint64_t{1} << (number % 64) : 0;
+  }
+
   std::uint64_t low_ = 0;
   std::uint64_t high_ = 0;
 };

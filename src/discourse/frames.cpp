@@ -27,9 +27,11 @@ bool is_code(const Prose& prose, const Run& line) {
   int signs = 0;
   for (std::size_t index = line.first; index < line.end; ++index) {
     const Word& word = prose.word(index);
+    if (word.mark == 0 || word.bytes.end - word.bytes.begin != 1) {
+      continue;
+    }
     const Word& before = prose.word(index - 1);
     const Word& after = prose.word(index + 1);
-    const bool is_ascii = word.bytes.end - word.bytes.begin == 1;
     const bool is_call =
         word.mark == '(' && word.joined && before.kind != Word::Kind::han &&
         before.kind != Word::Kind::mark &&
@@ -41,12 +43,8 @@ bool is_code(const Prose& prose, const Run& line) {
     const bool is_comment =
         index == line.first &&
         (word.mark == '$' ? !after.joined : word.mark == '/' && after.is_mark(U"/*"));
-    signs +=
-        !is_ascii
-            ? 0
-            : (is_call || ends_statement || is_comment || opens_list ? 2 : 0) +
-                  (word.is_mark(U"={}\\") || (word.mark == '_' && word.joined && after.joined) ? 1
-                                                                                               : 0);
+    signs += (is_call || ends_statement || is_comment || opens_list ? 2 : 0) +
+             (word.is_mark(U"={}\\") || (word.mark == '_' && word.joined && after.joined) ? 1 : 0);
   }
   const std::string_view text = line.empty() ? "" : prose.text_of(prose.bytes_of(line));
   const bool is_query = text.find("SELECT ") != text.npos || text.find("WHERE ") != text.npos;
@@ -145,6 +143,9 @@ bool is_in_name(const Prose& prose, const Prose::Time& time) {
 
 // Its question asks for a quantity that its own premises give.
 bool is_word_problem(const Prose& prose) {
+  if (!prose.cues.has(Cue::amount)) {
+    return false;
+  }
   int numbers = 0;
   for (const Prose::Clause& clause : prose.clauses) {
     const Prose::Sentence& sentence = prose.sentences[clause.sentence];
@@ -198,7 +199,7 @@ bool supposes_a_day(const Prose& prose, const Prose::Clause& clause) {
          prose.word(times[0].word + 1).is_any({Cue::copula, Cue::past});
 }
 
-// Where the message begins to speak of an invented world.
+// Where the message begins to speak of an invented world. With no frames, all of it is live.
 std::optional<std::size_t> start_of_invention(const Prose& prose,
                                               const std::vector<Framing>& frames) {
   if (is_word_problem(prose) || has_choices(prose)) {
@@ -208,7 +209,7 @@ std::optional<std::size_t> start_of_invention(const Prose& prose,
     const bool is_own_plan = clause.has(Cue::personal) && clause.has_any({Cue::begins, Cue::plans});
     const bool invents =
         (clause.has(Cue::supposes) && !is_own_plan) || supposes_a_day(prose, clause);
-    if (invents && frames[clause.first].frame == Frame::live) {
+    if (invents && (frames.empty() || frames[clause.first].frame == Frame::live)) {
       return clause.first;
     }
   }
@@ -218,7 +219,7 @@ std::optional<std::size_t> start_of_invention(const Prose& prose,
 }  // namespace
 
 bool is_invented(const Prose& prose) {
-  return start_of_invention(prose, std::vector<Framing>(prose.words.size())).has_value();
+  return start_of_invention(prose, {}).has_value();
 }
 
 std::vector<Framing> frames_of(const Prose& prose, const TimeContext& said, const Policy& policy,

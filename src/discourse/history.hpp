@@ -12,6 +12,9 @@ namespace nowline::discourse {
 /// How far back a mention can count from another.
 constexpr std::size_t reach_in_messages = 12;
 
+/// How many messages back their gist is asked for.
+constexpr std::size_t reach_of_gist = 7;
+
 /// Whether another mention could count from it.
 bool can_anchor(const Fact& fact);
 

@@ -49,10 +49,7 @@ Prose::Prose(std::string_view text, const Policy& policy, const Language* expect
   divide();
 }
 
-const Prose::Word& Prose::word(std::size_t index) const {
-  static const Word edge;
-  return index < words.size() ? words[index] : edge;
-}
+const Prose::Word Prose::edge;
 
 std::span<const Prose::Time> Prose::times_in(const Run& run) const {
   return {std::ranges::lower_bound(times, run.first, {}, &Time::word),
@@ -76,6 +73,7 @@ Prose::Run Prose::around(std::size_t word, std::size_t before, std::size_t after
 void Prose::read_words() {
   using Class = language::Character::Class;
   bool joined = false;
+  words.reserve(std::min<std::size_t>(text_.size() / 4, 1024));
   for (std::size_t position = 0; position < text_.size();) {
     const language::Character first = language::character_at(text_, position);
     if (first.type == Class::space || first.type == Class::invisible) {
@@ -195,6 +193,9 @@ void Prose::hide_from_grammar(const Policy& policy) {
 
 void Prose::add_times(const Policy& policy) {
   std::vector<language::Phrase> phrases = language::phrases_in(parsed_, policy, &language_);
+  if (phrases.empty()) {
+    return;
+  }
   std::size_t kept = 0;
   std::size_t next = 0;
   std::vector<Word> merged;

@@ -37,7 +37,9 @@ class Prose {
 
     bool is(Cue cue) const { return cues.has(cue); }
     bool is_any(Cues any) const { return cues.has_any(any); }
-    bool is_mark(std::u32string_view marks) const { return marks.find(mark) != marks.npos; }
+    bool is_mark(std::u32string_view marks) const {
+      return mark != 0 && marks.find(mark) != marks.npos;
+    }
     bool is_spelled() const { return kind == Kind::letters || kind == Kind::han; }
     /// A noun or a verb that says nothing about time.
     bool is_content() const {
@@ -101,7 +103,7 @@ class Prose {
     return {words[run.first].bytes.begin, words[run.end - 1].bytes.end};
   }
   /// An empty mark beyond either end.
-  const Word& word(std::size_t index) const;
+  const Word& word(std::size_t index) const { return index < words.size() ? words[index] : edge; }
   std::span<const Word> words_of(const Run& run) const {
     return std::span(words).subspan(run.first, run.end - run.first);
   }
@@ -128,6 +130,8 @@ class Prose {
   std::vector<Run> lines;
 
  private:
+  static const Word edge;
+
   void read_words();
   void join_counts(const Policy& policy);
   bool is_in_time(const Word& own, const Policy& policy, bool begins) const;

@@ -110,7 +110,8 @@ std::vector<Quantity> quantities_in(const Prose& prose) {
         found->is_rough = found->is_rough || time->inner.has(Cue::roughly);
       }
       ++time;
-    } else {
+    } else if (prose.word(index).kind == Word::Kind::number ||
+               prose.cues.has_any({Cue::age, Cue::nights})) {
       found = read_words(prose, index);
     }
     if (!found) {

@@ -53,7 +53,7 @@ void mark_quotations_in(Blocks& blocks, const Run& line) {
   constexpr std::size_t longest_lead = 40;
   std::size_t from = line.first;
   for (std::size_t index = line.first; index < line.end; ++index) {
-    const auto close = blocks.frames[index].frame == Frame::live
+    const auto close = prose.word(index).mark != 0 && blocks.frames[index].frame == Frame::live
                            ? blocks.closing_mark(index, line.end)
                            : std::nullopt;
     if (!close) {

@@ -34,6 +34,62 @@ void set_spans(std::span<Fact> facts, std::string_view text) {
   }
 }
 
+/// What a message says at any time and in any zone.
+struct MessageGist {
+  History::Said said;
+  const Language* language = nullptr;
+};
+
+template <class Parse>
+std::shared_ptr<const MessageGist> gist_in(const Memo& memo, Speaker speaker, std::string_view text,
+                                           const Language* expected, const Parse& parse) {
+  return memo.of(
+      {"gist", text, speaker == Speaker::user ? "user" : "",
+       expected != nullptr ? expected->tag : ""},
+      [&] {
+        const Prose& prose = parse();
+        MessageGist gist{summary_of(prose, speaker), &prose.language()};
+        gist.said.requests = speaker == Speaker::user ? requests_in(prose) : std::vector<Request>();
+        return gist;
+      },
+      [](const MessageGist& made) { return made.said.requests.size() * 4 * sizeof(Request); });
+}
+
+// A message of no known time is read against now, so from there on nothing can be kept.
+Reader reader_after(const Before& dialogue, const TimeContext& context, const Policy& policy,
+                    const Memo& memo, Parses* parses) {
+  std::vector<Digest> keys = {
+      memo.key({"dialogue", context.zone().name(), dialogue.is_partial ? "partial" : ""})};
+  for (auto message = dialogue.messages.begin();
+       memo && message != dialogue.messages.end() && message->at; ++message) {
+    const std::array<std::int64_t, 2> facts = {static_cast<std::int64_t>(message->speaker),
+                                               message->at.value().time_since_epoch().count()};
+    keys.push_back(Digest::of(
+        {{reinterpret_cast<const char*>(facts.data()), sizeof facts}, message->text}, keys.back()));
+  }
+
+  Reader reader(context, policy,
+                {.is_partial = dialogue.is_partial, .parses = parses, .memo = memo});
+  std::size_t known = keys.size() - 1;
+  for (; known > 0; --known) {
+    if (const auto progress = memo.find<Reader::Progress>(keys[known])) {
+      reader.go_on_from(*progress);
+      break;
+    }
+  }
+  for (std::size_t count = known; count < dialogue.messages.size();) {
+    const auto& [speaker, text, at] = dialogue.messages[count];
+    reader.read(speaker, text, at);
+    if (++count == keys.size() - 1) {
+      const History& history = reader.progress().history;
+      memo.keep(keys[count], std::make_shared<const Reader::Progress>(reader.progress()),
+                2 * (history.facts().size() * sizeof(Fact) + count * sizeof(History::Said)),
+                keys[known]);
+    }
+  }
+  return reader;
+}
+
 }  // namespace
 
 std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
@@ -51,13 +107,13 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
                                       at.has_value(),
                                       options_.is_cautious,
                                       speaker};
-    const auto parsed = Parses::of(options_.parses, text, policy_, language);
+    const std::string plain = speaker == Speaker::user ? "" : without_emphasis(text);
+    const auto parsed =
+        Parses::of(options_.parses, plain.empty() ? text : plain, policy_, language);
     const Prose& prose = *parsed;
-    language = prose.language().reads_english() ? language : &prose.language();
+    said = gist_of(speaker, prose.text(), &prose);
     std::vector<Found> found = facts_in(prose, history, circumstances);
-    said = summary_of(prose, speaker);
     if (speaker == Speaker::user) {
-      said.requests = requests_in(prose);
       for (Found& one : found) {
         const auto after =
             std::ranges::upper_bound(said.requests, one.fact.bytes.begin, {}, &Request::byte);
@@ -92,21 +148,41 @@ std::span<const Fact> Reader::read(Speaker speaker, std::string_view text,
   return own;
 }
 
-void Reader::skim(Speaker speaker, std::string_view text, const Memo& memo) {
+// With no `prose`, it is parsed if need be.
+History::Said Reader::gist_of(Speaker speaker, std::string_view text, const Prose* prose) {
   const Language*& language = progress_.language;
-  const auto gist = memo.of(
-      {"gist", text, speaker == Speaker::user ? "user" : "",
-       language != nullptr ? language->tag : ""},
-      [&] {
-        const auto prose = Parses::of(options_.parses, text, policy_, language);
-        History::Said said = summary_of(*prose, speaker);
-        said.requests = speaker == Speaker::user ? requests_in(*prose) : std::vector<Request>();
-        return std::pair(said, &prose->language());
-      },
-      [](const auto& made) { return made.first.requests.size() * 4 * sizeof(Request); });
-  language = gist->second->reads_english() ? language : gist->second;
-  progress_.history.add(gist->first);
+  std::shared_ptr<const Prose> own;
+  const auto gist = gist_in(options_.memo, speaker, text, language, [&]() -> const Prose& {
+    return prose != nullptr ? *prose
+                            : *(own = Parses::of(options_.parses, text, policy_, language));
+  });
+  language = gist->language->reads_english() ? language : gist->language;
+  return gist->said;
+}
+
+void Reader::skim(Speaker speaker, std::string_view text) {
+  progress_.history.add(speaker == Speaker::user
+                            ? gist_of(speaker, text, nullptr)
+                            : gist_of(speaker, without_emphasis(text), nullptr));
   progress_.last_speaker = speaker;
+}
+
+void keep_gist_of_answer(const Prose& prose, const Memo& memo) {
+  if (memo && prose.text().size() <= reach_of_earlier) {
+    gist_in(memo, Speaker::assistant, prose.text(), nullptr,
+            [&prose]() -> const Prose& { return prose; });
+  }
+}
+
+// A star between two spaces is a bullet or a sign.
+std::string without_emphasis(std::string_view text) {
+  std::string plain(text);
+  for (std::size_t star = text.find('*'); star != text.npos; star = text.find('*', star + 1)) {
+    const bool stands_alone = (star == 0 || text[star - 1] == ' ' || text[star - 1] == '\n') &&
+                              text.substr(star + 1).starts_with(' ');
+    plain[star] = stands_alone ? '*' : ' ';
+  }
+  return plain;
 }
 
 Understanding read(std::string_view text, const TimeContext& context, const Policy& policy) {
@@ -117,69 +193,49 @@ Understanding read(std::string_view text, const TimeContext& context, const Poli
 
 Understanding read_all(const Before& dialogue, const TimeContext& context, const Policy& policy,
                        const Memo& memo, Parses* parses) {
-  // A message of no known time is read against now, so from there on nothing can be kept.
-  std::vector<Digest> keys = {
-      memo.key({"dialogue", context.zone().name(), dialogue.is_partial ? "partial" : ""})};
-  for (auto message = dialogue.messages.begin();
-       memo && message != dialogue.messages.end() && message->at; ++message) {
-    const std::array<std::int64_t, 2> facts = {static_cast<std::int64_t>(message->speaker),
-                                               message->at.value().time_since_epoch().count()};
-    keys.push_back(Digest::of(
-        {{reinterpret_cast<const char*>(facts.data()), sizeof facts}, message->text}, keys.back()));
-  }
-
-  Reader reader(context, policy, {.is_partial = dialogue.is_partial, .parses = parses});
-  std::size_t known = keys.size() - 1;
-  for (; known > 0; --known) {
-    if (const auto progress = memo.find<Reader::Progress>(keys[known])) {
-      reader.go_on_from(*progress);
-      break;
-    }
-  }
-  for (std::size_t count = known; count < dialogue.messages.size();) {
-    const auto& [speaker, text, at] = dialogue.messages[count];
-    reader.read(speaker, text, at);
-    if (++count == keys.size() - 1) {
-      const History& history = reader.progress().history;
-      memo.keep(keys[count], std::make_shared<const Reader::Progress>(reader.progress()),
-                2 * (history.facts().size() * sizeof(Fact) + count * sizeof(History::Said)),
-                keys[known]);
-    }
-  }
-  return reader.take();
+  return reader_after(dialogue, context, policy, memo, parses).take();
 }
 
 std::string shortened(std::string_view text, bool is_newest) {
   return ends_of(text, is_newest ? Skimmer::usual_reach : reach_of_earlier);
 }
 
-Understanding read_newest(std::string_view text, const std::function<Before()>& before,
-                          const TimeContext& context, const Policy& policy, const Memo& memo,
-                          Parses* parses) {
+Reader Newest::after_earlier(const TimeContext& context) {
+  if (depth_ == History::Depth::facts) {
+    return reader_after(earlier_, context, policy_, memo_, &parses_);
+  }
+  Reader reader(context, policy_,
+                {.is_partial = earlier_.is_partial, .parses = &parses_, .memo = memo_});
+  if (skimmed_) {
+    reader.go_on_from(*skimmed_);
+  } else if (depth_ == History::Depth::gist) {
+    const std::size_t count = std::min(earlier_.messages.size(), reach_of_gist);
+    for (const auto& message : std::span(earlier_.messages).last(count)) {
+      reader.skim(message.speaker, message.text);
+    }
+    skimmed_ = reader.progress();
+  }
+  return reader;
+}
+
+Understanding Newest::read(const TimeContext& context) {
+  const std::string_view text = text_;
   const std::string ends = shortened(text, true);
   // Each try reads as much of the earlier messages as the one before it asked for.
-  using Depth = History::Depth;
-  Before earlier;
   Understanding read;
-  for (Depth depth = Depth::nothing;;) {
-    Reader reader(context, policy, {.is_partial = earlier.is_partial, .parses = parses});
-    for (const auto& [speaker, words, at] : earlier.messages) {
-      depth == Depth::gist ? reader.skim(speaker, words, memo)
-                           : static_cast<void>(reader.read(speaker, words, at));
-    }
+  for (bool is_enough = false; !is_enough;) {
+    Reader reader = after_earlier(context);
     reader.read(Speaker::user, ends, context.as_of());
-    const Depth wanted = reader.looked_back();
+    const History::Depth wanted = reader.looked_back();
     read = reader.take();
-    if (wanted > depth && depth == Depth::nothing) {
-      earlier = before();
+    if (wanted > depth_ && depth_ == History::Depth::nothing) {
+      earlier_ = before_();
     }
-    if (wanted <= std::exchange(depth, wanted) ||
-        (earlier.messages.empty() && !earlier.is_partial)) {
-      break;
-    }
+    is_enough = wanted <= depth_ || (earlier_.messages.empty() && !earlier_.is_partial);
+    depth_ = std::max(depth_, wanted);
   }
   std::erase_if(read.facts,
-                [&](const Fact& fact) { return fact.message < earlier.messages.size(); });
+                [&read](const Fact& fact) { return fact.message + 1 < read.said.size(); });
 
   if (ends.size() != text.size()) {
     // An expression near the cut may be a fragment.

@@ -29,6 +29,8 @@ class Reader {
     bool is_cautious = false;
     /// May be null.
     Parses* parses = nullptr;
+    /// Keeps each message's gist.
+    Memo memo;
   };
   /// All that the messages so far have left behind.
   struct Progress {
@@ -40,7 +42,7 @@ class Reader {
   };
 
   /// The policy must outlive it.
-  Reader(TimeContext context, const Policy& policy, Options options = {false, false, nullptr})
+  Reader(TimeContext context, const Policy& policy, Options options = {false, false, nullptr, {}})
       : context_(std::move(context)),
         policy_(policy),
         options_(options),
@@ -51,7 +53,7 @@ class Reader {
   std::span<const Fact> read(Speaker speaker, std::string_view text, std::optional<Instant> at);
 
   /// Takes only a message's gist, and none of its facts.
-  void skim(Speaker speaker, std::string_view text, const Memo& memo);
+  void skim(Speaker speaker, std::string_view text);
 
   /// How much of the messages before it any reading so far has gone by.
   History::Depth looked_back() const { return progress_.history.consulted(); }
@@ -64,6 +66,8 @@ class Reader {
   }
 
  private:
+  History::Said gist_of(Speaker speaker, std::string_view text, const Prose* prose);
+
   TimeContext context_;
   const Policy& policy_;
   Options options_;
@@ -87,11 +91,37 @@ struct Before {
   bool is_partial = false;
 };
 
-/// Like read, at a cost that has a bound: of a long text, the beginning and the end are read.
-/// `before` is called only if the text depends on earlier messages.
-Understanding read_newest(std::string_view text, const std::function<Before()>& before,
-                          const TimeContext& context, const Policy& policy, const Memo& memo = {},
-                          Parses* parses = nullptr);
+/// The user's newest message, at a cost that has a bound: of a long text, the beginning and the end
+/// are read, and of earlier messages only as much as it depends on.
+class Newest {
+ public:
+  /// The text and the policy must outlive it. `before` is called once at most.
+  Newest(std::string_view text, std::function<Before()> before, const Policy& policy,
+         Memo memo = {})
+      : text_(text), before_(std::move(before)), policy_(policy), memo_(memo) {}
+
+  /// As if it was said at the context's as-of.
+  Understanding read(const TimeContext& context);
+  Parses& parses() { return parses_; }
+
+ private:
+  Reader after_earlier(const TimeContext& context);
+
+  std::string_view text_;
+  std::function<Before()> before_;
+  const Policy& policy_;
+  Memo memo_;
+  Parses parses_;
+  Before earlier_;
+  /// The most that any reading has asked for.
+  History::Depth depth_ = History::Depth::nothing;
+  std::optional<Reader::Progress> skimmed_;
+};
+
+/// So that the next turn need not parse an answer again. `prose` is of its `without_emphasis`.
+void keep_gist_of_answer(const Prose& prose, const Memo& memo);
+/// With spaces for Markdown's stars, so that no byte moves.
+std::string without_emphasis(std::string_view text);
 
 /// Where the memo has the reading of the first of them, it goes on from there.
 Understanding read_all(const Before& dialogue, const TimeContext& context, const Policy& policy,

@@ -38,9 +38,14 @@ Fact stamp(std::string_view text, Span bytes, Instant at, const Zone& zone) {
 }
 
 void add_unix_times(std::string_view text, const Zone& zone, std::vector<Fact>& facts) {
-  constexpr std::string_view digits = "0123456789";
-  for (std::size_t begin = text.find_first_of(digits); begin != text.npos;) {
-    const std::size_t end = std::min(text.find_first_not_of(digits, begin), text.size());
+  const auto next = [text](std::size_t from, bool is_digit) {
+    while (from < text.size() && text::is_digit(text[from]) != is_digit) {
+      ++from;
+    }
+    return from;
+  };
+  for (std::size_t begin = next(0, true); begin < text.size();) {
+    const std::size_t end = next(begin, false);
     const bool is_whole = end == text.size() || (!text::is_letter(text[end]) && text[end] != '-');
     // From 2001 to 2065.
     if ((end - begin == 10 || end - begin == 13) && (text[begin] == '1' || text[begin] == '2') &&
@@ -53,7 +58,7 @@ void add_unix_times(std::string_view text, const Zone& zone, std::vector<Fact>& 
                   Instant(Instant::duration(end - begin == 10 ? number * 1000 : number)), zone));
       }
     }
-    begin = text.find_first_of(digits, end);
+    begin = next(end, true);
   }
 }
 

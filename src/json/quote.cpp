@@ -1,7 +1,8 @@
 #include "json/quote.hpp"
 
 #include <algorithm>
-#include <span>
+#include <bit>
+#include <cstring>
 
 #include <simdjson.h>
 
@@ -11,21 +12,22 @@ namespace nowline {
 
 namespace {
 
-constexpr std::size_t block_size = 16;
+constexpr std::size_t block_size = 8;
 
 bool is_escaped(char byte) {
   return byte == '"' || byte == '\\' || byte == '\n';
 }
 
-// With no branch and a fixed size, so that the compiler takes them all at once.
-bool is_plain(std::span<const char, block_size> block) {
-  unsigned char needs_care = 0;
-  for (const char byte : block) {
-    needs_care |= static_cast<unsigned char>(static_cast<unsigned char>(byte) < ' ') |
-                  static_cast<unsigned char>(byte == '"') |
-                  static_cast<unsigned char>(byte == '\\');
-  }
-  return needs_care == 0;
+// How many bytes of a block come before the first that needs care.
+std::size_t plain_size(std::uint64_t block) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t each = 0x0101010101010101;
+  const auto below = [](std::uint64_t bytes, std::uint64_t limit) {
+    return (bytes - limit * each) & ~bytes;
+  };
+  const std::uint64_t found =
+      below(block, ' ') | below(block ^ ('"' * each), 1) | below(block ^ ('\\' * each), 1);
+  return std::countr_zero(found & (0x80 * each)) / 8;
 }
 
 }  // namespace
@@ -37,29 +39,34 @@ void append_json_string(std::string& json, std::string_view text) {
   const std::size_t escapes =
       text.size() <= largest ? text.size() : std::ranges::count_if(text, is_escaped);
   const std::size_t size = json.size();
-  json.resize(size + text.size() + escapes + 2, '\\');
+  json.resize(size + text.size() + escapes + 2);
   char* next = &json[size];
   *next++ = '"';
   bool is_usual = true;
-  unsigned char bits = 0;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view block = rest.substr(0, block_size);
-    rest.remove_prefix(block.size());
-    if (block.size() == block_size && is_plain(std::span<const char, block_size>(block))) {
-      next = std::copy_n(block.begin(), block_size, next);
-      continue;
+  std::uint64_t bits = 0;
+  for (std::size_t done = 0; done < text.size();) {
+    if (std::uint64_t block = 0; done + block_size <= text.size()) {
+      std::memcpy(&block, &text[done], block_size);
+      std::memcpy(next, &block, block_size);
+      const std::size_t plain = plain_size(block);
+      bits |= block;
+      done += plain;
+      next += plain;
+      if (plain == block_size) {
+        continue;
+      }
     }
-    for (const char byte : block) {
-      const auto code = static_cast<unsigned char>(byte);
-      bits |= code;
-      is_usual = is_usual && (code >= ' ' || byte == '\n');
-      next += is_escaped(byte) ? 1 : 0;
-      *next++ = byte == '\n' ? 'n' : byte;
-    }
+    const char byte = text[done++];
+    const auto code = static_cast<unsigned char>(byte);
+    bits |= code;
+    is_usual = is_usual && (code >= ' ' || byte == '\n');
+    *next = '\\';
+    next += is_escaped(byte) ? 1 : 0;
+    *next++ = byte == '\n' ? 'n' : byte;
   }
   *next++ = '"';
 
-  if (is_usual && ((bits < 0x80 && text.size() < block_size) || simdjson::validate_utf8(text))) {
+  if (is_usual && ((bits & 0x8080808080808080) == 0 || simdjson::validate_utf8(text))) {
     json.resize(next - json.data());
   } else {
     json.resize(size);

@@ -78,8 +78,14 @@ class Tally {
     bool is_in_title = false;
     bool was_other = false;
     for (std::size_t position = 0; position <= text.size();) {
+      // Most of a text is the rest of a word.
+      const std::size_t run = position;
+      while (!word_.empty() && position < text.size() && text::is_letter(text[position])) {
+        ++position;
+      }
+      word_.append(text, run, position - run);
       const Character character = character_at(text, position);
-      const bool is_other = is_of_other_script(character);
+      const bool is_other = character.size > 1 && is_of_other_script(character);
       if (character.type == Character::Class::letter && !is_other) {
         // Nor does a part of an address, a path or a contraction.
         const bool is_joined =
@@ -91,7 +97,7 @@ class Tally {
       }
       is_in_title = character.folded == U'《' || (is_in_title && character.folded != U'》');
       han += character.is_ideograph() ? 1 : 0;
-      kana += is_kana(character.folded) && !is_in_title ? 1 : 0;
+      kana += character.size > 1 && is_kana(character.folded) && !is_in_title ? 1 : 0;
       other_words += is_other && !was_other ? 1 : 0;
       was_other = is_other || (was_other && character.folded > accented);
       position += std::max<std::size_t>(character.size, 1);
@@ -176,13 +182,16 @@ bool is_in_foreign_sentence(std::string_view text, Span bytes) {
   if (all.is_japanese() || all.other_words > all.latin_words + all.han) {
     return true;
   }
+  if (all.lean > 0 || all.han > 0) {
+    return false;
+  }
   // "tomorrow" speaks for English. "15:00", "3pm" and "April" hardly do.
   const std::string_view words = text.substr(bytes.begin, bytes.end - bytes.begin);
   const int own = Tally(words).latin_words;
   const bool is_shared =
       character_at(words, 0).capital || std::ranges::any_of(words, text::is_digit);
   const int lean = all.lean + std::max(own - (is_shared ? 1 : 0), 0);
-  return all.han == 0 && (lean < 0 || (lean == 0 && all.other_words > all.latin_words - own));
+  return lean < 0 || (lean == 0 && all.other_words > all.latin_words - own);
 }
 
 }  // namespace nowline::language

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstdio>  // CLD2's header needs it.
-#include <cstring>
 #include <unordered_map>
 
 #include <cld2/public/compact_lang_det.h>
@@ -35,16 +34,12 @@ struct Bytes {
 };
 
 Bytes bytes_in(std::string_view text) {
-  std::uint64_t bits = 0;
-  std::size_t done = 0;
-  for (std::uint64_t eight = 0; done + sizeof eight <= text.size(); done += sizeof eight) {
-    std::memcpy(&eight, &text[done], sizeof eight);
-    bits |= eight;
+  if (text::is_ascii(text)) {
+    return {};
   }
-  const bool is_ascii = (bits & 0x8080808080808080) == 0;
   std::uint32_t han = 0;
   std::uint32_t other = 0;
-  for (std::size_t index = is_ascii ? done : 0; index + 1 < text.size(); ++index) {
+  for (std::size_t index = 0; index + 1 < text.size(); ++index) {
     const auto is_in = [](char byte, unsigned char first, unsigned char last) {
       return static_cast<std::uint32_t>(static_cast<unsigned char>(byte - first) <= last - first);
     };

@@ -76,6 +76,9 @@ std::vector<std::string_view> Language::tags_after(std::vector<std::string_view>
 bool is_chinese(std::string_view text) {
   using language::Character;
   text::require_readable(text);
+  if (text::is_ascii(text)) {
+    return false;
+  }
   std::size_t han = 0;
   std::size_t words = 0;
   Character previous;

@@ -72,11 +72,16 @@ const Value& for_language(const Language& language, const Make& make) {
   constexpr std::size_t most_languages = 32;
   static std::array<std::once_flag, most_languages> flags;
   static std::array<std::unique_ptr<const Value>, most_languages> values;
-  const auto index = static_cast<std::size_t>(std::ranges::find(Language::all(), &language) -
-                                              Language::all().begin());
-  std::call_once(flags.at(index),
-                 [&] { values.at(index) = std::make_unique<const Value>(make()); });
-  return *values.at(index);
+  // It is asked for each word, and nearly always of the same language.
+  thread_local std::pair<const Language*, const Value*> last;
+  if (last.first != &language) {
+    const auto index = static_cast<std::size_t>(std::ranges::find(Language::all(), &language) -
+                                                Language::all().begin());
+    std::call_once(flags.at(index),
+                   [&] { values.at(index) = std::make_unique<const Value>(make()); });
+    last = {&language, values.at(index).get()};
+  }
+  return *last.second;
 }
 
 }  // namespace nowline

@@ -47,8 +47,9 @@ std::vector<Phrase> phrases_in(std::string_view text, const Policy& policy,
 
 bool is_number(std::string_view word, const Language& language) {
   const Word* found = language.dictionary().lexicon.find(word);
-  return found != nullptr && std::max({found->value(Tag::cardinal), found->value(Tag::numeral),
-                                       found->value(Tag::tens)}) > 1;
+  return found != nullptr && found->tags.has_any({Tag::cardinal, Tag::numeral, Tag::tens}) &&
+         std::max({found->value(Tag::cardinal), found->value(Tag::numeral),
+                   found->value(Tag::tens)}) > 1;
 }
 
 std::optional<Phrase> phrase_of(std::string_view text, const Policy& policy,

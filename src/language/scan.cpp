@@ -244,7 +244,7 @@ void language::scan_each(std::string_view text, const TimeContext& context, cons
   std::size_t byte = 0;
   std::size_t code_point = 0;
   const auto code_point_at = [&](std::size_t target) {
-    code_point += std::count_if(text.begin() + byte, text.begin() + target, text::starts_character);
+    code_point += text::length(text.substr(byte, target - byte));
     byte = target;
     return code_point;
   };

@@ -7,7 +7,7 @@ namespace nowline::ops {
 
 void Retrieved::give_to(call::Call& call) {
   if (!failure.empty()) {
-    call.add_failure(std::move(failure));
+    call.lack_passages(std::move(failure));
   }
   call.on_passages(std::move(passages));
 }

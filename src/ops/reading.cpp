@@ -60,16 +60,16 @@ std::string note_after(std::span<const Said> earlier, std::span<const Said> last
         whole, [then](std::size_t) { return conversation::Occasion{then}; },
         context.service.settings.tools.rules);
   };
-  const conversation::News news{.policy = context.policy,
-                                .notes = context.service.settings.notes,
-                                .now = then,
-                                .words = words,
-                                .asked_at = then,
-                                .is_asked = !asked.empty(),
-                                .before = [earlier] { return last_few_of(earlier); },
-                                .results = results,
-                                .dialogue = dialogue,
-                                .may_have_limits = [] { return true; }};
+  const conversation::News news{
+      .policy = context.policy,
+      .notes = context.service.settings.notes,
+      .now = then,
+      .asked_at = then,
+      .is_asked = !asked.empty(),
+      .results = results,
+      .dialogue = dialogue,
+      .may_have_limits = [] { return true; },
+      .words = {words, [earlier] { return last_few_of(earlier); }, context.policy}};
   const discourse::Understanding told =
       news.told_in(context.zone(), news.question_in(context.zone()));
   prompt::NoteFacts facts = news.facts_for(told, context.knows_zone());

@@ -27,7 +27,7 @@ class Asking {
     // ahead.
     const bool looks_back = policy.prefer == Prefer::none && !prose_.cues.has(Cue::will);
     policy_.prefer = looks_back ? Prefer::past : policy.prefer;
-    facts_ = discourse::read_newest(text, [&before] { return before; }, context, policy_).facts;
+    facts_ = discourse::Newest(text, [&before] { return before; }, policy_).read(context).facts;
     has_other_time_ =
         std::ranges::count(facts_, discourse::Role::replaced, &Fact::role) < std::ssize(facts_);
   }

@@ -349,7 +349,9 @@ Ranking run_search(Shelf& shelf, const Collections::Snapshot& snapshot, const Se
   }
   Search reworded = search;
   reworded.question.words = as_titles_put_it(search.question.words, searcher.headings());
-  return Searcher(shelf, snapshot, reworded).run();
+  return reworded.question.words == search.question.words
+             ? searcher.run()
+             : Searcher(shelf, snapshot, reworded).run();
 }
 
 }  // namespace

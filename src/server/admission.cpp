@@ -15,6 +15,9 @@ using namespace std::chrono_literals;
 constexpr std::array other_key_headers = {"x-api-key", "api-key", "x-goog-api-key"};
 
 bool is_same_secret(std::string_view given, std::string_view expected) {
+  if (given.empty() || expected.empty()) {
+    return false;
+  }
   const Digest one = Digest::of({given});
   const Digest other = Digest::of({expected});
   return CRYPTO_memcmp(one.bytes.data(), other.bytes.data(), one.bytes.size()) == 0;
@@ -28,8 +31,7 @@ std::string_view token_in(const http::Headers& headers, std::string_view of_sett
   }
   // For a client that has no other place, before a model that needs no key.
   for (const std::string_view name : other_key_headers) {
-    if (headers[name].starts_with(token_prefix) ||
-        (!of_settings.empty() && is_same_secret(headers[name], of_settings))) {
+    if (headers[name].starts_with(token_prefix) || is_same_secret(headers[name], of_settings)) {
       return headers[name];
     }
   }
@@ -103,8 +105,7 @@ Task<Admission> admit(Session& session, const Address& address, Entrance entranc
   Shared& shared = session.shared;
   http::Headers& headers = session.request().headers;
   const std::string given(token_in(headers, shared.settings.token));
-  const bool is_settings_own =
-      !shared.settings.token.empty() && is_same_secret(given, shared.settings.token);
+  const bool is_settings_own = is_same_secret(given, shared.settings.token);
   if (!is_settings_own && awaits_tokens(shared.tokens, given, entrance)) {
     store::Deadline deadline(shared.settings.store_deadline_ms);
     const auto start = [&shared](const std::function<void(bool)>& done) {

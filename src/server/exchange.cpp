@@ -118,8 +118,9 @@ Task<> Exchange::send() {
     for (const std::string& failure : record.failures) {
       shared_.metrics.count_failure(record.gave_time ? "store" : "prepare");
       if (record.outcome != audit::Outcome::unread) {
-        shared_.log.write(Log::Level::error, "prepare_failed",
-                          {{"id", record.id}, {"message", failure}});
+        shared_.log.write(
+            Log::Level::error, "prepare_failed",
+            {{"id", record.id}, {"tenant", service_.settings.tenant}, {"message", failure}});
       }
     }
     proxy_.emplace(session_, destination_, record.model);

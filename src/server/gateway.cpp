@@ -31,16 +31,27 @@ void require_within_base(const std::string& path) {
   }
 }
 
-Task<> record_unread(Shared& shared, ops::Service& service, const Destination& destination,
-                     int status) {
-  const Instant now = shared.service.clock.now();
-  const audit::Record record =
-      call::record_of_unread(destination.settings, now, destination.path, status);
-  report_call(shared, service.settings.tenant, record, {});
-  call::Batch batch{.received_at = now};
-  batch.records.push_back(record.stored(now));
-  store::Deadline deadline(shared.settings.store_deadline_ms);
-  co_await save_batch(shared, service.store, std::move(batch), deadline, record.id);
+bool is_unread_call(const Message& request, std::string_view path, std::string_view beginning) {
+  return request.method == "POST" && (request.headers["content-type"].starts_with("multipart/")
+                                          ? conversation::BatchItems::begins_file(beginning)
+                                          : conversation::looks_like_model_call(path, beginning));
+}
+
+// For a request that has been sent as it came.
+Task<> relay_unread(Session& session, ops::Service& service, const Destination& destination,
+                    Proxy& proxy, std::string_view beginning) {
+  Shared& shared = session.shared;
+  if (is_unread_call(session.request(), destination.path, beginning)) {
+    const Instant now = shared.service.clock.now();
+    const audit::Record record =
+        call::record_of_unread(destination.settings, now, destination.path, proxy.reply().status);
+    report_call(shared, service.settings.tenant, record, {});
+    call::Batch batch{.received_at = now};
+    batch.records.push_back(record.stored(now));
+    store::Deadline deadline(shared.settings.store_deadline_ms);
+    co_await save_batch(shared, service.store, std::move(batch), deadline, record.id);
+  }
+  co_await proxy.relay_reply();
 }
 
 Task<> pass_through(Session& session, ops::Service& service, const Destination& destination) {
@@ -52,14 +63,7 @@ Task<> pass_through(Session& session, ops::Service& service, const Destination& 
   }
   Proxy proxy(session, destination, {});
   const std::string beginning = co_await proxy.send_as_it_comes(conversation::telling_bytes);
-  const bool is_upload = session.request().headers["content-type"].starts_with("multipart/");
-  const bool is_batch = is_upload && beginning.find(R"("custom_id")") != std::string::npos;
-  if (session.request().method == "POST" &&
-      (is_batch ||
-       (!is_upload && conversation::looks_like_model_call(destination.path, beginning)))) {
-    co_await record_unread(session.shared, service, destination, proxy.reply().status);
-  }
-  co_await proxy.relay_reply();
+  co_await relay_unread(session, service, destination, proxy, beginning);
 }
 
 // The signature needs all of the body first.
@@ -70,11 +74,8 @@ Task<> pass_signed(Session& session, ops::Service& service, const Destination& d
   headers.remove_own();
   const std::array sent = {body};
   co_await proxy.send(headers, sent);
-  if (conversation::looks_like_model_call(destination.path,
-                                          body.substr(0, conversation::telling_bytes))) {
-    co_await record_unread(session.shared, service, destination, proxy.reply().status);
-  }
-  co_await proxy.relay_reply();
+  co_await relay_unread(session, service, destination, proxy,
+                        body.substr(0, conversation::telling_bytes));
 }
 
 call::Request request_of(Session& session, const Admission& admitted, const Address& address,
@@ -125,7 +126,8 @@ Task<> submit_batch(Session& session, const Admission& admitted, const Address& 
   }
   if (!noted.failure.empty()) {
     shared.metrics.count_failure(noted.body ? "store" : "prepare");
-    shared.log.write(Log::Level::error, "prepare_failed", {{"message", noted.failure}});
+    shared.log.write(Log::Level::error, "prepare_failed",
+                     {{"tenant", service.settings.tenant}, {"message", noted.failure}});
   }
   const std::array<std::string_view, 1> sent = {noted.body ? *noted.body : body};
   co_await proxy.send(usual.headers, sent);

@@ -267,6 +267,26 @@ void raise_file_limit() {
   }
 }
 
+// As many as the system allows.
+std::list<std::jthread> start_more(Shared& shared, std::list<Loop>& loops) {
+  const unsigned count =
+      shared.settings.threads > 0 ? shared.settings.threads : std::thread::hardware_concurrency();
+  std::list<std::jthread> threads;
+  try {
+    while (loops.size() < count) {
+      threads.emplace_back([&loop = loops.emplace_back(shared)] { loop.run(); });
+    }
+  } catch (const std::exception& error) {
+    if (loops.size() > threads.size() + 1) {
+      loops.pop_back();
+    }
+    shared.log.write(Log::Level::warning, "fewer_threads",
+                     {{"message", fmt::format("Only {} of {} threads could be started: {}.",
+                                              loops.size(), count, error.what())}});
+  }
+  return threads;
+}
+
 }  // namespace
 
 void serve(ops::Service& service, const std::function<void(const std::string&)>& on_listening) {
@@ -277,21 +297,14 @@ void serve(ops::Service& service, const std::function<void(const std::string&)>&
   Shared shared(service);
 
   std::list<Loop> loops;
-  const unsigned count = shared.settings.threads > 0
-                             ? shared.settings.threads
-                             : std::max(std::thread::hardware_concurrency(), 1U);
-  while (loops.size() < count) {
-    loops.emplace_back(shared);
-  }
+  loops.emplace_back(shared);
   const Listener listener(shared, loops);
   if (on_listening) {
     on_listening(listener.url());
   }
   {
-    std::vector<std::jthread> threads;
-    for (Loop& loop : loops) {
-      threads.emplace_back([&loop] { loop.run(); });
-    }
+    const std::list<std::jthread> others = start_more(shared, loops);
+    loops.front().run();
   }
   // Their last steps may still be handing over to a loop.
   for (Lanes* lanes : {&shared.calls, &shared.operations}) {

@@ -44,7 +44,7 @@ Entry entry_in(const Row& row) {
 // A statement costs little here, so each is simple.
 class FileLookup {
  public:
-  FileLookup(Connection& connection, const Lookup& lookup, std::string_view stop)
+  FileLookup(Connection& connection, const Lookup& lookup, const Entry* stop)
       : connection_(connection), lookup_(lookup), stop_(stop) {}
 
   Fetched run() {
@@ -57,8 +57,10 @@ class FileLookup {
     }
     follow(std::move(solid_));
     follow(std::move(loose_));
+    const bool has_stopped =
+        stop_ != nullptr && std::ranges::count(found().entries, stop_->key, &Entry::key) > 0;
     for (const Entry& entry : found().entries) {
-      if (entry.key == stop_) {
+      if (has_stopped && entry.setup == stop_->setup) {
         continue;
       }
       if (const auto [setup, is_new] = found().setups.try_emplace(entry.setup); is_new) {
@@ -85,7 +87,7 @@ class FileLookup {
 
   // Gives its parent, if that is to be followed.
   EntryId add(Entry entry) {
-    const EntryId parent = !stop_.empty() && entry.key == stop_ ? 0 : entry.parent;
+    const EntryId parent = stop_ != nullptr && entry.key == stop_->key ? 0 : entry.parent;
     if (parents_.emplace(entry.id, parent).second) {
       found().entries.push_back(std::move(entry));
     }
@@ -126,7 +128,9 @@ class FileLookup {
     std::unordered_set<EntryId> followed;
     for (std::size_t next = 0; next < wanted.size() && found().entries.size() < most; ++next) {
       const EntryId id = wanted[next];
-      if (!parents_.contains(id)) {
+      if (stop_ != nullptr && id == stop_->id) {
+        add(*stop_);
+      } else if (!parents_.contains(id)) {
         select("SELECT " ENTRY_COLUMNS " FROM nowline_ledger WHERE id = $1", {id},
                [this](const Row& row) { add(entry_in(row)); });
       }
@@ -138,7 +142,7 @@ class FileLookup {
 
   Connection& connection_;
   const Lookup& lookup_;
-  std::string_view stop_;
+  const Entry* stop_;
   Fetched fetched_;
   int statements_ = 0;
   std::unordered_map<EntryId, EntryId> parents_ = {{0, 0}};
@@ -227,9 +231,10 @@ Ranges::Ranges(const Probe& probe) : low(probe.key.substr(0, probe.least)) {
 }
 
 Fetched find_entries(Connection& connection, bool is_local, const Lookup& lookup,
-                     std::string_view stop) {
+                     const Entry* stop) {
   return is_local ? FileLookup(connection, lookup, stop).run()
-                  : find_on_server(connection, lookup, stop);
+                  : find_on_server(connection, lookup,
+                                   stop != nullptr ? std::string_view(stop->key) : "");
 }
 
 void check_quotations(Connection& connection, std::span<Entry> entries) {

@@ -19,9 +19,10 @@ struct Ranges {
   std::string high;
 };
 
-/// In PostgreSQL it takes one round trip. It does not follow the entry whose key is `stop`.
+/// In PostgreSQL it takes one round trip. It does not follow `stop`, a stored entry that the
+/// caller has with its setup, and which may be null.
 Fetched find_entries(Connection& connection, bool is_local, const conversation::Lookup& lookup,
-                     std::string_view stop);
+                     const conversation::Entry* stop);
 /// Sets `may_quote` where `find_entries` has not.
 void check_quotations(Connection& connection, std::span<conversation::Entry> entries);
 /// The entry with this id, its parent, and so on.

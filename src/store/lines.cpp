@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "conversation/keys.hpp"
 #include "text/text.hpp"
 
 namespace nowline::store {
@@ -11,25 +12,29 @@ using conversation::Entry;
 
 std::shared_ptr<const Line> Lines::likely_for(const conversation::Lookup& lookup) {
   const std::lock_guard lock(mutex_);
+  std::shared_ptr<const Line> best;
+  // Another conversation may end with the same turn, so one with the same history comes first.
   for (const conversation::Probe& probe : lookup.others) {
     const auto [before, after] = recent_.around(probe.key);
     const auto common = [&probe](const auto& line) {
       return line ? text::common_size(line->head().key, probe.key) : 0;
     };
     const auto& line = common(before) > common(after) ? before : after;
-    // Retention may have taken an entry that is due to be marked as used.
-    if (line && common(line) >= probe.least) {
-      return std::chrono::abs(lookup.received_at - line->used_at) <= conversation::use_precision
-                 ? recent_.find(line->head().key)
-                 : nullptr;
+    const bool has_same_history = common(line) >= conversation::key_end::history;
+    best = has_same_history || (!best && common(line) >= probe.least) ? line : best;
+    if (has_same_history) {
+      break;
     }
   }
-  return nullptr;
+  // Retention may have taken an entry that is due to be marked as used.
+  return best && std::chrono::abs(lookup.received_at - best->used_at) <= conversation::use_precision
+             ? recent_.find(best->head().key)
+             : nullptr;
 }
 
 conversation::Found Lines::find(const conversation::Lookup& lookup,
                                 std::shared_ptr<const Line> known, const Fetch& fetch) {
-  Fetched fetched = fetch(known ? std::string_view(known->head().key) : "");
+  Fetched fetched = fetch(known ? &known->head() : nullptr);
   const auto count = [&] {
     return std::ssize(fetched.found.entries) + (known ? std::ssize(known->entries) : 0);
   };
@@ -40,7 +45,7 @@ conversation::Found Lines::find(const conversation::Lookup& lookup,
   } else if (known && (fetched.revision != known->revision || head->id != known->head().id ||
                        count() > lookup.ancestors)) {
     known.reset();
-    fetched = fetch("");
+    fetched = fetch(nullptr);
   }
 
   // Past the limit, a line may have been cut short.

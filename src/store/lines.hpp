@@ -33,8 +33,8 @@ struct Fetched {
 /// it.
 class Lines {
  public:
-  /// Gives what a lookup finds, but for the ancestors of an entry with this key.
-  using Fetch = std::function<Fetched(std::string_view stop)>;
+  /// Gives what a lookup finds, but for the ancestors of `stop`, which may be null.
+  using Fetch = std::function<Fetched(const conversation::Entry* stop)>;
 
   explicit Lines(std::size_t most_bytes) : recent_(most_bytes) {}
 

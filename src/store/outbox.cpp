@@ -46,7 +46,7 @@ void Outbox::add(call::Batch batch, Done done) {
   const bool is_provisional = batch.provisional.has_value();
   if (is_provisional) {
     setups_.try_emplace(batch.provisional->setup, batch.setup);
-    entries_.emplace(batch.provisional->key, *batch.provisional);
+    entries_.emplace(batch.provisional->key, std::make_shared<const Entry>(*batch.provisional));
   }
   const bool is_full = size_ > most_waiting;
   const std::string failure =
@@ -73,7 +73,9 @@ void Outbox::push(Waiting waiting, std::unique_lock<std::mutex>& lock) {
     if (!waiting.batch.setup.empty()) {
       setups_.try_emplace(entry.setup, waiting.batch.setup);
     }
-    entries_.insert_or_assign(entry.key, entry).first->second.is_journaled = waiting.is_journaled;
+    auto own = std::make_shared<Entry>(entry);
+    own->is_journaled = waiting.is_journaled;
+    entries_.insert_or_assign(entry.key, std::move(own));
   }
   size_ += waiting.size = size_of(waiting.batch);
   waiting_.push_back(std::move(waiting));
@@ -137,6 +139,7 @@ void Outbox::drain() {
 
     lock.lock();
     const bool is_first_failure = failure_.empty() && !failure.empty();
+    const bool is_acknowledged = released_ < journaled_;
     failure_ = is_hopeless ? "" : failure;
     if (is_hopeless && batches.size() > 1) {
       suspects = batches.size();
@@ -153,7 +156,7 @@ void Outbox::drain() {
       spill();  // Those who were told that theirs is kept are no longer here to ask for it.
     }
     std::erase(callbacks, nullptr);
-    if (is_first_failure && callbacks.empty() && on_failure_) {
+    if (is_first_failure && (is_acknowledged || callbacks.empty()) && on_failure_) {
       on_failure_(failure);
     }
     std::ranges::for_each(callbacks, [&failure](const Done& done) { done(failure); });
@@ -265,8 +268,8 @@ Outbox::Unstored Outbox::find(Lookup& lookup) {
   }
   // As in the database, a settled one spares the other probes. But the copy of a stored entry, for
   // a repeated request, knows its parent only by an id, which no probe can ask for.
-  const auto hides_parent = [](const Entry& one) {
-    return one.parent != 0 && one.parent_key.empty();
+  const auto hides_parent = [](const auto& one) {
+    return one->parent != 0 && one->parent_key.empty();
   };
   if (std::ranges::any_of(found.likely.entries, &Entry::settled) &&
       std::ranges::none_of(found.likely.entries, hides_parent)) {
@@ -281,11 +284,12 @@ Outbox::Unstored Outbox::find(Lookup& lookup) {
   return found;
 }
 
-Found Outbox::find_each(std::span<const Probe> probes, std::vector<Probe>& parents) const {
-  Found found;
-  std::set<std::string_view> seen;
-  const auto add = [&](const Entry& entry) {
-    if (seen.insert(entry.key).second) {
+Outbox::Unstored::Entries Outbox::find_each(std::span<const Probe> probes,
+                                            std::vector<Probe>& parents) const {
+  Unstored::Entries found;
+  std::set<const Entry*> seen;
+  const auto add = [&](const std::shared_ptr<const Entry>& entry) {
+    if (seen.insert(entry.get()).second) {
       found.entries.push_back(entry);
     }
   };
@@ -309,9 +313,9 @@ Found Outbox::find_each(std::span<const Probe> probes, std::vector<Probe>& paren
   }
 
   for (std::size_t next = 0; next < found.entries.size(); ++next) {
-    const std::string parent_key = found.entries[next].parent_key;
-    if (const auto setup = setups_.find(found.entries[next].setup); setup != setups_.end()) {
-      found.setups.insert(*setup);
+    const std::string& parent_key = found.entries[next]->parent_key;
+    if (const auto setup = setups_.find(found.entries[next]->setup); setup != setups_.end()) {
+      found.setups.emplace(setup->first, setup->second);
     }
     if (const auto parent = entries_.find(parent_key); parent != entries_.end()) {
       add(parent->second);

@@ -52,8 +52,15 @@ class Outbox {
 
   /// What a lookup's likely probe finds here, and what its others do.
   struct Unstored {
-    conversation::Found likely;
-    conversation::Found others;
+    /// Shared, since most lookups have no use for what the others find.
+    struct Entries {
+      std::vector<std::shared_ptr<const conversation::Entry>> entries;
+      /// They point into the outbox, which keeps each for good.
+      std::map<std::string_view, std::string_view> setups;
+    };
+
+    Entries likely;
+    Entries others;
   };
   /// As a lookup in the database would, whose probes it extends to their parents.
   Unstored find(conversation::Lookup& lookup);
@@ -69,8 +76,8 @@ class Outbox {
   };
 
   void push(Waiting waiting, std::unique_lock<std::mutex>& lock);
-  conversation::Found find_each(std::span<const conversation::Probe> probes,
-                                std::vector<conversation::Probe>& parents) const;
+  Unstored::Entries find_each(std::span<const conversation::Probe> probes,
+                              std::vector<conversation::Probe>& parents) const;
   void drain();
   void remove_first();
   void adopt(const std::filesystem::path& file, std::span<const std::string> texts);
@@ -92,7 +99,7 @@ class Outbox {
   std::uint64_t released_ = 0;
   std::list<Waiting> waiting_;
   std::size_t size_ = 0;
-  std::map<std::string, conversation::Entry, std::less<>> entries_;
+  std::map<std::string, std::shared_ptr<const conversation::Entry>, std::less<>> entries_;
   std::map<std::string, std::string> setups_;
   std::string failure_;
   bool is_draining_ = false;

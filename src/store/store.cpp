@@ -47,7 +47,7 @@ bool is_settled(const Lookup& lookup, const Found& found) {
 }
 
 // One may have been stored between the two reads.
-void add_unstored(Found& found, Found unstored) {
+void add_unstored(Found& found, Outbox::Unstored::Entries unstored) {
   if (unstored.entries.empty()) {
     return;
   }
@@ -57,9 +57,13 @@ void add_unstored(Found& found, Found unstored) {
   std::ranges::transform(found.ancestors, std::back_inserter(stored),
                          [](const auto& one) { return std::string_view(one->key); });
   std::erase_if(unstored.entries,
-                [&stored](const Entry& one) { return std::ranges::count(stored, one.key) > 0; });
-  std::ranges::move(unstored.entries, std::back_inserter(found.entries));
-  found.setups.merge(unstored.setups);
+                [&stored](const auto& one) { return std::ranges::count(stored, one->key) > 0; });
+  for (const auto& entry : unstored.entries) {
+    found.entries.push_back(*entry);
+  }
+  for (const auto& [digest, setup] : unstored.setups) {
+    found.setups.try_emplace(std::string(digest), setup);
+  }
 }
 
 }  // namespace
@@ -123,7 +127,7 @@ void Store::find(Lookup lookup, Deadline deadline, std::function<void(Found)> do
         const bool is_lacking = !asked.has_first_format && learn_format(lease.connection());
         found = is_lacking
                     ? Found{.wants_first_format = true}
-                    : lines_->find(asked, std::move(known), [&](std::string_view stop) {
+                    : lines_->find(asked, std::move(known), [&](const Entry* stop) {
                         return find_entries(lease.connection(), database_.is_local(), asked, stop);
                       });
         if (!is_settled(asked, found)) {

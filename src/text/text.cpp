@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -51,8 +52,21 @@ void require_readable(std::string_view text) {
       fmt::format("The text is not valid UTF-8 at byte {}. Convert it to UTF-8 first.", position));
 }
 
+bool is_ascii(std::string_view text) {
+  std::uint64_t bits = 0;
+  std::size_t done = 0;
+  for (std::uint64_t eight = 0; done + sizeof eight <= text.size(); done += sizeof eight) {
+    std::memcpy(&eight, &text[done], sizeof eight);
+    bits |= eight;
+  }
+  for (const char byte : text.substr(done)) {
+    bits |= static_cast<unsigned char>(byte);
+  }
+  return (bits & 0x8080808080808080) == 0;
+}
+
 std::size_t length(std::string_view text) {
-  return std::ranges::count_if(text, starts_character);
+  return is_ascii(text) ? text.size() : std::ranges::count_if(text, starts_character);
 }
 
 std::string_view prefix(std::string_view text, std::size_t bytes) {
@@ -157,10 +171,13 @@ std::size_t common_size(std::string_view one, std::string_view other) {
   // Whole blocks are compared many bytes at once, which std::mismatch does not do.
   const std::size_t most = std::min(one.size(), other.size());
   std::size_t size = 0;
-  for (const std::size_t block : {8192, 128, 1}) {
+  for (const std::size_t block : {2048, 64}) {
     while (size + block <= most && one.substr(size, block) == other.substr(size, block)) {
       size += block;
     }
+  }
+  while (size < most && one[size] == other[size]) {
+    ++size;
   }
   return size;
 }

@@ -26,6 +26,7 @@ constexpr std::size_t most_bytes = std::size_t{64} << 20U;
 /// Throws Error, naming the byte, unless the text is UTF-8 of at most that many.
 void require_readable(std::string_view text);
 
+bool is_ascii(std::string_view text);
 /// How many code points a text of UTF-8 has.
 std::size_t length(std::string_view text);
 /// At most so many bytes from its start, cut between characters.

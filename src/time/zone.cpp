@@ -20,6 +20,8 @@ namespace nowline {
 struct Zone::Rules {
   std::string name;
   cctz::time_zone zone;
+  /// If it never changes, which spares a look-up.
+  std::optional<std::chrono::seconds> offset;
 };
 
 namespace {
@@ -99,13 +101,14 @@ std::string LocalTime::iso() const {
 }
 
 Zone Zone::utc() {
-  thread_local const Zone own(std::make_shared<Rules>(Rules{"UTC", cctz::utc_time_zone()}));
+  thread_local const Zone own(
+      std::make_shared<Rules>(Rules{"UTC", cctz::utc_time_zone(), seconds(0)}));
   return own;
 }
 
 Zone Zone::fixed(minutes utc_offset) {
-  return Zone(std::make_shared<Rules>(
-      Rules{LocalTime{.utc_offset = utc_offset}.offset(), cctz::fixed_time_zone(utc_offset)}));
+  return Zone(std::make_shared<Rules>(Rules{LocalTime{.utc_offset = utc_offset}.offset(),
+                                            cctz::fixed_time_zone(utc_offset), utc_offset}));
 }
 
 Zone Zone::load(const std::string& listed_name, const std::string& file) {
@@ -179,13 +182,20 @@ const std::string& Zone::name() const {
 
 LocalTime Zone::at(Instant instant) const {
   const auto utc_time = std::chrono::floor<seconds>(instant);
-  const auto found = rules_->zone.lookup(utc_time);
+  const auto found =
+      rules_->offset
+          ? cctz::time_zone::absolute_lookup{.offset = static_cast<int>(rules_->offset->count())}
+          : rules_->zone.lookup(utc_time);
   const auto local = utc_time + seconds(found.offset);
   const auto day = std::chrono::floor<std::chrono::days>(local);
   return {Date(day), local - day, seconds(found.offset), found.is_dst};
 }
 
 ZoneLookup Zone::lookup(Date date, seconds time_of_day) const {
+  if (rules_->offset) {
+    const Instant at = date.days() + time_of_day - *rules_->offset;
+    return {ZoneLookup::Kind::unique, at, at};
+  }
   const auto found = rules_->zone.lookup(cctz::civil_second(date.year(), date.month(), date.day()) +
                                          time_of_day.count());
   switch (found.kind) {

@@ -19,17 +19,6 @@ void add_years(const DateRange& range, std::set<int>& years) {
   }
 }
 
-// A star between two spaces is a bullet or a sign.
-std::string without_emphasis(std::string_view text) {
-  std::string plain(text);
-  for (std::size_t star = text.find('*'); star != text.npos; star = text.find('*', star + 1)) {
-    const bool stands_alone = (star == 0 || text[star - 1] == ' ' || text[star - 1] == '\n') &&
-                              text.substr(star + 1).starts_with(' ');
-    plain[star] = stands_alone ? '*' : ' ';
-  }
-  return plain;
-}
-
 std::vector<bool> quoted_words(const discourse::Prose& prose) {
   std::vector<bool> quoted(prose.words.size());
   for (const discourse::Prose::Run& line : prose.lines) {
@@ -66,7 +55,7 @@ Answer::Answer(std::string_view text, const Evidence& given)
     : evidence(given),
       now(given.context),
       original(text),
-      plain(without_emphasis(text)),
+      plain(discourse::without_emphasis(text)),
       parsed(discourse::Parses::of(given.manner.parses, plain, given.policy)),
       is_quoted(quoted_words(prose)),
       frames(discourse::frames_of(prose, now, given.policy)) {
@@ -134,6 +123,7 @@ CheckResult check_text(std::string_view text, const Evidence& evidence) {
   }
 
   Answer answer(text, evidence);
+  discourse::keep_gist_of_answer(answer.prose, evidence.manner.memo);
   check_dates(answer);
   check_clocks(answer);
   check_counts(answer);

@@ -46,8 +46,17 @@ bool is_valid_in_another_year(const Answer& answer, const Mention& mention) {
   return false;
 }
 
+// "Nothing until February 30" denies something of the days before it, and takes the date for
+// granted. But where the user gave such a date, it may be that which is refused.
+bool is_presupposed(const Answer& answer, const Use& use) {
+  return use.time.phrase.as<language::node::Open>() != nullptr &&
+         !use.sentence.has(Cue::corrects) &&
+         std::ranges::none_of(answer.evidence.asked(), &Resolution::no_such_day);
+}
+
 void check_invalid(Answer& answer, const Mention& mention) {
-  if (is_disowned(Use(answer.prose, answer.time_of(mention)))) {
+  if (const Use use(answer.prose, answer.time_of(mention));
+      is_disowned(use) && !(mention.no_such_day && is_presupposed(answer, use))) {
     return;
   }
   if (mention.no_such_day) {

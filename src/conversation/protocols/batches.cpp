@@ -18,6 +18,10 @@ bool BatchItems::may_be_at(std::string_view path) {
   return path == "/messages/batches" || path == "/files" || path == "/v1/files";
 }
 
+bool BatchItems::begins_file(std::string_view beginning) {
+  return beginning.find(R"("custom_id")") != std::string_view::npos;
+}
+
 BatchItems::BatchItems(std::string_view bytes) {
   if (!bytes.starts_with("--")) {
     const JsonDocument document(bytes);

@@ -17,6 +17,9 @@ class BatchItems {
   /// Whether a POST to this path may be one.
   static bool may_be_at(std::string_view path);
 
+  /// Whether an upload that begins so is a file of requests.
+  static bool begins_file(std::string_view beginning);
+
   /// Has none if the bytes are no batch. They must outlive it. Throws Error past the limits of
   /// JSON.
   explicit BatchItems(std::string_view bytes);

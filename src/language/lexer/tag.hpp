@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
-#include <initializer_list>
 
 namespace nowline::language {
 
@@ -38,10 +38,11 @@ enum class Tag : std::uint8_t {
 class Tags {
  public:
   constexpr Tags() = default;
-  constexpr Tags(std::initializer_list<Tag> tags) {
-    for (const Tag tag : tags) {
-      bits_[index_of(tag)] |= bit_of(tag);
-    }
+  // Not a list, whose loop the compiler would leave to run each time.
+  template <std::same_as<Tag>... Others>
+  constexpr Tags(Tag first, Others... others) {  // NOLINT(google-explicit-constructor)
+    bits_[index_of(first)] |= bit_of(first);
+    ((bits_[index_of(others)] |= bit_of(others)), ...);
   }
 
   constexpr bool has(Tag tag) const { return (bits_[index_of(tag)] & bit_of(tag)) != 0; }
