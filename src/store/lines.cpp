@@ -48,6 +48,9 @@ conversation::Found Lines::find(const conversation::Lookup& lookup,
     fetched = fetch(nullptr);
   }
 
+  if (known) {
+    fetched.found.setups.insert(known->setups.begin(), known->setups.end());
+  }
   // Past the limit, a line may have been cut short.
   if (!fetched.found.entries.empty() && count() <= lookup.ancestors) {
     remember(fetched, known.get());
@@ -60,7 +63,6 @@ conversation::Found Lines::find(const conversation::Lookup& lookup,
     std::ranges::copy_if(
         known->entries, std::back_inserter(fetched.found.ancestors),
         [&ids](const auto& one) { return !std::ranges::binary_search(ids, one->id); });
-    fetched.found.setups.insert(known->setups.begin(), known->setups.end());
   }
   return std::move(fetched.found);
 }
@@ -87,8 +89,8 @@ void Lines::remember(const Fetched& fetched, const Line* known) {
     line->bytes += sizeof(Entry) + 2 * next->key.size() + next->note.size() +
                    next->follow_up.size() + next->details.sealed.value_or("").size();
     if (const auto setup = fetched.found.setups.find(next->setup);
-        setup != fetched.found.setups.end() && line->setups.insert(*setup).second) {
-      line->bytes += setup->second.size();
+        setup != fetched.found.setups.end()) {
+      line->setups.insert(*setup);
     }
     by_id.erase(next->id);
     const auto parent = by_id.find(next->parent);
@@ -100,10 +102,14 @@ void Lines::remember(const Fetched& fetched, const Line* known) {
     line->used_at = std::min(line->used_at, known->used_at);
     line->bytes += known->bytes;
   }
+  std::size_t bytes = line->bytes;
+  for (const auto& [digest, setup] : line->setups) {
+    bytes += setup.size();
+  }
 
   const std::lock_guard lock(mutex_);
   recent_.erase((next != nullptr ? *known : *line).head().key);
-  recent_.put(line->head().key, line, line->bytes);
+  recent_.put(line->head().key, line, bytes);
 }
 
 void Lines::clear() {

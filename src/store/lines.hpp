@@ -17,6 +17,7 @@ struct Line {
   std::int64_t revision = 0;
   /// The earliest `used_at`.
   Instant used_at;
+  /// Of the entries.
   std::size_t bytes = 0;
 
   const conversation::Entry& head() const { return *entries.front(); }
@@ -33,7 +34,7 @@ struct Fetched {
 /// it.
 class Lines {
  public:
-  /// Gives what a lookup finds, but for the ancestors of `stop`, which may be null.
+  /// Gives what a lookup finds, but for the ancestors and the setup of `stop`, which may be null.
   using Fetch = std::function<Fetched(const conversation::Entry* stop)>;
 
   explicit Lines(std::size_t most_bytes) : recent_(most_bytes) {}
