@@ -4,15 +4,14 @@ function(nowline_warnings target)
   # build for headers.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-subobject-linkage>
-    $<$<BOOL:${NOWLINE_WERROR}>:-Werror>)
-  # Later ones suspect any reference from a function that was given a temporary. A compiler that we
-  # have not tried may have warnings of its own, and those should not stop a user's build.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-subobject-linkage>)
+  # Later ones suspect any reference from a function that was given a temporary.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(${target} PRIVATE -Wno-dangling-reference)
   endif()
-  if(NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^1[24][.]")
-    target_compile_options(${target} PRIVATE -Wno-error)
+  # A compiler that we have not tried may have warnings of its own, which should not stop a user's build.
+  if(NOWLINE_WERROR AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1[24][.]")
+    target_compile_options(${target} PRIVATE -Werror)
   endif()
 endfunction()
 

@@ -165,13 +165,14 @@ struct Printer {
   static std::string lines(const audit::Record& record) {
     // The model's name came from a client, so it is printed as JSON, which escapes control codes.
     std::string all = fmt::format(
-        "{}  {} {}  {}  {}{}\n", record.id, format_instant(record.as_of), record.time_zone.text,
+        "{}  {} {}  {}  {}{}{}\n", record.id, format_instant(record.as_of), record.time_zone.text,
         json_string(record.model),
         record.verdict() == "ok" || record.outcome == audit::Outcome::unread ? record.state()
                                                                              : record.verdict(),
         record.cached_tokens
             ? fmt::format("  cached {}/{}", *record.cached_tokens, record.input_tokens.value_or(0))
-            : "");
+            : "",
+        record.custom_id.empty() ? "" : "  custom_id " + json_string(record.custom_id));
     for (const shapes::Finding& finding : record.findings) {
       all += "  " + lines(finding);
     }

@@ -94,6 +94,8 @@ int manage_tokens(ops::Service& service, Arguments& arguments) {
     // What was given may be a secret, so it is not repeated.
     throw Error(ErrorCode::not_found,
                 "There is no token with that id. `nowline token list` gives them.");
+  } else if (!arguments.json) {
+    fmt::print("Revoked.\n");
   }
   return 0;
 }

@@ -95,7 +95,6 @@ void detail::write_number(std::string& json, double number) {
   json += digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
 }
 
-// Only the white space between its tokens can hold a line break.
 void detail::make_room(std::string& json, double progress) {
   constexpr std::size_t large = std::size_t{1} << 20U;
   if (json.size() < large || json.capacity() - json.size() > large / 16) {
@@ -110,9 +109,18 @@ void detail::make_room(std::string& json, double progress) {
   json.reserve(expected);
 }
 
+// Only the white space between its tokens can hold a line break.
 void detail::write_raw(std::string& json, std::string_view raw) {
   std::ranges::copy_if(raw, std::back_inserter(json),
                        [](char byte) { return byte != '\n' && byte != '\r'; });
+}
+
+void detail::begin_field(std::string& json, std::string_view name) {
+  std::array<char, 48> spelled{',', '"'};
+  const std::size_t end = 2 + name.copy(&spelled[2], spelled.size() - 2);
+  spelled.at(end) = '"';
+  spelled.at(end + 1) = ':';
+  json += std::string_view(spelled.data(), end + 2).substr(json.back() == '{' ? 1 : 0);
 }
 
 void detail::begin_value(std::string& json, std::optional<std::string_view> key) {

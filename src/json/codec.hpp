@@ -82,6 +82,8 @@ void write_raw(std::string& json, std::string_view raw);
 void make_room(std::string& json, double progress);
 /// The comma, if one is needed, and then the key, if there is one.
 void begin_value(std::string& json, std::optional<std::string_view> key = {});
+/// The same for a struct's field, whose name is short and needs no escapes.
+void begin_field(std::string& json, std::string_view name);
 
 }  // namespace detail
 
@@ -102,10 +104,7 @@ void write_fields(std::string& json, const Value& value) {
         return;
       }
     }
-    // A field's name needs no escapes.
-    json.append(json.back() == '{' ? std::string_view("\"") : std::string_view(",\""))
-        .append(key)
-        .append("\":", 2);
+    detail::begin_field(json, key);
     json::write(json, field);
   });
 }
@@ -114,7 +113,11 @@ template <class Value>
 void write(std::string& json, const Value& value) {
   using namespace detail;
   if constexpr (Optional<Value>) {
-    value ? json::write(json, *value) : write_raw(json, "null");
+    if (value) {
+      json::write(json, *value);
+    } else {
+      json += "null";
+    }
   } else if constexpr (Converted<Value>) {
     json::write(json, As<Value>::to(value));
   } else if constexpr (Unread<Value>) {

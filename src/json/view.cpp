@@ -131,6 +131,16 @@ class JsonDocument::Reader {
     return {&*all.insert(all.end(), text.begin(), text.end()), text.size()};
   }
 
+  std::string_view name_of(simdjson::ondemand::field& field, std::size_t spelled_at) {
+    const char* const begin = field.key().raw();
+    const char* end = begin;
+    while (*end != '"' && *end != '\\') {
+      ++end;
+    }
+    return keep(*end == '"' ? std::string_view(begin, end) : field.unescaped_key().value(),
+                spelled_at);
+  }
+
   void add(simdjson::ondemand::value value, std::string_view key, std::size_t depth) {
     require_within_limits(depth, nodes_.size());
     const std::string_view token = value.raw_json_token();
@@ -150,7 +160,7 @@ class JsonDocument::Reader {
         for (simdjson::ondemand::field field : value.get_object()) {
           last = nodes_.size();
           const auto spelled = static_cast<std::size_t>(field.key().raw() - copy_.data() - 1);
-          const std::string_view name = keep(field.unescaped_key(), spelled);
+          const std::string_view name = name_of(field, spelled);
           add(field.value(), name, depth + 1);
         }
         break;

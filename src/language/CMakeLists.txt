@@ -1,7 +1,7 @@
 # The languages are data, which this program turns into C++.
 add_executable(nowline_rule_compiler
-  compiler/expressions.cpp compiler/main.cpp compiler/patterns.cpp compiler/rules.cpp compiler/source.cpp
-  compiler/translation.cpp compiler/words.cpp)
+  compiler/expressions.cpp compiler/main.cpp compiler/needs.cpp compiler/patterns.cpp compiler/rules.cpp
+  compiler/source.cpp compiler/translation.cpp compiler/words.cpp)
 target_link_libraries(nowline_rule_compiler PRIVATE nowline_calendar)
 target_compile_options(nowline_rule_compiler PRIVATE -O0)
 nowline_warnings(nowline_rule_compiler)

@@ -58,8 +58,9 @@ class Editor {
     }
     // A page's text begins with its title, but a row's may not.
     const std::string title = chunk.chunk == 0 ? chunk.title() : "";
-    const std::string words =
-        chunk.text.find(title) == std::string::npos ? title + '\n' + chunk.text : chunk.text;
+    const std::string titled =
+        chunk.text.find(title) == std::string::npos ? title + '\n' + chunk.text : "";
+    const std::string_view words = titled.empty() ? chunk.text : titled;
     std::vector<Term> terms = terms_of(words);
     Block& block = block_of(number);
     block.add(chunk, static_cast<std::uint32_t>(terms.size()));

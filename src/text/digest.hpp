@@ -23,3 +23,10 @@ struct Digest {
 };
 
 }  // namespace nowline
+
+template <>
+struct std::hash<nowline::Digest> {
+  std::size_t operator()(const nowline::Digest& digest) const noexcept {
+    return std::hash<std::string_view>()(digest.view());
+  }
+};

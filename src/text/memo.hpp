@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <optional>
+#include <unordered_map>
 
 #include "text/digest.hpp"
 #include "text/recent.hpp"
@@ -22,7 +23,7 @@ class Memos {
   friend class Memo;
 
   std::mutex mutex_;
-  Recent<Digest, void> recent_;
+  Recent<Digest, void, std::unordered_map> recent_;
 };
 
 /// One request's use of them. With none, every result is worked out afresh.

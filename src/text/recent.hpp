@@ -10,7 +10,7 @@ namespace nowline {
 
 /// Values by key, up to a total size, past which those used longest ago go. It is for one thread at
 /// a time. What it gives outlives its eviction.
-template <class Key, class Value>
+template <class Key, class Value, template <class...> class Map = std::map>
 class Recent {
  public:
   using Held = std::shared_ptr<const Value>;
@@ -43,17 +43,19 @@ class Recent {
       return;
     }
     while (bytes_ + bytes > most_bytes_) {
-      erase_at(by_use_.front());
+      erase(*by_use_.front());
     }
     Uses use(1);  // Made first, so that a want of memory leaves nothing half done.
-    use.front() = items_.emplace(key, Item{std::move(value), bytes, use.begin()}).first;
+    use.front() = &items_.emplace(key, Item{std::move(value), bytes, use.begin()}).first->first;
     by_use_.splice(by_use_.end(), use);
     bytes_ += bytes;
   }
 
   void erase(const Key& key) {
     if (const auto found = items_.find(key); found != items_.end()) {
-      erase_at(found);
+      bytes_ -= found->second.bytes;
+      by_use_.erase(found->second.use);
+      items_.erase(found);
     }
   }
 
@@ -66,24 +68,16 @@ class Recent {
   std::size_t bytes() const { return bytes_; }
 
  private:
-  struct Item;
-  using Items = std::map<Key, Item>;
-  using Uses = std::list<typename Items::iterator>;
+  using Uses = std::list<const Key*>;
   struct Item {
     Held value;
     std::size_t bytes = 0;
     typename Uses::iterator use;
   };
 
-  void erase_at(typename Items::iterator item) {
-    bytes_ -= item->second.bytes;
-    by_use_.erase(item->second.use);
-    items_.erase(item);
-  }
-
   std::size_t most_bytes_;
   std::size_t bytes_ = 0;
-  Items items_;
+  Map<Key, Item> items_;
   Uses by_use_;
 };
 

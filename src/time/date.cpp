@@ -46,12 +46,14 @@ Date Date::parse(std::string_view iso) {
 std::string Date::iso() const {
   const auto fields = civil();
   const int own_year = static_cast<int>(fields.year());
-  std::string text =
-      own_year < 0 || own_year > last_year ? fmt::format("{:04}-00-00", own_year) : "0000-00-00";
-  put_digits(text, own_year > last_year ? 0 : 4, own_year);
-  put_digits(text, text.size() - 3, static_cast<unsigned>(fields.month()));
-  put_digits(text, text.size(), static_cast<unsigned>(fields.day()));
-  return text;
+  auto text = std::to_array("0000-00-00");
+  put_digits(text, 7, static_cast<unsigned>(fields.month()));
+  put_digits(text, 10, static_cast<unsigned>(fields.day()));
+  if (own_year < 0 || own_year > last_year) {
+    return fmt::format("{:04}{}", own_year, &text[4]);
+  }
+  put_digits(text, 4, own_year);
+  return {text.data(), text.size() - 1};
 }
 
 Date Date::plus_months(int months) const {

@@ -1,6 +1,7 @@
 #include "nowline/instant.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <cctz/time_zone.h>
 #include <fmt/format.h>
@@ -18,7 +19,8 @@ std::optional<Instant> read(const std::string& timestamp) {
   // A year of at most four digits cannot overflow. A day's margin keeps the local date within the
   // supported years in every zone.
   Instant instant;
-  for (const char* format : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M%Ez"}) {
+  static const std::array<std::string, 2> formats = {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M%Ez"};
+  for (const std::string& format : formats) {
     if (timestamp.find('-', 1) <= 4 &&
         cctz::parse(format, timestamp, cctz::utc_time_zone(), &instant) &&
         instant >= (Date::first_of(Date::first_year, 1) + 1).days() &&
@@ -56,7 +58,9 @@ std::string format_instant(Instant instant) {
   const auto day = std::chrono::floor<std::chrono::days>(instant);
   const LocalTime utc{Date(day), std::chrono::floor<std::chrono::seconds>(instant - day)};
   std::string text = utc.iso();
-  text.replace(text.rfind('+'), std::string::npos, ".000Z");
+  constexpr std::string_view end = ".000Z";
+  text.pop_back();  // The offset is one longer.
+  end.copy(&text[text.size() - end.size()], end.size());
   put_digits(text, text.size() - 1, (instant - day).count() % 1000);
   return text;
 }

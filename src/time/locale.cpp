@@ -6,8 +6,9 @@
 #include "text/text.hpp"
 
 namespace nowline {
+namespace {
 
-Locale Locale::parse(std::string_view tag) {
+Locale read_locale(std::string_view tag) {
   std::string spelling = text::lower(tag.substr(0, tag.find('.')));
   std::ranges::replace(spelling, '_', '-');
   std::vector<std::string_view> parts = text::split(spelling, '-');
@@ -35,6 +36,17 @@ Locale Locale::parse(std::string_view tag) {
     locale.region = "GB";
   }
   return locale;
+}
+
+}  // namespace
+
+Locale Locale::parse(std::string_view tag) {
+  // Request after request names the same one.
+  thread_local std::pair<std::string, Locale> last;
+  if (tag.empty() || tag != last.first) {
+    last = {std::string(tag), read_locale(tag)};
+  }
+  return last.second;
 }
 
 }  // namespace nowline

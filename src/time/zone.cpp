@@ -1,6 +1,7 @@
 #include "nowline/zone.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -77,27 +78,47 @@ std::string machine_setting() {
   return position == std::string::npos ? setting : setting.substr(position + folder.size());
 }
 
+// Over "00:00:00".
+void put_clock(std::span<char> pattern, std::size_t end, seconds time) {
+  put_digits(pattern, end - 6, time.count() / 3600);
+  put_digits(pattern, end - 3, time.count() / 60 % 60);
+  put_digits(pattern, end, time.count() % 60);
+}
+
+// All of a local time but its date.
+class Spelling {
+ public:
+  explicit Spelling(const LocalTime& local) {
+    put_clock(text_, 9, local.time_of_day);
+    put_clock(text_, 18, std::chrono::abs(local.utc_offset));
+    text_[9] = local.utc_offset.count() < 0 ? '-' : '+';
+    // Local mean time, before zones were standard, has seconds.
+    size_ = local.utc_offset.count() % 60 == 0 ? 15 : 18;
+  }
+
+  std::string_view all() const { return {text_.data(), size_}; }
+  std::string_view clock() const { return all().substr(1, 8); }
+  std::string_view offset() const { return all().substr(9); }
+
+ private:
+  std::array<char, 19> text_ = std::to_array("T00:00:00+00:00:00");
+  std::size_t size_ = 0;
+};
+
 }  // namespace
 
 std::string LocalTime::clock() const {
-  const auto total = time_of_day.count();
-  std::string text = "00:00:00";
-  put_digits(text, 2, total / 3600);
-  put_digits(text, 5, total / 60 % 60);
-  put_digits(text, 8, total % 60);
-  return text;
+  return std::string(Spelling(*this).clock());
 }
 
 std::string LocalTime::offset() const {
-  const std::string length = LocalTime{.time_of_day = std::chrono::abs(utc_offset)}.clock();
-  // Local mean time, before zones were standard, has seconds.
-  return (utc_offset.count() < 0 ? '-' : '+') + length.substr(0, length.ends_with("00") ? 5 : 8);
+  return std::string(Spelling(*this).offset());
 }
 
 std::string LocalTime::iso() const {
-  std::string text;
-  text.reserve(sizeof "2026-03-22T16:30:00.000+08:00");
-  return std::move((text.append(date.iso()) += 'T').append(clock()).append(offset()));
+  std::string text = date.iso();
+  text += Spelling(*this).all();
+  return text;
 }
 
 Zone Zone::utc() {

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "language/compiler/translation.hpp"
-#include "language/lexer/tag.hpp"
 #include "text/text.hpp"
 
 namespace nowline::compiler {
@@ -137,7 +136,8 @@ Translation::Pattern Translation::primary(const std::string& target) {
           std::nullopt,
           false,
           std::set<int>(),
-          {rule}};
+          {rule},
+          {{.of_rule = &rule->needed}}};
 }
 
 // The first branch that matches.
@@ -146,6 +146,7 @@ Translation::Pattern Translation::choice(const std::string& target) {
   const std::size_t first_capture = captures_.size();
   Pattern all = sequence(target);
   all.code = fmt::format("({} = at, {})", mark, all.code);
+  Need either{.branches = {all.needs}};
   while (skip("|")) {
     std::string undo = fmt::format("at = {}", mark);
     for (const auto& [inner, type] : std::span(captures_).subspan(first_capture)) {
@@ -156,10 +157,8 @@ Translation::Pattern Translation::choice(const std::string& target) {
     all.type = all.type.empty() ? branch.type : all.type;
     all.length = all.length == branch.length ? all.length : std::nullopt;
     all.may_be_empty = all.may_be_empty || branch.may_be_empty;
-    all.needs.resize(all.needs.empty() || branch.needs.empty() ? 0 : 1);
-    for (std::set<int>& needed : all.needs) {
-      needed.merge(branch.needs.front());
-    }
+    either.branches.push_back(std::move(branch.needs));
+    all.needs = {either};
     unite(all.first, branch.first);
     all.first_rules.merge(branch.first_rules);
   }
@@ -170,9 +169,9 @@ Translation::Pattern Translation::choice(const std::string& target) {
 // A tag with its value, a property, digits{2,4}, or a word in quotation marks.
 std::string Translation::test(Pattern& pattern, std::string& value) {
   if (skip("\"")) {
-    pattern.first = {{static_cast<int>(language::Tag::literal)}};
-    return fmt::format("(at->word->literal == {})",
-                       words_.literal(*alternative_.folder, text_in_quotes()));
+    const int literal = words_.literal(*alternative_.folder, text_in_quotes());
+    pattern.first = {{words_.tag_of_literal(literal)}};
+    return fmt::format("(at->word->literal == {})", literal);
   }
   const std::string own = name();
   if (properties().contains(own)) {
@@ -216,7 +215,7 @@ Translation::Pattern Translation::token(const std::string& target) {
     pattern.code += std::string(sign) + test(other, unused);
   }
   if (pattern.first) {
-    pattern.needs = {*pattern.first};
+    pattern.needs = {{.tag = *pattern.first->begin()}};
   }
   pattern.code = fmt::format(
       "({}{} && ({}++at, true))", pattern.first ? "" : "is_in_reach(parse, at) && ", pattern.code,

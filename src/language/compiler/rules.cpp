@@ -1,17 +1,16 @@
 #include "language/compiler/rules.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "language/grammar/limits.hpp"
 #include "text/text.hpp"
 
 namespace nowline::compiler {
 namespace {
-
-// As many as Parse has room for.
-constexpr int most_remembered = 24;
 
 Needed first_of(const Rule::Alternative& alternative, std::size_t language) {
   Needed first = alternative.first;
@@ -25,15 +24,21 @@ std::string has_any(std::string_view tags, const Needed& needed) {
   return needed ? fmt::format("{}.has_any(among<{}>)", tags, fmt::join(*needed, ", ")) : "true";
 }
 
-// Rules that languages share would otherwise be tried on the first tokens of them all.
-std::string test_by_language(std::string_view tags, const std::vector<Needed>& firsts,
+// Rules that languages share would otherwise be tried on the tokens of them all. `needs` has
+// those of each language in which the test is made.
+std::string test_by_language(std::string_view tags, const std::map<std::size_t, Needed>& needs,
                              const std::string& name, std::string& tables) {
-  std::string rows;
-  for (const Needed& first : firsts) {
-    rows += first ? fmt::format("{{among<{}>}}, ", fmt::join(*first, ", ")) : "{{}, true}, ";
+  const Needed one = needs.empty() ? Needed() : needs.begin()->second;
+  if (std::ranges::all_of(needs, [&one](const auto& other) { return other.second == one; })) {
+    return has_any(tags, one);
   }
-  tables += fmt::format("static constexpr First {}_first[] = {{{}}};\n", name, rows);
-  return fmt::format("{}_first[parse.language].admits({})", name, tags);
+  std::string rows;
+  for (std::size_t language = 0; language <= needs.rbegin()->first; ++language) {
+    const Needed own = needs.contains(language) ? needs.at(language) : Needed();
+    rows += own ? fmt::format("{{among<{}>}}, ", fmt::join(*own, ", ")) : "{{}, true}, ";
+  }
+  tables += fmt::format("static constexpr Needed {}[] = {{{}}};\n", name, rows);
+  return fmt::format("{}[parse.language].admits({})", name, tags);
 }
 
 }  // namespace
@@ -41,22 +46,27 @@ std::string test_by_language(std::string_view tags, const std::vector<Needed>& f
 // The cheap tests that spare most alternatives from being tried.
 std::string Rules::may_begin(const Rule::Alternative& alternative, const std::string& name,
                              std::string& tables) const {
-  std::vector<Needed> firsts;
-  std::set<Needed> different;
-  for (const Folder* language : languages_) {
-    const bool is_in_force = (language->in_force & alternative.folder->bit) != 0;
-    firsts.push_back(is_in_force ? first_of(alternative, firsts.size()) : std::set<int>());
-    if (is_in_force) {
-      different.insert(firsts.back());
+  std::map<std::size_t, Needed> firsts;
+  std::array<std::map<std::size_t, Needed>, 2> others;
+  for (std::size_t language = 0; language < languages_.size(); ++language) {
+    if (!is_in_force(alternative, language)) {
+      continue;
+    }
+    const Needed& first = firsts[language] = first_of(alternative, language);
+    std::vector<std::set<int>> needs = tags_for(alternative.needs, language);
+    std::erase_if(needs, [&first](const std::set<int>& one) {
+      return first && std::ranges::includes(one, *first);
+    });
+    for (std::size_t rank = 0; rank < others.size(); ++rank) {
+      others.at(rank)[language] = rank < needs.size() ? needs[rank] : Needed();
     }
   }
-  const std::string_view tags = alternative.extends ? "best.end->word->tags" : "own";
-  std::string test = different.size() == 1 ? has_any(tags, *different.begin())
-                                           : test_by_language(tags, firsts, name, tables);
-  for (const std::set<int>& needed : alternative.needs) {
-    test += " && " + has_any("parse.tags", needed);
-  }
-  return test;
+  const std::string_view own = alternative.extends ? "best.end->word->tags" : "own";
+  const std::string_view ahead = alternative.extends ? "parse.tags_from(best.end)" : "ahead";
+  const std::string first = test_by_language(own, firsts, name + "_first", tables);
+  const std::string rarest = test_by_language(ahead, others[0], name + "_rarest", tables);
+  return fmt::format("{} && {} && {}", rarest, first,
+                     test_by_language(ahead, others[1], name + "_next", tables));
 }
 
 std::string Rules::function_of(const Rule& rule) const {
@@ -87,7 +97,8 @@ std::string Rules::function_of(const Rule& rule) const {
       rule.type, by_folder(extensions));
   return fmt::format(
       "{0}Read<{1}> {2}_longest(Parse& parse, const Token* at) {{\n  const Tags& own = "
-      "at->word->tags;\n  Read<{1}> best;\n{3}{4}  return best;\n}}\n\n",
+      "at->word->tags;\n  const Tags& ahead = parse.tags_from(at);\n  Read<{1}> best;\n{3}{4}  "
+      "return best;\n}}\n\n",
       before, rule.type, rule.function(), by_folder(seeds), extensions.empty() ? "" : growth);
 }
 
@@ -113,6 +124,7 @@ Rules::Rules(const std::vector<Folder>& folders, Words& words) {
     }
   }
   find_first_tokens();
+  find_needed_tokens();
   std::set<const Rule*> cleared;
   for (const Rule& rule : rules_) {
     std::vector<const Rule*> path;
@@ -153,7 +165,7 @@ Rule& Rules::declare(const Folder& folder, const Line& line) {
     line.fail(
         fmt::format("there is a rule {0} already. Write \"more {0}\" to add to it.", parts[0]));
   }
-  if (is_remembered && slots_ == most_remembered) {
+  if (is_remembered && slots_ == language::most_remembered) {
     line.fail("too many rules are remembered");
   }
   rules_.push_back({std::string(parts[0]), &folder, types.at(parts[2]),
@@ -170,11 +182,32 @@ void Rules::find_first_tokens() {
       for (Rule& rule : rules_) {
         const Needed before = rule.first[language];
         for (const Rule::Alternative& one : rule.alternatives) {
-          if (!one.extends && (languages_[language]->in_force & one.folder->bit) != 0) {
+          if (!one.extends && is_in_force(one, language)) {
             unite(rule.first[language], first_of(one, language));
           }
         }
         has_grown = has_grown || rule.first[language] != before;
+      }
+    }
+  }
+}
+
+// What each round finds is true, and the next can look one rule deeper.
+void Rules::find_needed_tokens() {
+  constexpr int rounds = 6;
+  for (Rule& rule : rules_) {
+    rule.needed = rule.first;
+  }
+  for (std::size_t language = 0; language < languages_.size(); ++language) {
+    for (int round = 0; round < rounds; ++round) {
+      for (Rule& rule : rules_) {
+        Needed all = std::set<int>();
+        for (const Rule::Alternative& one : rule.alternatives) {
+          if (!one.extends && is_in_force(one, language)) {
+            unite(all, rarest_of(one.needs, language));
+          }
+        }
+        rule.needed[language] = std::move(all);
       }
     }
   }
@@ -205,8 +238,19 @@ std::string Rules::part(std::size_t index, std::size_t parts) const {
   std::string functions;
   for (std::size_t number = 0; number < rules_.size(); ++number) {
     const Rule& rule = rules_[number];
-    const std::string test =
-        test_by_language("at->word->tags", rule.first, rule.function(), declarations);
+    std::map<std::size_t, Needed> firsts;
+    std::map<std::size_t, Needed> others;
+    for (std::size_t language = 0; language < languages_.size(); ++language) {
+      if ((languages_[language]->in_force & rule.folder->bit) != 0) {
+        const Needed& needed = rule.needed[language];
+        firsts[language] = rule.first[language];
+        others[language] = needed == rule.first[language] ? Needed() : needed;
+      }
+    }
+    std::string test =
+        test_by_language("at->word->tags", firsts, rule.function() + "_first", declarations);
+    test += " && " + test_by_language("parse.tags_from(at)", others, rule.function() + "_rarest",
+                                      declarations);
     declarations += fmt::format(
         "Read<{0}> {1}_longest(Parse& parse, const Token* at);\n"
         "static inline Read<{0}> {1}(Parse& parse, const Token* at) {{ return {2} ? {3} : "

@@ -3,20 +3,10 @@
 #include <deque>
 #include <set>
 
+#include "language/compiler/needs.hpp"
 #include "language/compiler/words.hpp"
 
 namespace nowline::compiler {
-
-/// The tags of which a token needs one. Nothing stands for any token.
-using Needed = std::optional<std::set<int>>;
-
-inline void unite(Needed& all, const Needed& more) {
-  if (all && more) {
-    all->insert(more->begin(), more->end());
-  } else {
-    all.reset();
-  }
-}
 
 struct Rule {
   struct Alternative {
@@ -28,8 +18,7 @@ struct Rule {
     /// What its first token may be: by its own tests, and as these rules begin.
     Needed first = std::set<int>();
     std::set<const Rule*> first_rules;
-    /// The island has a word of each.
-    std::vector<std::set<int>> needs;
+    std::vector<Need> needs;
     std::set<const Rule*> calls;
   };
 
@@ -41,6 +30,8 @@ struct Rule {
   std::vector<Alternative> alternatives;
   /// What its first token may be, in each language.
   std::vector<Needed> first;
+  /// And what one of its tokens is.
+  std::vector<Needed> needed;
 
   std::string function() const { return folder->name + '_' + name; }
 };
@@ -59,10 +50,14 @@ class Rules {
  private:
   Rule& declare(const Folder& folder, const Line& line);
   void find_first_tokens();
+  void find_needed_tokens();
   void require_no_cycle(const Rule& rule, std::vector<const Rule*>& path,
                         std::set<const Rule*>& cleared) const;
 
   std::string function_of(const Rule& rule) const;
+  bool is_in_force(const Rule::Alternative& alternative, std::size_t language) const {
+    return (languages_[language]->in_force & alternative.folder->bit) != 0;
+  }
   std::string may_begin(const Rule::Alternative& alternative, const std::string& name,
                         std::string& tables) const;
 

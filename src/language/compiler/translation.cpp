@@ -134,7 +134,6 @@ void Translation::run() {
   alternative_.first = pattern.may_be_empty ? std::nullopt : pattern.first;
   alternative_.first_rules = pattern.first_rules;
   alternative_.needs = pattern.needs;
-  std::erase(alternative_.needs, alternative_.first);
 }
 
 void translate(Rule::Alternative& alternative, const Rule& rule, Rules& rules, Words& words) {

@@ -22,7 +22,7 @@ class Translation {
     bool may_be_empty = true;
     Needed first = std::set<int>();
     std::set<const Rule*> first_rules;
-    std::vector<std::set<int>> needs;
+    std::vector<Need> needs;
   };
 
   // Reading the line: translation.cpp.

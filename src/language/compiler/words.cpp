@@ -9,6 +9,11 @@
 #include "text/text.hpp"
 
 namespace nowline::compiler {
+namespace {
+
+constexpr std::size_t room_for_tags = 256;
+
+}  // namespace
 
 Words::Words(const std::vector<Folder>& folders) : folders_(folders) {
 #define NOWLINE_NAME(tag) #tag,
@@ -37,15 +42,14 @@ void Words::read(const Folder& folder, const Line& line) {
   const std::vector<std::string_view> names =
       text::split(std::string_view(line.text).substr(0, colon), ' ');
   if (names.size() > 1 && names.front() == "tag") {
-    constexpr std::size_t most_tags = 256;
     if (!tag_named(std::string(names[1]))) {
       tags_.emplace_back(names[1]);
     }
     if (names.back() == "key") {
       key_tags_.push_back(tag_named(std::string(names[1])).value());
     }
-    if (tags_.size() > most_tags) {
-      line.fail("there are more than 256 tags");
+    if (tags_.size() >= room_for_tags) {
+      line.fail("there are more than 255 tags");
     }
     return;
   }
@@ -79,10 +83,13 @@ void Words::read(const Folder& folder, const Line& line) {
 int Words::literal(const Folder& folder, const std::string& phrase) {
   const int number = literals_.emplace(phrase, literals_.size() + 1).first->second;
   if (std::ranges::count(entries_[&folder], number, &Entry::literal) == 0) {
-    entries_[&folder].push_back(
-        {{phrase}, {{static_cast<int>(language::Tag::literal), std::nullopt}}, "", number});
+    entries_[&folder].push_back({{phrase}, {{tag_of_literal(number), std::nullopt}}, "", number});
   }
   return number;
+}
+
+int Words::tag_of_literal(int literal) const {
+  return static_cast<int>(tags_.size() + literal % (room_for_tags - tags_.size()));
 }
 
 std::string Words::table_of(const Folder& folder) const {

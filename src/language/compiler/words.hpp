@@ -11,6 +11,8 @@ class Words {
 
   std::optional<int> tag_named(const std::string& name) const;
   int literal(const Folder& folder, const std::string& phrase);
+  /// One of the tags that are left over, so that few literals share it.
+  int tag_of_literal(int literal) const;
 
   /// The C++ of every dictionary and language.
   std::string tables() const;

@@ -11,8 +11,8 @@ namespace nowline::language::rules {
 template <int... numbers>
 constexpr Tags among{Tag(numbers)...};
 
-/// What the first token of a rule may be.
-struct First {
+/// The tags of which a rule needs one.
+struct Needed {
   bool admits(const Tags& own) const { return is_any || own.has_any(tags); }
 
   Tags tags;

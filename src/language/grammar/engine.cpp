@@ -7,9 +7,12 @@ void Parse::begin(std::span<const Token> tokens) {
   tree.clear();
   known_.assign(tokens.size(), {});
   std::apply([](auto&... all) { (all.clear(), ...); }, results_);
-  tags = {};
-  for (const Token& token : tokens) {
-    tags.add(token.word->tags);
+  tags_from_.resize(tokens.size() + 1);
+  Tags rest;
+  tags_from_.back() = rest;
+  for (std::size_t index = tokens.size(); index-- > 0;) {
+    rest.add(tokens[index].word->tags);
+    tags_from_[index] = rest;
   }
 }
 

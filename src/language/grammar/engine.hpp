@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "language/expression.hpp"
+#include "language/grammar/limits.hpp"
 #include "language/lexer/token.hpp"
 
 // What runs the rules of data/language, once the build has compiled them. docs/languages.md has
@@ -43,9 +45,12 @@ using Match = Read<NodeId>;
 /// The state of parsing one island.
 class Parse {
  public:
-  static constexpr std::size_t most_remembered = 24;
-
   void begin(std::span<const Token> tokens);
+
+  /// Those of all the island's words from this one on.
+  const Tags& tags_from(const Token* at) const {
+    return tags_from_[std::min(static_cast<std::size_t>(at - island.data()), island.size())];
+  }
 
   /// What a rule reads at a token, which is worked out once. That keeps parsing linear.
   template <class Value>
@@ -82,8 +87,6 @@ class Parse {
   /// In which the fiscal year begins.
   int fiscal_month = 1;
   std::span<const Token> island;
-  /// Those of all its words.
-  Tags tags;
   Tree tree;
 
  private:
@@ -91,6 +94,7 @@ class Parse {
   static constexpr std::uint32_t failed = 1;
   static constexpr std::uint32_t first_result = 2;
 
+  std::vector<Tags> tags_from_;
   std::vector<std::array<std::uint32_t, most_remembered>> known_;
   std::tuple<std::vector<Match>, std::vector<Read<double>>, std::vector<Read<Amount>>,
              std::vector<Read<TimeOfDay>>>

@@ -26,7 +26,7 @@ Lexicon::State Lexicon::add_step(State state, char32_t character) {
   }
 
   // A sparse table keeps the usual case, a character that leads nowhere, to one probe.
-  if (word_of_state_.size() * 4 > edges_.size()) {
+  if (edge_count_ * 4 > edges_.size()) {
     for (const std::uint64_t edge :
          std::exchange(edges_, std::vector<std::uint64_t>(edges_.size() * 2))) {
       if (edge != 0) {
@@ -35,11 +35,15 @@ Lexicon::State Lexicon::add_step(State state, char32_t character) {
     }
   }
 
-  const auto added = static_cast<State>(word_of_state_.size());
-  word_of_state_.push_back(-1);
+  const auto added = static_cast<State>(nodes_.size());
+  nodes_.emplace_back();
   if (state == root && character < ascii_roots_.size()) {
     ascii_roots_.at(character) = added;
+  } else if (added == state + 1) {
+    nodes_[state].to_next = character;
   } else {
+    nodes_[state].has_edges = 1;
+    ++edge_count_;
     insert(key_of(state, character) << state_bits | added);
   }
   return added;
@@ -61,11 +65,11 @@ Word& Lexicon::entry(std::string_view phrase, bool keeps_spaces) {
     position += character.size;
   }
 
-  if (word_of_state_[state] < 0) {
-    word_of_state_[state] = static_cast<int>(words_.size());
+  if (nodes_[state].word < 0) {
+    nodes_[state].word = static_cast<int>(words_.size());
     words_.emplace_back();
   }
-  return words_[word_of_state_[state]];
+  return words_[nodes_[state].word];
 }
 
 const Word* Lexicon::find(std::string_view phrase) const {

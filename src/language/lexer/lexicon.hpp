@@ -45,6 +45,10 @@ class Lexicon {
     if (state == root && character < ascii_roots_.size()) {
       return ascii_roots_[character];
     }
+    const Node& node = nodes_[state];
+    if (node.to_next == character || node.has_edges == 0) {
+      return node.to_next == character ? state + 1 : root;
+    }
     const std::uint64_t key = key_of(state, character);
     for (std::size_t slot = slot_of(key);; slot = (slot + 1) & (edges_.size() - 1)) {
       if (edges_[slot] >> state_bits == key || edges_[slot] == 0) {
@@ -55,7 +59,7 @@ class Lexicon {
 
   /// Null unless a phrase ends here.
   const Word* word_at(State state) const {
-    return word_of_state_[state] < 0 ? nullptr : &words_[word_of_state_[state]];
+    return nodes_[state].word < 0 ? nullptr : &words_[nodes_[state].word];
   }
 
   /// Null for a phrase that it lacks.
@@ -66,6 +70,14 @@ class Lexicon {
 
  private:
   static constexpr unsigned state_bits = 21;
+
+  // A phrase's new states are in a row, so most steps need no look in the table of edges.
+  struct Node {
+    /// The character that leads to the state after this one, or else no character.
+    std::uint32_t to_next : 31 = ~0U >> 1U;
+    std::uint32_t has_edges : 1 = 0;
+    int word = -1;
+  };
 
   static std::uint64_t key_of(State state, char32_t character) {
     return (std::uint64_t{state} << 21U) | character;
@@ -78,8 +90,9 @@ class Lexicon {
 
   // An open-addressed table of edges, each packed as source state, character and target state.
   std::vector<std::uint64_t> edges_ = std::vector<std::uint64_t>(64);
+  std::size_t edge_count_ = 0;
   std::array<State, 128> ascii_roots_{};
-  std::vector<int> word_of_state_ = {-1};
+  std::vector<Node> nodes_ = {Node()};
   std::vector<Word> words_;
 };
 

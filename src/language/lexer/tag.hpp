@@ -20,7 +20,6 @@ namespace nowline::language {
   TAG(measure)    /* The number before it is no date: "dollars". */ \
   TAG(filler)     /* May stand around a whole expression: "on", 在. */ \
   TAG(term)       /* = its place in the user's vocabulary */ \
-  TAG(literal)    /* A rule spells it out. */ \
   TAG(digits) TAG(dash) TAG(slash) TAG(dot) TAG(colon) TAG(comma) TAG(underscore) TAG(apostrophe) \
   TAG(stop) TAG(quote) TAG(copula) TAG(conjunction) TAG(article) TAG(classifier) TAG(of) TAG(in) \
   TAG(cardinal) TAG(numeral) TAG(tens) TAG(multiplier) TAG(ordinal) TAG(ordinal_prefix) \
