@@ -2,7 +2,7 @@
 #include <array>
 #include <atomic>
 #include <cstdio>
-#include <future>
+#include <latch>
 #include <thread>
 
 #include <fmt/format.h>
@@ -12,12 +12,18 @@
 #include "adapters/operations.hpp"
 #include "cli/arguments.hpp"
 #include "nowline/language.hpp"
+#include "store/workers.hpp"
 #include "text/text.hpp"
 
 namespace nowline::cli {
 namespace {
 
 using Lines = std::span<const std::string_view>;
+
+int cores() {
+  static const int count = static_cast<int>(std::thread::hardware_concurrency());
+  return count;
+}
 
 bool is_blank(std::string_view line) {
   return text::trim(text::without_byte_order_mark(line)).empty();
@@ -32,7 +38,7 @@ void print_reply(std::string_view reply) {
 
 // Gives `answer` the lines that have come together.
 void read_lines(const std::function<void(Lines)>& answer) {
-  std::vector<char> buffer(std::size_t{256} << 10U);
+  std::vector<char> buffer(std::size_t{1} << 20U);
   std::string begun;
   // Past the limit one more byte is kept, which is enough to have the line refused.
   const auto extend = [&begun](std::string_view bytes) {
@@ -60,31 +66,43 @@ void read_lines(const std::function<void(Lines)>& answer) {
 }
 
 // The replies that depend on no other line, worked out on every core. The others are left empty.
-std::vector<std::string> stateless_replies(ops::Service& service, Lines lines) {
+std::vector<std::string> stateless_replies(ops::Service& service, Lines lines,
+                                           store::Workers& helpers) {
+  constexpr std::size_t lines_at_once = 8;
   constexpr std::size_t lines_for_a_thread = 32;
+  const std::size_t threads = std::min<std::size_t>(cores(), lines.size() / lines_for_a_thread);
   std::vector<std::string> replies(lines.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t index = next++; index < lines.size(); index = next++) {
-      replies[index] = adapters::run_if_stateless(service, lines[index]);
-    }
-  };
-  const std::size_t threads =
-      std::min<std::size_t>(std::thread::hardware_concurrency(), lines.size() / lines_for_a_thread);
-  if (threads > 1) {
-    std::vector<std::future<void>> others(threads - 1);
-    std::ranges::generate(others, [&work] { return std::async(work); });
-    work();
+  if (threads < 2) {
+    return replies;
   }
+  std::atomic<std::size_t> next = 0;
+  // A helper may still be inside its count_down when the wait ends.
+  const auto working = std::make_shared<std::latch>(threads);
+  const auto work = [&, working] {
+    for (std::size_t first = 0; (first = next.fetch_add(lines_at_once)) < lines.size();) {
+      for (std::size_t index = first; index < std::min(first + lines_at_once, lines.size());
+           ++index) {
+        replies[index] = adapters::run_if_stateless(service, lines[index]);
+      }
+    }
+    working->count_down();
+  };
+  for (std::size_t helper = 1; helper < threads; ++helper) {
+    helpers.post(work);
+  }
+  work();
+  working->wait();
   return replies;
 }
 
 }  // namespace
 
 int run_batch(ops::Service& service, Arguments& /*arguments*/) {
+  store::Workers helpers(cores() - 1);
+  helpers.linger();
   std::size_t number = 0;
   read_lines([&](Lines lines) {
-    const std::vector<std::string> replies = stateless_replies(service, lines);
+    const std::vector<std::string> replies = stateless_replies(service, lines, helpers);
     for (std::size_t index = 0; index < lines.size(); ++index) {
       ++number;
       try {

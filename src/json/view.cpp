@@ -81,8 +81,8 @@ class JsonDocument::Reader {
         source_(source),
         copy_(source.size() + 2) {
     copy_.data()[0] = '[';
-    *std::ranges::copy(source, copy_.data() + 1).out = ']';
-    std::ranges::copy(opening, copy_.data() + 1);
+    copy_.data()[1 + source.copy(copy_.data() + 1, source.size())] = ']';
+    opening.copy(copy_.data() + 1, opening.size());
   }
 
   /// Gives the fault, if there is one.

@@ -58,8 +58,7 @@ Block Block::decode(std::string_view facts, std::string_view metadata_lines,
   Block block{std::vector<Facts>(facts.size() / sizeof(Facts)),
               {lines.begin(), lines.end()},
               in_huge_pages(codes)};
-  std::ranges::copy(facts.substr(0, block.facts.size() * sizeof(Facts)),
-                    reinterpret_cast<char*>(block.facts.data()));
+  facts.copy(reinterpret_cast<char*>(block.facts.data()), block.facts.size() * sizeof(Facts));
   block.has_keys = std::ranges::any_of(block.facts, [](const Facts& one) { return one.key != 0; });
   std::swap(block.seen_from, block.seen_until);
   for (const Facts& one : block.facts) {

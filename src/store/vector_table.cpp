@@ -52,7 +52,7 @@ Vector VectorTable::decode(std::string_view bytes) const {
   bytes.remove_prefix(pgvector_ ? 4 : 0);
   Vector vector(bytes.size() / sizeof(float));
   char* raw = reinterpret_cast<char*>(vector.data());
-  std::ranges::copy(bytes, raw);
+  bytes.copy(raw, vector.size() * sizeof(float));
   for (std::size_t offset = 0; pgvector_ && offset < bytes.size(); offset += sizeof(float)) {
     std::reverse(raw + offset, raw + offset + sizeof(float));
   }

@@ -217,8 +217,9 @@ ZoneLookup Zone::lookup(Date date, seconds time_of_day) const {
     const Instant at = date.days() + time_of_day - *rules_->offset;
     return {ZoneLookup::Kind::unique, at, at};
   }
-  const auto found = rules_->zone.lookup(cctz::civil_second(date.year(), date.month(), date.day()) +
-                                         time_of_day.count());
+  const auto count = time_of_day.count();
+  const auto found = rules_->zone.lookup(cctz::civil_second(
+      date.year(), date.month(), date.day(), count / 3600, count / 60 % 60, count % 60));
   switch (found.kind) {
     case cctz::time_zone::civil_lookup::SKIPPED:
       return {ZoneLookup::Kind::skipped, found.trans, found.trans};

@@ -89,8 +89,10 @@ Character classify(char32_t code) {
       return {code, 0, invisible};
     case UTF8PROC_CATEGORY_LU:
     case UTF8PROC_CATEGORY_LL:
-    case UTF8PROC_CATEGORY_MN:
-      return {without_accent(lower), 0, letter, lower != code, lower};
+    case UTF8PROC_CATEGORY_MN: {
+      const char32_t plain = without_accent(lower);
+      return {plain, 0, letter, lower != code, static_cast<char16_t>(plain == lower ? 0 : lower)};
+    }
     default:
       return {code, 0, other};
   }

@@ -12,14 +12,15 @@ struct Character {
   /// `han` is for every script in which a character may be a word: kana and Hangul too.
   enum class Class : std::uint8_t { other, letter, digit, han, space, newline, invisible, end };
 
+  // Eight bytes in all, so that it stays in one register.
   char32_t folded = 0;
   std::uint8_t size = 1;
   Class type = Class::other;
-  bool capital = false;
+  bool capital : 1 = false;
   /// In lower case with its accent, if it has one. Otherwise 0.
-  char32_t accented = 0;
+  char16_t accented : 15 = 0;
 
-  char32_t exact() const { return accented != 0 ? accented : folded; }
+  char32_t exact() const { return accented != 0 ? char32_t{accented} : folded; }
   /// One that is typed apart from its letter.
   bool is_accent() const { return folded >= 0x300 && folded < 0x370; }
   bool is_syllable() const {

@@ -1,6 +1,7 @@
 #include "language/lexer/lexer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "text/text.hpp"
 
@@ -45,33 +46,35 @@ std::span<const Token> Lexer::next_island() {
     }
     const Gap gap = skip_gap();
     const Character first = character_at(text_, position_);
-    Token token = first.type == end ? Token() : read_token(first);
-    token.joined = !gap.space && first.type != end;
+    // It is made in its place, since to copy what has just been written stalls the processor.
+    const std::size_t size = tokens_.size() - margin;
+    Token& token = tokens_.emplace_back();
+    if (first.type != end) {
+      read_token(token, first);
+      token.joined = !gap.space;
+    }
 
     const bool divided =
-        gap.newlines > 0 && tokens_.size() > margin && line_break_divides(token, gap.newlines);
-    was_cut_ = !token.is_unknown() && !divided && tokens_.size() >= longest_island;
+        gap.newlines > 0 && size > 0 && line_break_divides((&token)[-1], token, gap.newlines);
+    was_cut_ = !token.is_unknown() && !divided && size + margin >= longest_island;
     if (!token.is_unknown() && !divided && !was_cut_) {
       has_key = has_key || token.is(Tag::key);
-      append(token);
+      merge_repeat();
       continue;
     }
 
     if (has_key || first.type == end) {
-      const std::size_t size = has_key ? tokens_.size() - margin : 0;
-      tokens_.push_back(divided ? Token() : token);
+      carried_ = divided ? std::exchange(token, {}) : token;
       tokens_.resize(tokens_.size() + margin - 1);
-      carried_ = token;
-      return {&tokens_[margin], size};
+      return {&tokens_[margin], has_key ? size : 0};
     }
 
     passed_over_ = true;
-    tokens_.resize(margin);
-    tokens_.back() = token.is_unknown() ? token : Token();
-    if (!token.is_unknown()) {
-      has_key = token.is(Tag::key);
-      tokens_.push_back(token);
-    }
+    const bool begins_island = !token.is_unknown();
+    has_key = token.is(Tag::key);
+    tokens_[margin - 1] = begins_island ? Token() : token;
+    tokens_[margin] = token;
+    tokens_.resize(begins_island ? margin + 1 : margin);
   }
 }
 
@@ -91,18 +94,18 @@ void Lexer::skim() {
   }
 }
 
-void Lexer::append(const Token& token) {
-  Token& previous = tokens_.back();
+void Lexer::merge_repeat() {
+  const Token& token = tokens_.back();
+  Token& previous = tokens_[tokens_.size() - 2];
   if (token.is(Tag::repeats) && previous.word == token.word && !previous.inside_compound) {
     previous.end = token.end;
     ++previous.number;
-  } else {
-    tokens_.push_back(token);
+    tokens_.pop_back();
   }
 }
 
 // A wrapped line goes on, but the lines of a list stand alone.
-bool Lexer::line_break_divides(const Token& next, int newlines) const {
+bool Lexer::line_break_divides(const Token& previous, const Token& next, int newlines) const {
   const Character after = character_at(text_, next.end);
   const bool is_list_number = next.digits > 0 && (after.folded == '.' || after.folded == ')') &&
                               character_at(text_, next.end + after.size).type != digit;
@@ -110,7 +113,6 @@ bool Lexer::line_break_divides(const Token& next, int newlines) const {
     return true;
   }
 
-  const Token& previous = tokens_.back();
   const bool goes_on = (previous.is(Tag::month) && next.digits > 0 && after.folded != ':') ||
                        (previous.digits > 0 && next.is(Tag::unit));
   return !goes_on && (previous.is(Tag::key) || previous.is(Tag::ordinal_suffix)) &&
@@ -147,12 +149,12 @@ Lexer::Gap Lexer::skip_gap() {
   }
 }
 
-Token Lexer::read_token(Character first) {
-  Token token{.number = 1,
-              .begin = static_cast<std::uint32_t>(position_),
-              .type = first.type,
-              .capital = first.capital,
-              .inside_compound = position_ < compound_end_};
+void Lexer::read_token(Token& token, Character first) {
+  token.number = 1;
+  token.begin = static_cast<std::uint32_t>(position_);
+  token.type = first.type;
+  token.capital = first.capital;
+  token.inside_compound = position_ < compound_end_;
 
   Phrase phrase = terms_ != nullptr ? longest_phrase(*terms_, position_) : Phrase();
   if (phrase.word == nullptr && first.type != digit) {
@@ -174,7 +176,6 @@ Token Lexer::read_token(Character first) {
     }
   }
   token.end = static_cast<std::uint32_t>(position_);
-  return token;
 }
 
 void Lexer::read_digits(Token& token) {

@@ -50,12 +50,12 @@ class Lexer {
   void skim();
   Gap skip_gap();
   bool is_emphasis(std::size_t position) const;
-  Token read_token(Character first);
+  void read_token(Token& token, Character first);
   void read_digits(Token& token);
   void skip_zone_name();
   Phrase longest_phrase(const Lexicon& lexicon, std::size_t position);
-  bool line_break_divides(const Token& next, int newlines) const;
-  void append(const Token& token);
+  bool line_break_divides(const Token& previous, const Token& next, int newlines) const;
+  void merge_repeat();
 
   std::string_view text_;
   const Lexicon& lexicon_;
