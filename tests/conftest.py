@@ -33,9 +33,9 @@ def serve(upstream):
     """Starts a gateway before the scripted upstream. All of a test's gateways share one store."""
     started = []
 
-    def start(*arguments, env=None):
+    def start(*arguments, env=None, **options):
         usual = {"NOWLINE_UPSTREAM": upstream.url, "NOWLINE_ALLOW_AS_OF": "true"}
-        started.append(Gateway(*arguments, env=usual | (env or {})))
+        started.append(Gateway(*arguments, env=usual | (env or {}), **options))
         return started[-1]
 
     yield start

@@ -5,12 +5,9 @@ import pytest
 import nowline
 from cloud_chats import Converse, InvokedNova, bedrock
 from gateway import AFTER_MIDNIGHT, LAST_MINUTES, records
-from replies import Say
+from replies import RIGHT, WRONG, Say
 from rules import AWS_SECRET
 from upstream import notes_in
-
-RIGHT = ("create_event", {"start": "2026-03-27T13:00:00+08:00"})
-WRONG = ("create_event", {"start": "2026-03-27T13:00:00Z"})
 
 
 @pytest.fixture(params=[Converse, InvokedNova])

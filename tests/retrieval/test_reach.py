@@ -95,7 +95,9 @@ def test_a_validity_has_an_hour_only_if_it_was_given_one(gateway, upstream, zone
 
 
 def test_a_missing_collection_does_not_cost_the_request(gateway, upstream):
-    assert gateway.chat(asking("Refunds?"), {"x-nowline-collection": "nope"}).status == 200
+    response = gateway.chat(asking("Refunds?"), {"x-nowline-collection": "nope"})
+
+    assert (response.status, response.headers["x-nowline-warning"]) == (200, "no_passages")
     assert len(upstream.last.notes) == 1
     assert "no collection" in records()[0]["failures"][0]
 

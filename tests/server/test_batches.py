@@ -9,6 +9,7 @@ import pytest
 
 from chats import Anthropic, OpenAiChat
 from gateway import AFTER_MIDNIGHT, LAST_MINUTES, asking, records
+from program import nowline
 from upstream import notes_in
 
 HEADERS = {"x-nowline-as-of": LAST_MINUTES, "x-nowline-time-zone": "Asia/Shanghai"}
@@ -49,6 +50,7 @@ def test_each_request_in_a_file_for_openai_gets_a_note(start, line_end, gateway,
         ("b", "unchecked"),
         ("a", "unchecked"),
     ]
+    assert 'custom_id "b"' in nowline("audit").stdout
 
 
 def test_a_file_for_anything_else_is_untouched(gateway, upstream):

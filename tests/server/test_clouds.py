@@ -17,12 +17,10 @@ from cloud_chats import (
     Ollama,
 )
 from gateway import AFTER_MIDNIGHT, LAST_MINUTES, asking, records
-from replies import Say
+from replies import RIGHT, WRONG, Say
 from upstream import notes_in
 
 REQUEST = "Book lunch with Sam on Friday at 1pm."
-RIGHT = ("create_event", {"start": "2026-03-27T13:00:00+08:00"})
-WRONG = ("create_event", {"start": "2026-03-27T13:00:00Z"})
 RESENDING = [
     ClaudeOnVertex,
     GeminiOnVertex,

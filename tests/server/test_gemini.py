@@ -8,13 +8,11 @@ from google.genai import errors, types
 from chats import Gemini, gemini_client
 from gateway import AFTER_MIDNIGHT, BEFORE_MIDNIGHT, WEDNESDAY, records
 from program import nowline
-from replies import Say, gemini_events, gemini_reply
+from replies import RIGHT, WRONG, Say, gemini_events, gemini_reply
 
 PATH = "/v1beta/models/scripted:"
 HEADERS = {"x-nowline-as-of": WEDNESDAY, "x-nowline-time-zone": "Asia/Shanghai"}
 REQUEST = "Book lunch with Sam on Friday at 1pm."
-RIGHT = ("create_event", {"start": "2026-03-27T13:00:00+08:00"})
-WRONG = ("create_event", {"start": "2026-03-27T13:00:00Z"})
 TIMELESS = ("find_contact", {"name": "Sam"})
 
 

@@ -9,6 +9,8 @@ import pytest
 from chats import Anthropic, OpenAiChat, OpenAiResponses
 from gateway import WEDNESDAY, asking, records
 from replies import (
+    RIGHT,
+    WRONG,
     Say,
     anthropic_events,
     anthropic_reply,
@@ -19,8 +21,6 @@ from replies import (
 )
 
 REQUEST = "Book lunch with Sam on Friday at 1pm."
-RIGHT = ("create_event", {"start": "2026-03-27T13:00:00+08:00"})
-WRONG = ("create_event", {"start": "2026-03-27T13:00:00Z"})
 TIMELESS = ("find_contact", {"name": "Sam"})
 NOTICE = (
     'Nothing was done, because the time needs checking. "2026-03-27T13:00:00Z" is in the wrong '

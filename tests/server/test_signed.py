@@ -9,14 +9,12 @@ import pytest
 from cloud_chats import CLAUDE, Converse, InvokedNova, bedrock
 from gateway import AFTER_MIDNIGHT, LAST_MINUTES, records
 from program import result_of
-from replies import Say
+from replies import RIGHT, WRONG, Say
 from rules import AWS_SECRET
 from upstream import notes_in
 
 KEY = {"aws_access_key_id": "AKIAONE", "aws_secret_access_key": AWS_SECRET}
 TURN = {"messages": [{"role": "user", "content": [{"text": "Hello"}]}]}
-RIGHT = ("create_event", {"start": "2026-03-27T13:00:00+08:00"})
-WRONG = ("create_event", {"start": "2026-03-27T13:00:00Z"})
 
 
 @pytest.fixture

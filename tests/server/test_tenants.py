@@ -184,7 +184,7 @@ def test_tokens_are_made_listed_and_revoked_while_the_server_runs(gateway, upstr
     anonymous = [gateway.chat(asking()), gateway.send("/metrics"), run(gateway, "", "now", {})]
     assert [one.status for one in anonymous] == [401] * 3
 
-    assert nowline("token", "revoke", made["id"]).returncode == 0
+    assert nowline("token", "revoke", made["id"]).stdout == "Revoked.\n"
     eventually(lambda: gateway.chat(asking(), bearing(made["token"])).status == 401)
     listed = result_of("token", "list")
     assert (listed["tenant"], listed["scopes"], listed["label"]) == (

@@ -4,6 +4,10 @@ import json
 from base64 import b64encode
 from dataclasses import dataclass, field
 
+# Calls for "Friday at 1pm" in Shanghai, as of the week of March 23, 2026.
+RIGHT = ("create_event", {"start": "2026-03-27T13:00:00+08:00"})
+WRONG = ("create_event", {"start": "2026-03-27T13:00:00Z"})
+
 
 @dataclass
 class Say:

@@ -47,10 +47,13 @@ bool is_valid_in_another_year(const Answer& answer, const Mention& mention) {
 }
 
 // "Nothing until February 30" denies something of the days before it, and takes the date for
-// granted. But where the user gave such a date, it may be that which is refused.
+// granted. But a reason after it, another denial, or such a date from the user may mean that it is
+// the date which is refused.
 bool is_presupposed(const Answer& answer, const Use& use) {
+  const auto denies = [](const Prose::Clause& clause) { return clause.has(Cue::denies); };
   return use.time.phrase.as<language::node::Open>() != nullptr &&
-         !use.sentence.has(Cue::corrects) &&
+         use.clause.end == use.sentence.end && !answer.prose.cues.has(Cue::corrects) &&
+         std::ranges::count_if(answer.prose.clauses, denies) == 1 &&
          std::ranges::none_of(answer.evidence.asked(), &Resolution::no_such_day);
 }
 
