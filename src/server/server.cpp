@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -35,11 +36,17 @@ constexpr short peer_closed = POLLIN;
 /// One I/O thread and its connections.
 class Loop {
  public:
-  explicit Loop(Shared& shared) : shared_(shared) { schedule_round(); }
+  explicit Loop(Shared& shared) : shared_(shared) {
+    // The first look-up starts a thread, and to fail at that during a request would end the loop.
+    tcp::resolver(context_).async_resolve("127.0.0.1", "0", asio::detached);
+    schedule_round();
+  }
 
   asio::io_context& context() { return context_; }
 
-  void run() {
+  /// Until it has drained, or is told to stop.
+  void run(const std::stop_token& stop) {
+    const std::stop_callback on_stop(stop, [this] { context_.stop(); });
     while (!context_.stopped()) {
       try {
         context_.run();
@@ -267,24 +274,11 @@ void raise_file_limit() {
   }
 }
 
-// As many as the system allows.
-std::list<std::jthread> start_more(Shared& shared, std::list<Loop>& loops) {
-  const unsigned count =
-      shared.settings.threads > 0 ? shared.settings.threads : std::thread::hardware_concurrency();
-  std::list<std::jthread> threads;
-  try {
-    while (loops.size() < count) {
-      threads.emplace_back([&loop = loops.emplace_back(shared)] { loop.run(); });
-    }
-  } catch (const std::exception& error) {
-    if (loops.size() > threads.size() + 1) {
-      loops.pop_back();
-    }
-    shared.log.write(Log::Level::warning, "fewer_threads",
-                     {{"message", fmt::format("Only {} of {} threads could be started: {}.",
-                                              loops.size(), count, error.what())}});
-  }
-  return threads;
+[[noreturn]] void refuse_threads(unsigned count, const std::exception& error) {
+  throw Error(ErrorCode::invalid_setting,
+              fmt::format("Cannot start {} threads for connections, each with one for look-ups: "
+                          "{}. Give fewer with --threads, or raise the system's limit.",
+                          count, error.what()));
 }
 
 }  // namespace
@@ -297,14 +291,28 @@ void serve(ops::Service& service, const std::function<void(const std::string&)>&
   Shared shared(service);
 
   std::list<Loop> loops;
-  loops.emplace_back(shared);
+  const unsigned count = shared.settings.threads > 0
+                             ? shared.settings.threads
+                             : std::max(std::thread::hardware_concurrency(), 1U);
+  try {
+    while (loops.size() < count) {
+      loops.emplace_back(shared);
+    }
+  } catch (const boost::system::system_error& error) {
+    refuse_threads(count, error);
+  }
   const Listener listener(shared, loops);
   if (on_listening) {
     on_listening(listener.url());
   }
-  {
-    const std::list<std::jthread> others = start_more(shared, loops);
-    loops.front().run();
+  try {
+    std::vector<std::jthread> threads;
+    for (Loop& loop : loops) {
+      threads.emplace_back([&loop](const std::stop_token& stop) { loop.run(stop); });
+    }
+    std::ranges::for_each(threads, &std::jthread::join);
+  } catch (const std::system_error& error) {
+    refuse_threads(count, error);
   }
   // Their last steps may still be handing over to a loop.
   for (Lanes* lanes : {&shared.calls, &shared.operations}) {

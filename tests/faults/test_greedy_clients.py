@@ -11,7 +11,7 @@ import pytest
 
 import replies
 from gateway import asking, eventually
-from program import PROGRAM, SANITIZED
+from program import SANITIZED
 from replies import Say
 from turns import ROUTES, assistant, body_for, user
 
@@ -65,18 +65,6 @@ def test_20_mb_of_dates_pass_through_in_1_gb(place, serve, upstream):
     assert b"</time_note>" in upstream.last.raw
     assert gateway.metric('failures_total{step="prepare"}') == 0
     assert gateway.chat(asking()).status == 200
-
-
-@unsanitized
-def test_threads_that_cannot_be_started_cost_no_request(serve, tmp_path):
-    # There is room for two stacks, and 3 GB besides.
-    cramped = tmp_path / "cramped"
-    cramped.write_text(f'#!/bin/sh\nulimit -s 4000000\nulimit -v 11000000\nexec "{PROGRAM}" "$@"\n')
-    cramped.chmod(0o700)
-    gateway = serve("--threads", "8", program=cramped)
-
-    assert "of 8 threads" in eventually(lambda: gateway.events("fewer_threads"))[0]["message"]
-    assert [gateway.chat(asking()).status for _ in range(3)] == [200] * 3
 
 
 @unsanitized

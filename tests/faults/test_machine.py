@@ -5,6 +5,7 @@ import itertools
 import random
 import resource
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from threading import Event
@@ -12,7 +13,7 @@ from threading import Event
 import pytest
 
 from gateway import asking, eventually, records
-from program import SANITIZED, batch, operation
+from program import PROGRAM, SANITIZED, batch, operation
 
 
 @pytest.fixture
@@ -162,3 +163,36 @@ def test_a_clock_that_steps_back_loses_nothing(serve, upstream, tmp_path):
     recalled = gateway.call("recall", conversation="a")["values"]["last_key_conclusion"]
     assert (recalled["value"], recalled["stale"]) == ("Sales fell.", False)
     assert [one["as_of"][11:16] for one in records()] == ["23:45", "00:02"]
+
+
+def with_room_for_four_threads(tmp_path):
+    """The program, with stacks so large that four fill its address space but for 3 GB."""
+    cramped = tmp_path / "cramped"
+    cramped.write_text(f'#!/bin/sh\nulimit -s 4000000\nulimit -v 19000000\nexec "{PROGRAM}" "$@"\n')
+    cramped.chmod(0o700)
+    return cramped
+
+
+@pytest.mark.skipif(SANITIZED, reason="A sanitizer reserves terabytes.")
+@pytest.mark.parametrize("threads", [3, 8])
+def test_a_server_that_cannot_have_its_threads_says_so_and_ends(threads, tmp_path):
+    command = [
+        with_room_for_four_threads(tmp_path),
+        "serve",
+        "--upstream=none",
+        "--listen=127.0.0.1:0",
+    ]
+    done = subprocess.run(
+        [*command, f"--threads={threads}"], capture_output=True, text=True, timeout=30
+    )
+
+    assert done.returncode == 2
+    assert f"Cannot start {threads} threads" in done.stderr
+
+
+@pytest.mark.skipif(SANITIZED, reason="A sanitizer reserves terabytes.")
+def test_having_no_thread_to_spare_costs_no_request(serve, upstream, tmp_path):
+    gateway = serve("--threads=2", program=with_room_for_four_threads(tmp_path))
+
+    assert chat(gateway, "one").status == 200
+    assert notes_on_next_turn(gateway, upstream, "one") == 2
