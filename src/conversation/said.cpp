@@ -59,11 +59,8 @@ discourse::Before said_before(const Conversation& conversation, const Recalled& 
   // A long loop of tools has nothing to read.
   constexpr std::size_t most_turns = 200;
   const std::size_t least = turn - std::min(turn, most_turns);
-  // It begins at the same turn for several in a row, so that each can go on from the last's
-  // reading.
-  constexpr std::size_t stride = 6;
-  while (turn > least &&
-         (before.messages.size() < discourse::reach_in_messages || turn % stride != 0)) {
+  while (turn > least && (before.messages.size() < discourse::reach_in_messages ||
+                          turn % discourse::stride_in_turns != 0)) {
     const Turn& earlier = conversation.turns[--turn];
     const auto& entry = recalled.entries[turn];
     const auto at = entry ? std::optional(entry->as_of) : std::nullopt;

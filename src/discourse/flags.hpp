@@ -12,7 +12,7 @@ class Flags {
   constexpr Flags() = default;
   // Not a list, whose loop the compiler would leave to run each time.
   template <std::same_as<Flag>... Others>
-  constexpr Flags(Flag first, Others... others)  // NOLINT(google-explicit-constructor)
+  constexpr Flags(Flag first, Others... others)
       : low_((bit_of(first, 0) | ... | bit_of(others, 0))),
         high_((bit_of(first, 1) | ... | bit_of(others, 1))) {}
 

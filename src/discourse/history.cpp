@@ -106,7 +106,7 @@ std::optional<std::size_t> History::month_in_passing() {
 
 Leaning History::leaning() {
   const auto all = recent(Depth::gist);
-  for (const Said& said : std::views::reverse(all.last(std::min(all.size(), reach_of_gist - 1)))) {
+  for (const Said& said : std::views::reverse(all.last(std::min<std::size_t>(all.size(), 6)))) {
     if (said.leaning && (said.asks || said.speaker == Speaker::user || said.leaning.acts)) {
       // "Which day do you mean?" has no tense of its own.
       const bool is_mere_present =

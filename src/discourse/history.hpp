@@ -12,8 +12,9 @@ namespace nowline::discourse {
 /// How far back a mention can count from another.
 constexpr std::size_t reach_in_messages = 12;
 
-/// How many messages back their gist is asked for.
-constexpr std::size_t reach_of_gist = 7;
+/// Earlier messages are read from the same turn for so many in a row, so that each reading can go
+/// on from the one before.
+constexpr std::size_t stride_in_turns = 6;
 
 /// Whether another mention could count from it.
 bool can_anchor(const Fact& fact);

@@ -209,7 +209,7 @@ Reader Newest::after_earlier(const TimeContext& context) {
   if (skimmed_) {
     reader.go_on_from(*skimmed_);
   } else if (depth_ == History::Depth::gist) {
-    const std::size_t count = std::min(earlier_.messages.size(), reach_of_gist);
+    const std::size_t count = std::min(earlier_.messages.size(), reach_in_messages);
     for (const auto& message : std::span(earlier_.messages).last(count)) {
       reader.skim(message.speaker, message.text);
     }

@@ -25,12 +25,21 @@ std::span<Said> last_turn_of(std::span<Said> all) {
 }
 
 discourse::Before last_few_of(std::span<const Said> earlier) {
+  const auto begins_turn = [](const Said& said) {
+    return said.speaker != Speaker::assistant && !said.text.empty();
+  };
+  // As far back as the gateway reads.
+  auto turn = static_cast<std::size_t>(std::ranges::count_if(earlier, begins_turn));
   discourse::Before before;
-  for (const Said& said : std::views::reverse(earlier)) {
-    before.is_partial = before.messages.size() == discourse::reach_in_messages;
-    if (said.speaker != Speaker::tool && !said.text.empty() && !before.is_partial) {
+  for (bool is_enough = false; const Said& said : std::views::reverse(earlier)) {
+    if (said.speaker != Speaker::tool && !said.text.empty()) {
+      if (before.is_partial = is_enough; is_enough) {
+        break;
+      }
       before.messages.push_back({said.speaker, discourse::shortened(said.text), said.at});
     }
+    is_enough = is_enough || (begins_turn(said) && --turn % discourse::stride_in_turns == 0 &&
+                              before.messages.size() >= discourse::reach_in_messages);
   }
   std::ranges::reverse(before.messages);
   return before;

@@ -93,6 +93,22 @@ def test_each_turn_is_read_as_of_when_it_was_said(sdk, gateway, upstream):
     assert (replayed["same"], replayed["expressions"][0]["range"]["start"]) == (True, "2026-03-28")
 
 
+@pytest.mark.parametrize("greetings", range(8))
+def test_read_looks_as_far_back_as_the_gateway(greetings, gateway, upstream):
+    chat = OpenAiChat(gateway)
+    booking = ["Book a table for April 10.", "And book a taxi for the day after that."]
+    for words in [*["Hello."] * greetings, *booking, *["Thanks a lot."] * 5]:
+        chat.say(words, WEDNESDAY)
+    chat.say("Book a hotel for the day after that.", WEDNESDAY)
+
+    said = [one | {"at": WEDNESDAY} for one in chat.history[:-1]]
+    note = operation("read", messages=said, as_of=WEDNESDAY, time_zone="Asia/Shanghai")["note"]
+
+    assert note == f"<time_note>{upstream.last.notes[-1]}</time_note>"
+    # After five, what is read begins with the taxi, and leaves out the table.
+    assert ("2026-04-12" in note) == (greetings != 5)
+
+
 def test_retry_leaves_the_right_answer_to_a_follow_up_alone(serve, upstream):
     upstream.will("Booked for April 10.", "Moved from April 10 to April 12, 2026.")
     chat = OpenAiChat(serve("--check=retry"))

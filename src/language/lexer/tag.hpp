@@ -39,7 +39,7 @@ class Tags {
   constexpr Tags() = default;
   // Not a list, whose loop the compiler would leave to run each time.
   template <std::same_as<Tag>... Others>
-  constexpr Tags(Tag first, Others... others) {  // NOLINT(google-explicit-constructor)
+  constexpr Tags(Tag first, Others... others) {
     bits_[index_of(first)] |= bit_of(first);
     ((bits_[index_of(others)] |= bit_of(others)), ...);
   }
