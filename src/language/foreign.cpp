@@ -1,7 +1,7 @@
 #include "language/foreign.hpp"
 
 #include <algorithm>
-#include <array>
+#include <unordered_map>
 
 #include <utf8proc.h>
 
@@ -57,27 +57,18 @@ std::uint64_t packed(std::string_view word) {
 
 // 1 for a small word of English, and -1 for one of another language.
 int lean_of(std::string_view word) {
-  // An open-addressed table, since this is asked of nearly every word.
-  using Table = std::array<std::pair<std::uint64_t, int>, 2048>;
-  static constexpr auto slot_for = [](const Table& table, std::uint64_t letters) {
-    std::size_t slot = letters * 0x9E3779B97F4A7C15ULL >> 53U;
-    while (table[slot].first != letters && table[slot].second != 0) {
-      slot = (slot + 1) % table.size();
-    }
-    return slot;
-  };
-  static const Table leans = [] {
-    Table all{};
+  static const auto leans = [] {
+    std::unordered_map<std::uint64_t, int> all;
     for (const auto& [name, words] : lists()) {
       for (const std::string_view one :
            text::split(!name.starts_with("japanese") ? std::string_view(words.front()) : "", ' ')) {
-        auto& entry = all[slot_for(all, packed(one))];
-        entry = entry.second != 0 ? entry : std::pair(packed(one), name == "english" ? 1 : -1);
+        all.emplace(packed(one), name == "english" ? 1 : -1);
       }
     }
     return all;
   }();
-  return leans[slot_for(leans, packed(word))].second;
+  const auto found = leans.find(packed(word));
+  return found == leans.end() ? 0 : found->second;
 }
 
 // A name says nothing of the sentence around it, whether it has capitals or stands in 《》.

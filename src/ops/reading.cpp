@@ -24,23 +24,31 @@ std::span<Said> last_turn_of(std::span<Said> all) {
   return {std::ranges::find_if(end, all.rend(), is_answer).base(), end.base()};
 }
 
+// As far back as the gateway reads.
 discourse::Before last_few_of(std::span<const Said> earlier) {
+  const auto is_spoken = [](const Said& said) {
+    return said.speaker != Speaker::tool && !said.text.empty();
+  };
   const auto begins_turn = [](const Said& said) {
     return said.speaker != Speaker::assistant && !said.text.empty();
   };
-  // As far back as the gateway reads.
   auto turn = static_cast<std::size_t>(std::ranges::count_if(earlier, begins_turn));
   discourse::Before before;
-  for (bool is_enough = false; const Said& said : std::views::reverse(earlier)) {
-    if (said.speaker != Speaker::tool && !said.text.empty()) {
-      if (before.is_partial = is_enough; is_enough) {
-        break;
-      }
+  auto first = earlier.end();
+  while (first != earlier.begin()) {
+    const Said& said = *--first;
+    if (is_spoken(said)) {
       before.messages.push_back({said.speaker, discourse::shortened(said.text), said.at});
     }
-    is_enough = is_enough || (begins_turn(said) && --turn % discourse::stride_in_turns == 0 &&
-                              before.messages.size() >= discourse::reach_in_messages);
+    if (begins_turn(said)) {
+      --turn;
+      if (turn % discourse::stride_in_turns == 0 &&
+          before.messages.size() >= discourse::reach_in_messages) {
+        break;
+      }
+    }
   }
+  before.is_partial = std::any_of(earlier.begin(), first, is_spoken);
   std::ranges::reverse(before.messages);
   return before;
 }
